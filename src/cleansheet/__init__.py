@@ -1,0 +1,1 @@
+"""Give it a shot, and a goalkeeper saves it like a person."""

@@ -1,0 +1,1 @@
+"""Changing motion: inverse kinematics, foot locking, warping and retargeting."""

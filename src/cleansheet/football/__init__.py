@@ -1,0 +1,1 @@
+"""The goal, the ball and shots."""

@@ -1,0 +1,1 @@
+"""Readers and writers, one module or folder per file format."""

@@ -1,0 +1,69 @@
+"""The `kernel` decorator: Numba compilation with a cache that cannot go stale.
+
+Numba notices a change to a kernel's own file, but not to a file whose kernels or constants were
+compiled into it. So each module's kernels are cached in a folder named by a hash of that module and
+of every cleansheet module that it imports, directly or not.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_SOURCE_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^from (cleansheet[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels are kept: `CLEANSHEET_CACHE`, or the user's cache folder."""
+    return Path(os.environ.get("CLEANSHEET_CACHE") or platformdirs.user_cache_dir("cleansheet"))
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile `function` on first use. Division by zero gives inf or NaN, as in NumPy."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename)))
+    try:
+        compiled.enable_caching()
+    except (RuntimeError, AttributeError):
+        pass  # Nowhere to write, or NUMBA_DISABLE_JIT is set: the kernel still runs.
+    finally:
+        numba.config.CACHE_DIR = previous
+    return cast(_Function, compiled)
+
+
+@cache
+def _digest(source: Path) -> str:
+    found, waiting = set(), [source]
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            waiting += _imports(file)
+    return hashlib.sha256("".join(_text(file) for file in sorted(found)).encode()).hexdigest()[:16]
+
+
+@cache
+def _text(source: Path) -> str:
+    return source.read_text(encoding="utf-8") if source.is_file() else ""
+
+
+@cache
+def _imports(source: Path) -> tuple[Path, ...]:
+    files = []
+    for module, names in _IMPORT.findall(_text(source)):
+        place = _SOURCE_ROOT.joinpath(*module.split("."))
+        if not place.is_dir():
+            files.append(place.with_suffix(".py"))
+            continue
+        for name in re.findall(r"(\w+)(?: as \w+)?", names):
+            submodule = place / f"{name}.py"
+            files.append(submodule if submodule.is_file() else place / "__init__.py")
+    return tuple(files)

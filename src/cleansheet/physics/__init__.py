@@ -1,0 +1,1 @@
+"""Simulated bodies, their servos, and the optimiser that finds their controls."""

@@ -1,0 +1,1 @@
+"""Joining clips into longer motion."""
