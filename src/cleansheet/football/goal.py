@@ -1,0 +1,46 @@
+"""The goal: its frame, its net and the places that go with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from cleansheet.errors import require_number
+from cleansheet.geometry.arrays import Floats, frozen
+
+POST_RADIUS = 0.06  # m: the thickest posts and bar that the Laws of the Game allow.
+LINE_BACK = -2.0 * POST_RADIUS  # m: the line is as deep as the posts, from z = 0 back to here.
+NET_DEPTH = 2.0  # m from z = 0 to the back of the net, as in a stadium's box goal.
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A goal `width` by `height` metres inside the frame, centred on the origin and facing +Z."""
+
+    width: float = 7.32
+    height: float = 2.44
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "width", require_number("The goal's width", self.width, low=1.0, high=20.0))
+        object.__setattr__(
+            self, "height", require_number("The goal's height", self.height, low=0.5, high=10.0)
+        )
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height, as kernels take them."""
+        return self.width, self.height
+
+    @cached_property
+    def frame(self) -> Floats:
+        """The ends (3, 2, 3) of three capsules of `POST_RADIUS`: the post at -X, the post at +X, the bar."""
+        x, y, z = 0.5 * self.width + POST_RADIUS, self.height + POST_RADIUS, -POST_RADIUS
+        return frozen([[(-x, 0.0, z), (-x, y, z)], [(x, 0.0, z), (x, y, z)], [(-x, y, z), (x, y, z)]])
+
+    @cached_property
+    def net(self) -> Floats:
+        """The lowest and highest corners (2, 3) of a box whose sides, roof and back are the net."""
+        left, right = self.frame[2]
+        return frozen([(left[0], 0.0, -NET_DEPTH), right])
+
+    def contains(self, x: float, y: float) -> bool:
+        """Whether a ball whose centre reaches the line at (x, y) is on target."""
+        return bool(abs(x) < 0.5 * self.width and 0.0 <= y < self.height)
