@@ -1,0 +1,167 @@
+"""From a scene's tree of scaled nodes to rigid joints.
+
+A node's world matrix is split into a rigid part, which becomes its joint, and a *stretch* (scale, shear,
+mirroring). The stretch at rest is folded into the meshes, and its change over time is `Clip.scales`.
+Matrices are (..., 4, 4) and act on column vectors.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cleansheet.errors import InputError
+from cleansheet.files import PathLike
+from cleansheet.formats import limits
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats, Ints, seal
+from cleansheet.motion.character import Mesh, matrices
+from cleansheet.motion.clip import Clip
+from cleansheet.motion.skeleton import Skeleton
+
+_SAME = 1e-5  # Relative difference that single-precision files cannot be trusted to mean.
+
+
+def unique_names(names: Iterable[str], *, blank: str = "joint") -> tuple[str, ...]:
+    """`names` with repeats numbered (`Arm`, `Arm_2`) and blanks filled. A name that is unique is kept."""
+    given = list(names)
+    taken, counts, result = set(given), dict[str, int](), []
+    for name in given:
+        stem = name if name.strip() else blank
+        if stem != name or stem in counts:
+            number = counts.get(stem, 0) + 1
+            while f"{stem}_{number}" in taken:
+                number += 1
+            counts[stem], name = number, f"{stem}_{number}"
+            taken.add(name)
+        else:
+            counts[stem] = 1
+        result.append(name)
+    return tuple(result)
+
+
+def parents_first(parents: Sequence[int], source: PathLike) -> list[int]:
+    """Node indices in depth-first order, given each node's parent or -1. Refuses a cycle."""
+    limits.NODES.check(len(parents), source)
+    children: list[list[int]] = [[] for _ in range(len(parents) + 1)]
+    for node, parent in enumerate(parents):
+        children[parent].append(node)
+    order, waiting = [], [(root, 1) for root in reversed(children[-1])]
+    while waiting:
+        node, depth = waiting.pop()
+        limits.NESTING.check(depth, source)
+        order.append(node)
+        waiting += [(child, depth + 1) for child in reversed(children[node])]
+    if len(order) != len(parents):
+        raise InputError(f"{source} has a cycle: a node is its own ancestor. Export it again.")
+    return order
+
+
+def kept_parents(parents: Sequence[int], kept: Sequence[int]) -> list[int]:
+    """For each of the `kept` nodes, the place in `kept` of its nearest kept ancestor, or -1."""
+    places, result = {node: place for place, node in enumerate(kept)}, []
+    for node in kept:
+        above = parents[node]
+        while above >= 0 and above not in places:
+            above = parents[above]
+        result.append(places.get(above, -1))
+    return result
+
+
+def world_matrices(parents: Sequence[int], local: Floats) -> Floats:
+    """World matrices from `local` ones (..., nodes, 4, 4), where parents come first."""
+    world = local.copy()
+    for node, parent in enumerate(parents):
+        if parent >= 0:
+            world[..., node, :, :] = world[..., parent, :, :] @ local[..., node, :, :]
+    return world
+
+
+@dataclass(frozen=True, eq=False)
+class RigidTree:
+    """A skeleton made from nodes, which turns those nodes' animations and meshes into its own."""
+
+    skeleton: Skeleton
+    stretch: Floats
+    """(joints, 4, 4): from each node's frame to its joint's, at rest."""
+
+    @classmethod
+    def from_world(cls, names: Iterable[str], parents: Sequence[int], world: Floats) -> "RigidTree":
+        """From nodes, parents first, and their world matrices (nodes, 4, 4) at rest."""
+        offsets, rotations, linear = _split(np.array(parents, np.int64), world)
+        linear[_is_flat(linear)] = np.eye(3)  # A node scaled to nothing may still grow in a clip.
+        stretch = np.tile(np.eye(4), (len(world), 1, 1))
+        stretch[:, :3, :3] = linear
+        return cls(Skeleton(unique_names(names), parents, offsets, rotations=rotations), stretch)
+
+    def clip(self, world: Floats | Iterable[Floats], *, fps: float, name: str) -> Clip:
+        """A clip from the nodes' world matrices (frames, nodes, 4, 4), whole or in runs of frames."""
+        undo, runs = np.linalg.inv(self.stretch[:, :3, :3]), []
+        for run in [world] if isinstance(world, np.ndarray) else world:
+            places, turns, linear = _split(self.skeleton.parents, run)
+            runs.append((places, turns, np.einsum("fjik,jki->fji", linear, undo)))
+        translations, rotations, scales = (seal(np.concatenate(part)) for part in zip(*runs, strict=True))
+        swells = scales.max() > 1.0 + 10 * _SAME or scales.min() < 1.0 - 10 * _SAME
+        rotations = seal(quaternions.continuous(rotations))
+        return Clip(
+            self.skeleton, translations, rotations, fps=fps, name=name, scales=scales if swells else None
+        )
+
+    def bind(self, mesh: Mesh, binds: Floats) -> Mesh:
+        """`mesh` on the skeleton, given `binds` (nodes, 4, 4) from its vertices to each node's frame.
+
+        Only the rows of nodes that carry weight are used. Weights must already sum to one.
+        """
+        rest = matrices(*self.skeleton.rest_transforms())
+        load = np.bincount(mesh.joints.ravel(), mesh.weights.ravel(), len(rest))
+        used, palette = load > 0.0, rest @ self.stretch @ binds
+        # If every joint agrees on where the mesh is at rest, it was bound at rest and is simply put there.
+        place = palette[load.argmax()]
+        if _is_flat(place[:3, :3]):
+            place = np.eye(4)
+        placed, drift = _placed(mesh, place), palette[used] @ np.linalg.inv(place) - np.eye(4)
+        size = np.abs(placed.vertices).max(initial=0.0)
+        if (np.abs(drift[:, :3]) <= _SAME * np.array([1.0, 1.0, 1.0, size])).all():
+            return placed
+        inverse_binds = np.linalg.inv(rest)
+        inverse_binds[used] = inverse_binds[used] @ (drift + np.eye(4))
+        return replace(placed, inverse_binds=inverse_binds)
+
+
+def normalised_weights(joints: Ints, weights: Floats, *, fallback: int) -> tuple[Ints, Floats]:
+    """Influences (vertices, n), strongest first, summing to one. A vertex with none follows `fallback`."""
+    order = np.argsort(-weights, axis=1, kind="stable")
+    joints = np.take_along_axis(joints, order, axis=1)
+    weights = np.maximum(np.take_along_axis(weights, order, axis=1), 0.0)
+    loose = weights[:, 0] == 0.0
+    joints[loose, 0], weights[loose, 0] = fallback, 1.0
+    width = int((weights > 0.0).sum(axis=1).max(initial=1))
+    joints, weights = joints[:, :width], weights[:, :width]
+    return np.where(weights > 0.0, joints, joints[:, :1]), weights / weights.sum(axis=1, keepdims=True)
+
+
+def _split(parents: Ints, world: Floats) -> tuple[Floats, Floats, Floats]:
+    """Local translations and rotations of the rigid part of `world`, and the (..., 3, 3) stretch left."""
+    linear, places = world[..., :3, :3], world[..., :3, 3].copy()
+    turns = quaternions.from_matrix(linear)
+    stretch = quaternions.to_matrix(turns).swapaxes(-1, -2) @ linear
+    inner = parents >= 0
+    back = quaternions.inverse(turns[..., parents[inner], :])
+    places[..., inner, :] = quaternions.rotate(back, places[..., inner, :] - places[..., parents[inner], :])
+    turns[..., inner, :] = quaternions.multiply(back, turns[..., inner, :])
+    return places, turns, stretch
+
+
+def _is_flat(linear: Floats) -> np.ndarray:
+    sizes = np.linalg.svd(linear, compute_uv=False)
+    return np.asarray(sizes[..., 2] <= np.maximum(1e-9 * sizes[..., 0], 1e-30))
+
+
+def _placed(mesh: Mesh, matrix: Floats) -> Mesh:
+    linear, normals = matrix[:3, :3], mesh.normals
+    if normals is not None:
+        normals = normals @ np.linalg.inv(linear)
+        normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    faces = mesh.faces[:, ::-1] if np.linalg.det(linear) < 0.0 else mesh.faces
+    vertices = mesh.vertices @ linear.T + matrix[:3, 3]
+    return replace(mesh, vertices=vertices, normals=normals, faces=faces, inverse_binds=None)
