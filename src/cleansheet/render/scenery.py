@@ -1,0 +1,94 @@
+"""The pitch and the goal as plain meshes in pitch coordinates, all bound to joint 0."""
+
+import itertools
+from functools import cache, lru_cache
+
+import numpy as np
+
+from cleansheet.football.goal import LINE_BACK, POST_RADIUS, Goal
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.surfaces import Surface, loft, rod, sphere
+from cleansheet.motion.character import Material, Mesh
+from cleansheet.motion.props import rigid_mesh
+
+# Metres, from the Laws of the Game.
+_GOAL_AREA, _PENALTY_AREA, _PENALTY_SPOT, _ARC, _HALF_PITCH = 5.5, 16.5, 11.0, 9.15, 34.0
+
+_LINE = -LINE_BACK  # m: every line is as wide as the goal line
+_PAINT_HEIGHT = 0.003  # m above the grass, so that the two never flicker
+_STRIPE, _GRASS_REACH = 1.375, 88.0  # m: four stripes to the goal area
+_NET_GAP, _CORD_RADIUS, _STAY_RADIUS = 0.14, 0.003, 0.014  # m
+
+_GRASSES = (
+    Material(name="Grass", color=(0.075, 0.235, 0.045, 1.0), roughness=1.0),
+    Material(name="GrassStripes", color=(0.098, 0.285, 0.055, 1.0), roughness=1.0),
+)
+_PAINT = Material(name="Markings", color=(0.8, 0.83, 0.78, 1.0), roughness=1.0)
+_FRAME = Material(name="Frame", color=(0.9, 0.9, 0.9, 1.0), roughness=0.35)
+_NET = Material(name="Net", color=(0.6, 0.63, 0.62, 1.0), roughness=1.0)
+
+
+def scenery(goal: Goal | None) -> tuple[Mesh, ...]:
+    """Grass, and with a `goal` its markings, frame and net."""
+    return grass() if goal is None else (*grass(), *goal_meshes(goal))
+
+
+@cache
+def grass() -> tuple[Mesh, ...]:
+    """The ground, mown in stripes parallel to the goal line."""
+    starts = np.arange(-_GRASS_REACH, _GRASS_REACH, _STRIPE)
+    stripes = [_patch(-_GRASS_REACH, _GRASS_REACH, z, z + _STRIPE, 0.0) for z in starts]
+    return tuple(rigid_mesh(stripes[first::2], material) for first, material in enumerate(_GRASSES))
+
+
+@lru_cache(maxsize=4)
+def goal_meshes(goal: Goal) -> tuple[Mesh, ...]:
+    """The markings, the frame and the net."""
+    frame = [_pole(start, end, POST_RADIUS, 20) for start, end in goal.frame]
+    frame += [sphere(corner, POST_RADIUS, sides=20) for corner in goal.frame[2]]
+    return rigid_mesh(_markings(goal), _PAINT), rigid_mesh(frame, _FRAME), rigid_mesh(_net(goal), _NET)
+
+
+def _markings(goal: Goal) -> list[Surface]:
+    lines = [_patch(-_HALF_PITCH, _HALF_PITCH, LINE_BACK, 0.0)]
+    for depth in (_GOAL_AREA, _PENALTY_AREA):
+        side = 0.5 * goal.width + depth
+        lines.append(_patch(-side, side, depth - _LINE, depth))
+        lines += [_patch(x, x + _LINE, 0.0, depth - _LINE) for x in (-side, side - _LINE)]
+    sweep = np.arccos((_PENALTY_AREA - _PENALTY_SPOT) / _ARC)
+    return [*lines, _arc(0.0, _LINE, np.pi), _arc(_ARC - _LINE, _ARC, sweep)]
+
+
+def _patch(left: float, right: float, back: float, front: float, height: float = _PAINT_HEIGHT) -> Surface:
+    corners = [(left, height, back), (left, height, front), (right, height, front), (right, height, back)]
+    return np.array(corners), np.array([(0, 1, 2), (0, 2, 3)])
+
+
+def _arc(inner: float, outer: float, sweep: float) -> Surface:
+    """A band round the penalty spot, `sweep` radians to either side of +Z."""
+    angles = np.linspace(-sweep, sweep, 33)
+    spokes = np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=1)
+    points, faces = loft(
+        np.stack([outer * spokes, inner * spokes]) + np.array([0.0, _PAINT_HEIGHT, _PENALTY_SPOT])
+    )
+    return points, faces[:-2]  # The last two would close the ring.
+
+
+def _net(goal: Goal) -> list[Surface]:
+    """Cords over the back, roof and sides of the net's box, and a stay along each of its free edges."""
+    low, high = goal.net
+    parts = []
+    for normal, level in ((2, low[2]), (1, high[1]), (0, low[0]), (0, high[0])):
+        for along, across in itertools.permutations({0, 1, 2} - {normal}):
+            count = max(round((high[across] - low[across]) / _NET_GAP), 1)
+            for step, place in enumerate(np.linspace(low[across], high[across], count + 1)):
+                ends = np.array([low, high])
+                ends[:, normal], ends[:, across] = level, place
+                stay = step == 0 or (step == count and along == 2)
+                radius, sides = (_STAY_RADIUS, 6) if stay else (_CORD_RADIUS, 3)
+                parts.append(_pole(ends[0], ends[1], radius, sides))
+    return parts
+
+
+def _pole(start: Floats, end: Floats, radius: float, sides: int) -> Surface:
+    return rod(start, end, [(0.0, radius), (1.0, radius)], sides=sides)
