@@ -1,0 +1,92 @@
+"""Keeping a body (see `motion.body`) out of the ground."""
+
+import numpy as np
+
+from cleansheet.editing import ik
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats, seal
+from cleansheet.geometry.jit import kernel
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.clip import Clip
+from cleansheet.motion.contacts import standing_toe_heights
+from cleansheet.motion.shape import PARTS, Shape, standard_shape
+from cleansheet.motion.skeleton import Skeleton
+
+_GIVE = 0.015  # m that flesh and turf yield under a lying body
+
+
+def floors(standard: Skeleton, shape: Shape) -> Floats:
+    """(BODY, 4): the tip of each joint's bone (zero if it has none), and the least height of joint and tip."""
+    skeleton = h.without_fingers(standard)
+    radius = dict(zip(PARTS, shape.radii.tolist(), strict=True))
+    table = np.zeros((h.BODY, 4))
+    table[:, :3] = skeleton.tips
+    table[h.HEAD, :3] *= 0.5
+    table[[h.HIPS, h.SPINE, h.SPINE1, h.CHEST], 3] = radius["belly"] - _GIVE
+    table[h.HEAD, 3] = radius["head"] - _GIVE
+    for joints, part in ((h.ARM, "arm"), (h.FOREARM, "forearm"), (h.THIGH, "thigh"), (h.SHIN, "shin")):
+        table[list(joints), 3] = radius[f"left_{part}"] - 0.5 * _GIVE
+    table[list(h.HAND), 3] = 0.7 * radius["left_palm"]
+    table[list(h.FOOT), 3] = radius["left_foot"]
+    table[list(h.TOE), 3] = np.maximum(standing_toe_heights(skeleton), 0.0)
+    return seal(table)
+
+
+def keep_above_ground(clip: Clip, *, shape: Shape | None = None) -> Clip:
+    """`clip`, on a standard skeleton, with limbs and trunk raised wherever they sink below y = 0."""
+    bodies = body.bodies_of(clip)
+    _raise_all(bodies, floors(clip.skeleton, shape or standard_shape(clip.skeleton)))
+    return body.with_bodies(clip, bodies)
+
+
+@kernel
+def depth(pose: Floats, table: Floats, joint: int) -> float:
+    """How far the joint or its tip is below its floor; negative if both are clear."""
+    tip = body.point(pose, joint, vec.at(table, joint))
+    return float(table[joint, 3] - min(body.position(pose, joint)[1], tip[1]))
+
+
+@kernel
+def raise_trunk(pose: Floats, table: Floats) -> None:
+    sunk = 0.0
+    for joint in (h.HIPS, h.SPINE, h.SPINE1, h.CHEST, h.HEAD, h.ARM[0], h.ARM[1], h.THIGH[0], h.THIGH[1]):
+        sunk = max(sunk, depth(pose, table, joint))
+    body.shift(pose, (0.0, sunk, 0.0))
+
+
+@kernel
+def raise_leg(pose: Floats, table: Floats, side: int) -> None:
+    """Lift the foot and the knee to the ground, and bend the toes against it."""
+    thigh, knee, foot, toe = h.THIGH[side], h.SHIN[side], h.FOOT[side], h.TOE[side]
+    sunk = max(depth(pose, table, foot), table[toe, 3] - body.position(pose, toe)[1])
+    if sunk > 0.0:
+        ik.place(pose, thigh, vec.step(body.position(pose, foot), vec.Y, sunk))
+    if (sunk := depth(pose, table, knee)) > 0.0:
+        ik.lift(pose, thigh, vec.sub(body.position(pose, knee), body.position(pose, thigh)), sunk)
+    if (sunk := depth(pose, table, toe)) > 0.0:
+        ik.lift(pose, toe, vec.sub(body.point(pose, toe, vec.at(table, toe)), body.position(pose, toe)), sunk)
+
+
+@kernel
+def raise_arm(pose: Floats, table: Floats, side: int) -> None:
+    """Lift the hand and the elbow to the ground."""
+    arm, elbow, hand = h.ARM[side], h.FOREARM[side], h.HAND[side]
+    if (sunk := depth(pose, table, hand)) > 0.0:
+        ik.place(pose, arm, vec.step(body.position(pose, hand), vec.Y, sunk))
+    if (sunk := depth(pose, table, elbow)) > 0.0:
+        ik.lift(pose, arm, vec.sub(body.position(pose, elbow), body.position(pose, arm)), sunk)
+
+
+@kernel
+def raise_body(pose: Floats, table: Floats) -> None:
+    raise_trunk(pose, table)
+    for side in range(2):
+        raise_leg(pose, table, side)
+        raise_arm(pose, table, side)
+
+
+@kernel
+def _raise_all(bodies: Floats, table: Floats) -> None:
+    for frame in range(len(bodies)):
+        raise_body(bodies[frame], table)
