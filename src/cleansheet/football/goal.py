@@ -5,6 +5,10 @@ from functools import cached_property
 
 from cleansheet.errors import require_number
 from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.sweeps import Ends
+
+GoalSize = tuple[float, float]
 
 POST_RADIUS = 0.06  # m: the thickest posts and bar that the Laws of the Game allow.
 LINE_BACK = -2.0 * POST_RADIUS  # m: the line is as deep as the posts, from z = 0 back to here.
@@ -25,15 +29,14 @@ class Goal:
         )
 
     @property
-    def size(self) -> tuple[float, float]:
+    def size(self) -> GoalSize:
         """Width and height, as kernels take them."""
         return self.width, self.height
 
     @cached_property
     def frame(self) -> Floats:
         """The ends (3, 2, 3) of three capsules of `POST_RADIUS`: the post at -X, the post at +X, the bar."""
-        x, y, z = 0.5 * self.width + POST_RADIUS, self.height + POST_RADIUS, -POST_RADIUS
-        return frozen([[(-x, 0.0, z), (-x, y, z)], [(x, 0.0, z), (x, y, z)], [(-x, y, z), (x, y, z)]])
+        return frozen(frame_ends(self.size))
 
     @cached_property
     def net(self) -> Floats:
@@ -44,3 +47,10 @@ class Goal:
     def contains(self, x: float, y: float) -> bool:
         """Whether a ball whose centre reaches the line at (x, y) is on target."""
         return bool(abs(x) < 0.5 * self.width and 0.0 <= y < self.height)
+
+
+@kernel
+def frame_ends(size: GoalSize) -> tuple[Ends, Ends, Ends]:
+    """`Goal.frame`, for use inside kernels."""
+    x, y, z = 0.5 * size[0] + POST_RADIUS, size[1] + POST_RADIUS, -POST_RADIUS
+    return ((-x, 0.0, z), (-x, y, z)), ((x, 0.0, z), (x, y, z)), ((-x, y, z), (x, y, z))
