@@ -1,0 +1,257 @@
+"""What makes a save good. Each term gives residuals (tries, ...) that are zero when it is content.
+
+A term sees one `Phase`: the motion from one key to the next, scaled to the standard keeper.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.bake.script import ANKLE_LINE, Point
+from cleansheet.motion.mass import GRAVITY
+from cleansheet.physics import joints
+from cleansheet.physics.body import MARKERS, READINGS
+
+X, Y, Z = range(3)
+
+PALM_GAP = 0.17  # m between the palms as they meet a ball
+PALM_DEPTH = 0.07  # m from its centre back to them
+_HELD_GAP = 0.21  # m between palms that hold it
+_SOLE = 0.025  # m, the height of a planted heel or toe marker
+_POST = 3.66  # m to the left
+
+_MAX_LOAD = 5.0  # body weights; real landings give 4.2 to 8.6 (Schmitt et al. 2010)
+_MAX_HIP_SPEED = 4.9  # m/s
+_MAX_ACCELERATION = 170.0  # m/s², a second difference of 4.7 cm at 60 Hz
+_MAX_OVERSHOOT = np.radians(1.0)
+_STRAIN_WEIGHTS = (6.0, 20.0, 0.2, 150.0)  # per second beyond each of those four
+_POSE_WEIGHTS = np.where(joints.select(["knee", "elbow", "hip_flexion", "spine_flexion"]), 1.0, 0.6)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Phase:
+    """A few evenly spaced samples of many tries, from one key to the next inclusive."""
+
+    tracks: Mapping[str, Floats]
+    """`READINGS` and `hips`, each (tries, samples, 3)."""
+    angles: Floats
+    """(tries, samples, hinges)."""
+    interval: Floats
+    """(tries, 1, 1): seconds between samples."""
+    ball: Point
+    pose: Floats
+    """The key's angles."""
+    place: Mapping[str, Floats]
+    """The tracks' values in the key's pose, if it has a footing."""
+
+    def during(self, track: str) -> Floats:
+        return self.tracks[track][:, 1:]
+
+    def end(self, track: str) -> Floats:
+        return self.tracks[track][:, -1]
+
+    def velocity(self, track: str) -> Floats:
+        return np.diff(self.tracks[track], axis=1) / self.interval
+
+
+def palms_on(ball: Point, left: Floats) -> Floats:
+    """(..., 2, 3): where the palms meet `ball`, for a chest whose left is along `left`."""
+    across = 0.5 * PALM_GAP * np.stack([left, -left], axis=-2)
+    return np.asarray(np.subtract(ball, (0.0, 0.0, PALM_DEPTH)) + across)
+
+
+def strain(hips: Floats, readings: Floats, angles: Floats, step: float) -> Floats:
+    """(tries, steps, 4): how far ground force, hip speed, jolts and joint angles are beyond bounds."""
+    lag = 3  # steps, which is about a frame at 60 Hz
+    points = readings[:, :, : READINGS.index("centre_of_mass") + 1]
+    accelerations = np.zeros_like(points)
+    accelerations[:, lag:-lag] = points[:, 2 * lag :] - 2 * points[:, lag:-lag] + points[:, : -2 * lag]
+    accelerations /= (lag * step) ** 2
+    excesses = (
+        _above(_length(accelerations[:, :, -1] / GRAVITY + (0.0, 1.0, 0.0)), _MAX_LOAD),
+        _above(_length(np.gradient(hips, step, axis=1)), _MAX_HIP_SPEED),
+        _above(_length(accelerations[:, :, : len(MARKERS)]), _MAX_ACCELERATION).sum(axis=-1),
+        _above(np.maximum(angles - joints.UPPER, joints.LOWER - angles), _MAX_OVERSHOOT).sum(axis=-1),
+    )
+    return np.asarray(np.stack(excesses, axis=-1) * _STRAIN_WEIGHTS)
+
+
+def _above(values: Floats, bound: float | Floats) -> Floats:
+    return np.maximum(values - bound, 0.0)
+
+
+def _below(values: Floats, bound: float | Floats) -> Floats:
+    return np.maximum(bound - values, 0.0)
+
+
+def _length(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
+
+
+def _all(*residuals: Floats) -> Floats:
+    return np.concatenate([part.reshape(len(part), -1) for part in residuals], axis=1)
+
+
+def _throughout(*residuals: Floats) -> Floats:
+    """Residuals (tries, samples, ...) scaled so that their squares sum to a mean over the phase."""
+    return np.asarray(_all(*residuals) / np.sqrt(residuals[0].shape[1]))
+
+
+def _foot_height(phase: Phase, side: str) -> Floats:
+    return np.minimum(phase.during(f"{side}_toe"), phase.during(f"{side}_heel"))[..., Y] - _SOLE
+
+
+def _planted(side: str, phase: Phase) -> Floats:
+    toe = f"{side}_toe"
+    return _throughout(20.0 * _above(phase.during(toe)[..., Y], _SOLE), 1.5 * phase.velocity(toe)[..., ::2])
+
+
+def _flat(side: str, phase: Phase) -> Floats:
+    heel = f"{side}_heel"
+    still = _throughout(10.0 * _above(phase.during(heel)[..., Y], _SOLE), phase.velocity(heel)[..., X])
+    return _all(_planted(side, phase), still)
+
+
+def _lifted(side: str, phase: Phase) -> Floats:
+    """A stepping foot skims the grass."""
+    height = _foot_height(phase, side)[:, 1:]
+    return 15.0 * _throughout(_below(height, 0.04), _above(height, 0.15))
+
+
+def _clear(side: str, phase: Phase) -> Floats:
+    return 6.0 * _throughout(_below(_foot_height(phase, side)[:, -2:], 0.12))
+
+
+def _unskated(side: str, phase: Phase) -> Floats:
+    """A foot may stay or go, but not slide."""
+    touching = np.clip(1.0 - (phase.during(f"{side}_toe")[..., Y, None] - _SOLE) / 0.04, 0.0, 1.0)
+    return _throughout(1.2 * touching * phase.velocity(f"{side}_toe")[..., ::2])
+
+
+def _power_step(phase: Phase) -> Floats:
+    """The near foot lands a little forward, turned out toward the ball, and further for a far one."""
+    heel, toe = phase.end("left_heel"), phase.end("left_toe")
+    stride = np.interp(phase.ball[X], (1.4, 2.0, 3.2), (0.25, 0.36, 0.62))
+    return _all(heel[:, Z] - ANKLE_LINE - 0.04, 3.0 * ((toe - heel)[:, X] - 0.1), _below(heel[:, X], stride))
+
+
+def _ball(phase: Phase) -> Floats:
+    palms = np.stack([phase.end("left_palm"), phase.end("right_palm")], axis=1)
+    return np.asarray((palms - palms_on(phase.ball, phase.end("chest_left"))) * (1.0, 1.0, 0.6))
+
+
+def _grip(phase: Phase) -> Floats:
+    gap = phase.during("left_palm") - phase.during("right_palm")
+    return _throughout(gap - _HELD_GAP * phase.during("chest_left"))
+
+
+def _square(phase: Phase) -> Floats:
+    """Neither shoulder nor hip is turned toward the field."""
+    return _throughout(phase.during("chest_left")[..., Z], 0.6 * phase.during("hips_left")[..., Z])
+
+
+def _facing(degrees: float, phase: Phase) -> Floats:
+    """The chest is bowed no further than `degrees` from the field, and never leans back."""
+    forward = phase.during("chest_forward")
+    bow = np.arcsin(np.clip(np.cross(forward, phase.during("chest_left"))[..., Z], -1.0, 1.0))
+    return _throughout(_above(bow, np.radians(degrees)), _below(bow, 0.0))
+
+
+def _toward_ball(phase: Phase) -> Floats:
+    reach = (phase.ball - phase.end("hips"))[:, :2]
+    return np.asarray(reach / _length(reach)[:, None])
+
+
+def _in_line(phase: Phase) -> Floats:
+    """The trunk points at the ball."""
+    return np.asarray((_toward_ball(phase) * phase.end("chest_left")[:, :2]).sum(axis=1))
+
+
+def _launch(phase: Phase) -> Floats:
+    """He lies flat for a low ball and rises to a high one, the more steeply the nearer it is."""
+    x, y, _ = phase.ball
+    degrees = np.interp(y, (0.3, 1.2, 2.2), (-3.0, 15.0, np.interp(x, (1.4, 2.6), (55.0, 40.0))))
+    return np.asarray(_toward_ball(phase)[:, Y] - np.sin(np.radians(degrees)))
+
+
+def _legs_trail(phase: Phase) -> Floats:
+    left, right, hips = phase.during("left_heel"), phase.during("right_heel"), phase.during("hips")[..., Y]
+    return _throughout(
+        _above(left[..., Y], hips + 0.1),
+        _above(right[..., Y], hips + 0.35),
+        _above(_length(left - right), 0.7),
+    )
+
+
+def _on_side(phase: Phase) -> Floats:
+    return _all(phase.end("chest_left")[:, ::2], 3.0 * _above(phase.end("hips")[:, Y], 0.22))
+
+
+def _head_up(phase: Phase) -> Floats:
+    """The head stays off the grass, and he does not land on his shoulder with his hips in the air."""
+    nose_dive = (phase.during("hips") - phase.during("left_shoulder"))[..., Y]
+    return _throughout(_below(phase.during("head")[..., Y], 0.17), 0.5 * _above(nose_dive, 0.18))
+
+
+def _clear_of_post(phase: Phase) -> Floats:
+    margins = {
+        "hips": 0.24,
+        "chest": 0.24,
+        "head": 0.2,
+        "left_palm": 0.15,
+        "right_palm": 0.15,
+        "left_heel": 0.1,
+    }
+    points = np.stack([phase.during(name) for name in margins], axis=2)
+    near = np.clip((points[..., X] - _POST) / 0.4 + 1.5, 0.0, 1.0)
+    return _throughout(near * _below(points[..., Z], np.array(list(margins.values()))))
+
+
+def _knees_up(phase: Phase) -> Floats:
+    return _throughout(*(_below(phase.during(f"{side}_knee")[..., Y], 0.22) for side in joints.SIDES))
+
+
+def _no_retreat(phase: Phase) -> Floats:
+    """He neither falls back into the goal nor sways away from the ball."""
+    return _throughout(_below(phase.during("centre_of_mass")[..., ::2], np.array([-0.01, ANKLE_LINE])))
+
+
+def _in_place(phase: Phase) -> Floats:
+    weights = {
+        "centre_of_mass": 1.0,
+        "hips_left": 0.3,
+        "hips_forward": 0.3,
+        "left_toe": 0.6,
+        "right_toe": 0.6,
+    }
+    return _all(*(weight * (phase.end(name) - phase.place[name]) for name, weight in weights.items()))
+
+
+def _still(phase: Phase) -> Floats:
+    return _throughout(phase.velocity("hips"), phase.velocity("head"))
+
+
+_FEET = {"planted": _planted, "flat": _flat, "lifted": _lifted, "clear": _clear, "unskated": _unskated}
+TERMS: Mapping[str, Callable[[Phase], Floats]] = {
+    **{f"{side}_{name}": partial(term, side) for name, term in _FEET.items() for side in joints.SIDES},
+    "ball": _ball,
+    "chest_up": partial(_facing, 48.0),
+    "clear_of_post": _clear_of_post,
+    "grip": _grip,
+    "head_up": _head_up,
+    "in_line": _in_line,
+    "in_place": _in_place,
+    "knees_up": _knees_up,
+    "launch": _launch,
+    "legs_trail": _legs_trail,
+    "no_retreat": _no_retreat,
+    "on_side": _on_side,
+    "open_chest": partial(_facing, 22.0),
+    "pose": lambda phase: (phase.angles[:, -1] - phase.pose) * _POSE_WEIGHTS,
+    "power_step": _power_step,
+    "square": _square,
+    "still": _still,
+}

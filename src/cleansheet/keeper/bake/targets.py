@@ -1,0 +1,49 @@
+"""The saves of a repertoire: where each meets the ball, and which like save its search starts from."""
+
+from collections.abc import Callable, Mapping
+
+from cleansheet.keeper.bake import diving, standing
+from cleansheet.keeper.bake.script import Key, Target
+from cleansheet.keeper.repertoire import Kind
+
+SCRIPTS: Mapping[Kind, Callable[[Target], tuple[Key, ...]]] = {
+    "catch": standing.catch,
+    "scoop": standing.catch,
+    "jump": standing.jump,
+    "collapse": diving.collapse,
+    "dive": diving.dive,
+    "step_dive": diving.dive,
+}
+
+# fmt: off
+TARGETS = (
+    #      name                  kind          ball (m)           time (s)  after
+    Target("dive_long_high",     "dive",      (2.60, 1.55, 0.42), 1.00),
+    Target("dive_long_mid",      "dive",      (2.60, 0.90, 0.45), 0.97, "dive_long_high"),
+    Target("dive_long_low",      "dive",      (2.60, 0.30, 0.48), 0.95, "dive_long_mid"),
+    Target("dive_long_top",      "dive",      (2.55, 2.20, 0.36), 1.05, "dive_long_high"),
+    Target("step_dive_high",     "step_dive", (3.15, 1.55, 0.50), 1.10, "dive_long_high"),
+    Target("step_dive_mid",      "step_dive", (3.15, 0.90, 0.52), 1.08, "dive_long_mid"),
+    Target("step_dive_low",      "step_dive", (3.15, 0.30, 0.55), 1.05, "dive_long_low"),
+    Target("step_dive_top",      "step_dive", (3.10, 2.20, 0.45), 1.16, "dive_long_top"),
+    Target("dive_high",          "dive",      (2.00, 1.55, 0.40), 0.88, "dive_long_high"),
+    Target("dive_mid",           "dive",      (2.05, 0.90, 0.42), 0.86, "dive_long_mid"),
+    Target("dive_low",           "dive",      (2.05, 0.30, 0.45), 0.84, "dive_long_low"),
+    Target("dive_top",           "dive",      (2.00, 2.20, 0.34), 0.96, "dive_long_top"),
+    Target("dive_short_high",    "dive",      (1.45, 1.55, 0.42), 0.76, "dive_high"),
+    Target("dive_short_top",     "dive",      (1.45, 2.20, 0.34), 0.88, "dive_top"),
+    Target("collapse_low",       "collapse",  (1.45, 0.25, 0.48), 0.68),
+    Target("collapse_mid",       "collapse",  (1.45, 0.85, 0.46), 0.62, "collapse_low"),
+    Target("collapse_near",      "collapse",  (1.05, 0.22, 0.50), 0.64, "collapse_low"),
+    Target("scoop",              "scoop",     (0.00, 0.22, 0.50), 0.55),
+    Target("catch_waist",        "catch",     (0.00, 0.85, 0.52), 0.40),
+    Target("catch_chest",        "catch",     (0.00, 1.40, 0.58), 0.36),
+    Target("catch_head",         "catch",     (0.00, 1.90, 0.48), 0.42),
+    Target("step_scoop",         "scoop",     (0.60, 0.28, 0.48), 0.68),
+    Target("step_catch_waist",   "catch",     (0.70, 0.90, 0.50), 0.62),
+    Target("step_catch_head",    "catch",     (0.75, 1.62, 0.50), 0.62),
+    Target("jump",               "jump",      (0.00, 2.35, 0.38), 0.74),
+    Target("jump_side",          "jump",      (0.72, 2.28, 0.36), 0.80, "jump"),
+)
+# fmt: on
+"""For the standard keeper, each after the one that it starts from."""
