@@ -32,6 +32,15 @@ def loft(rings: Floats) -> Surface:
     return rings.reshape(-1, 3), np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
 
 
+def capped(rings: Floats) -> Surface:
+    """`loft`, closed at each end by a fan round the middle of its last ring."""
+    points, faces = loft(rings)
+    first = np.arange(rings.shape[1])
+    last, middle = len(points) - 1 - first, np.full_like(first, len(points))
+    fans = [np.stack([np.roll(rim, -1), rim, middle + end], axis=1) for end, rim in enumerate((first, last))]
+    return np.concatenate([points, rings[[0, -1]].mean(axis=1)]), np.concatenate([faces, *fans])
+
+
 def rod(start: ArrayLike, end: ArrayLike, profile: ArrayLike, *, sides: int) -> Surface:
     """A turned rod. `profile` lists (share of the way from `start` to `end`, radius)."""
     first, last = np.asarray(start, dtype=np.float64), np.asarray(end, dtype=np.float64)

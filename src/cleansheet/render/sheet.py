@@ -10,6 +10,7 @@ from cleansheet.errors import InputError, require_number
 from cleansheet.football.ball_mesh import RADIUS, ball_meshes
 from cleansheet.football.goal import Goal
 from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.figure.character import can_wear_figure, figure
 from cleansheet.motion.character import Character, skin
 from cleansheet.motion.clip import Clip, retime
 from cleansheet.motion.skeleton import Skeleton, checked
@@ -77,7 +78,7 @@ def _moments(clip: Clip, times: ArrayLike | None) -> Floats:
 
 
 def _stand_in(skeleton: Skeleton) -> Character:
-    return mannequin(skeleton)
+    return figure(skeleton) if can_wear_figure(skeleton) else mannequin(skeleton)
 
 
 def _figures(stills: Clip, character: Character) -> list[list[Placed]]:
