@@ -34,8 +34,8 @@ _TRUNK = (
     (NAVY, 1.638, 0.065, 0.053, -0.073, 2.0, 0.38),
     (NAVY, 1.632, 0.058, 0.046, -0.066, 2.0, 0.38),
     (SKIN, 1.644, 0.056, 0.047, -0.064, 2.0, 0.38),
-    (SKIN, 1.680, 0.053, 0.055, -0.056, 2.0, 0.36),
-    (SKIN, 1.720, 0.052, 0.055, -0.054, 2.0, 0.36),
+    (SKIN, 1.680, 0.054, 0.055, -0.060, 2.0, 0.36),
+    (SKIN, 1.720, 0.055, 0.055, -0.060, 2.0, 0.36),
     (SKIN, 1.760, 0.045, 0.045, -0.050, 2.0, 0.2),
 )
 _ARMHOLE = range(10, 14)  # The sections of the trunk that the arms grow from.
@@ -55,6 +55,18 @@ _ARM = (
     (JERSEY, 0.650, 1.530, 0.039, 0.043),
     (JERSEY, 0.712, 1.530, 0.031, 0.034),
     (JERSEY, 0.760, 1.530, 0.021, 0.024),
+)
+_SHOULDER_SOCKET = (
+    (0.12, 1.50, 0.080, 0.080),
+    (0.17, 1.508, 0.076, 0.076),
+    (0.215, 1.524, 0.060, 0.061),
+    (0.245, 1.53, 0.030, 0.030),
+)
+_SHOULDER_BALL = (
+    (0.155, 1.53, 0.025, 0.025),
+    (0.185, 1.53, 0.052, 0.054),
+    (0.255, 1.529, 0.058, 0.061),
+    (0.34, 1.53, 0.046, 0.051),
 )
 # Material, height, distance of the middle from the centre line, half width, front, back.
 _LEG = (
@@ -106,10 +118,12 @@ def body() -> Shell:
     return _decorated(_creased(cage.smoothed()))
 
 
-def shoulder() -> Shell:
-    """A ball just under the left sleeve. It keeps the shoulder round when a twist pinches the skin."""
-    profile = ((0.148, 0.02), (0.165, 0.045), (0.2, 0.056), (0.26, 0.055), (0.33, 0.045))
-    return tube([(JERSEY, _sleeve(x, 1.53, radius, radius)) for x, radius in profile])
+def shoulder() -> tuple[Shell, Shell]:
+    """A socket and a ball just under the left sleeve, which show when a twist would pinch it thin."""
+    socket, ball = (
+        tube([(JERSEY, _sleeve(*row)) for row in rows]) for rows in (_SHOULDER_SOCKET, _SHOULDER_BALL)
+    )
+    return socket, ball
 
 
 def _section(

@@ -18,7 +18,7 @@ MOUTH = -0.002
 _MASSES = (
     ((0.0, 0.098, 0.000), (0.074, 0.079, 0.094), 0.01),  # cranium
     ((0.0, 0.105, 0.045), (0.058, 0.050, 0.050), 0.015),  # forehead
-    ((0.0, 0.030, -0.012), (0.053, 0.052, 0.052), 0.02),  # nape
+    ((0.0, 0.040, -0.012), (0.051, 0.052, 0.050), 0.016),  # nape
     ((0.0, 0.034, 0.034), (0.062, 0.066, 0.061), 0.015),  # face
     ((0.035, 0.046, 0.052), (0.023, 0.020, 0.028), 0.018),  # cheekbone
     ((0.034, 0.008, 0.020), (0.019, 0.028, 0.028), 0.02),  # corner of the jaw
@@ -49,14 +49,14 @@ _RELIEF = (
     (0.0, -0.017, 0.018, 0.005, -0.003),  # under the lip
     (0.029, -0.001, 0.007, 0.010, -0.002),  # corner of the mouth
 )
-# Rows of locks from the back: where their roots are, half the row's width, and how many.
-_LOCK_ROWS = ((-0.085, 0.045, 4), (-0.05, 0.06, 5), (-0.015, 0.066, 6), (0.02, 0.062, 6), (0.052, 0.052, 6))
+# Rows of locks: degrees up from the brow at their roots, degrees to either side, and how many.
+_LOCK_ROWS = ((33, 29, 7), (52, 36, 6), (76, 38, 6), (100, 32, 5))
 _CROWN_CENTRE = np.array([0.0, 0.08, 0.0])
 # Degrees round from the nose, and the height at which the hair starts.
 _HAIRLINE = np.array(
     [
         *((0, 0.129), (20, 0.133), (38, 0.134), (49, 0.122), (57, 0.100), (66, 0.082), (71, 0.054)),
-        *((82, 0.050), (86, 0.084), (104, 0.084), (116, 0.050), (140, 0.026), (180, 0.020)),
+        *((82, 0.050), (86, 0.084), (104, 0.084), (116, 0.050), (140, 0.022), (180, 0.016)),
     ]
 )
 
@@ -139,22 +139,23 @@ def _hair(x: Floats, y: Floats, z: Floats) -> Floats:
 
 
 def _locks() -> list[Shell]:
-    """Rows of tapered locks over the crown, combed forward and across, and lifting at their tips."""
+    """Rows of tapered locks, combed up from the brow and back over the crown."""
     jitter = np.random.default_rng(1)
-    along = np.array([0.0, 0.3, 0.6, 0.85, 1.0])[:, None]
-    widths = 0.015 * np.array([0.6, 1.0, 0.95, 0.55, 0.08])[:, None, None]
+    along = np.array([0.0, 0.2, 0.5, 0.8, 1.0])[:, None]
+    widths = 0.015 * np.array([0.5, 0.95, 1.0, 0.65, 0.08])[:, None, None]
     locks = []
-    for z, half, count in _LOCK_ROWS:
-        for x in np.linspace(-half, half, count):
-            sweep, length, flick = jitter.uniform((0.006, 0.05, 0.003), (0.02, 0.062, 0.009))
-            aims = (x, 0.17, z) + along * (0.0, 0.0, length) + along**2 * (sweep, 0.0, 0.0)
-            out = unit(aims - _CROWN_CENTRE)
+    for root, half, count in _LOCK_ROWS:
+        for side in np.linspace(-half, half, count):
+            sweep, length, flick = jitter.uniform((4.0, 38.0, 0.002), (12.0, 48.0, 0.007))
+            over = np.radians(root + 0.007 * side**2 + length * along)
+            aside = np.radians(side + sweep * along * (1.0 - side / half))
+            out = np.hstack([np.sin(aside), np.cos(aside) * np.sin(over), np.cos(aside) * np.cos(over)])
             scalp = _surface(_CROWN_CENTRE, out)
             spine = scalp + out * (
-                _hair(*scalp.T)[:, None] - 0.004 + 0.006 * np.sqrt(along) + flick * along**2
+                _hair(*scalp.T)[:, None] - 0.002 + 0.004 * np.sqrt(along) + flick * along**2
             )
             across = unit(np.cross(out, np.gradient(spine, axis=0)))
-            rings = spine[:, None] + widths * np.stack([across, 0.45 * out, -across, -0.6 * out], axis=1)
+            rings = spine[:, None] + widths * np.stack([across, 0.4 * out, -across, -0.6 * out], axis=1)
             locks.append(shell(capped(rings), HAIR))
     return locks
 

@@ -16,12 +16,13 @@ from cleansheet.motion import humanoid as h
 def model() -> tuple[Shell, Floats]:
     """The surface, and its weights (vertices, roles)."""
     rest = h.standard_skeleton().rest_transforms()[0]
-    trunk, skull, hand, ball = body(), merged([head(), features()]), glove(), shoulder()
+    trunk, skull, hand, (socket, ball) = body(), merged([head(), features()]), glove(), shoulder()
     foot = moved(boot(), rest[h.FOOT[0]] * (1.0, 0.0, 1.0))
     parts = [(trunk, _body_weights(trunk.points)), (moved(skull, rest[h.HEAD]), _rigid(skull, h.HEAD))]
     for left, weights in (
         (moved(hand, rest[h.HAND[0]]), glove_weights(hand.points)),
         (foot, _body_weights(foot.points)),
+        (socket, _rigid(socket, h.SHOULDER[0])),
         (ball, _rigid(ball, h.ARM[0])),
     ):
         parts += [(left, weights), (mirrored(left), weights[:, h.OPPOSITE])]
@@ -48,7 +49,7 @@ def _body_weights(points: Floats) -> Floats:
     hand_on(h.NECK, ease(y + 0.36 * z, 1.6, 1.665) * ease(x, 0.12, 0.07))
     hand_on(h.HEAD, ease(y + 0.36 * z, 1.65, 1.72))
     hand_on(h.SHOULDER[0], ease(x, 0.04, 0.15) * ease(y + 0.6 * x, 1.44, 1.57))
-    hand_on(h.ARM[0], ease(x + 0.25 * (y - 1.53), 0.125, 0.27))
+    hand_on(h.ARM[0], ease(x + 0.1 * (y - 1.53), 0.155, 0.275))
     hand_on(h.FOREARM[0], _hinge(x - 0.51, z, 0.045))
     # The crease of the hip runs from the groin up and out; the seat stretches over a wider band.
     hand_on(h.THIGH[0], ease((0.935 + 0.4 * x - y) / (0.085 + 0.035 * ease(z, 0.05, -0.08)), -1.0, 1.0))
