@@ -1,0 +1,1 @@
+"""Acclaim files: a skeleton (ASF) and its motions (AMC)."""

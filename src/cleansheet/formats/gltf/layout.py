@@ -1,0 +1,33 @@
+"""Constants of the glTF 2.0 specification that reading and writing share."""
+
+import struct
+
+import numpy as np
+
+GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
+GLB_HEADER, CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
+
+COMPONENTS = {
+    code: np.dtype(kind)
+    for code, kind in {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}.items()
+}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+
+TEXTURE_SLOTS = {
+    "color": (True, "baseColorTexture"),
+    "metallic_roughness": (True, "metallicRoughnessTexture"),
+    "normal": (False, "normalTexture"),
+    "occlusion": (False, "occlusionTexture"),
+    "emissive": (False, "emissiveTexture"),
+}
+"""For each use of a texture: whether it is under `pbrMetallicRoughness`, and its key."""
+
+EXTRAS = "cleansheet"
+"""Our key in an object's `extras`, for what glTF cannot say: a bone's tip, a clip's rate, given roles."""
+
+
+def picture_type(picture: bytes) -> str | None:
+    """The media type of a PNG or JPEG file, the only kinds that core glTF allows."""
+    if picture.startswith(b"\x89PNG\r\n\x1a\n"):
+        return "image/png"
+    return "image/jpeg" if picture.startswith(b"\xff\xd8\xff") else None
