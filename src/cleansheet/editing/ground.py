@@ -17,7 +17,7 @@ _GIVE = 0.015  # m that flesh and turf yield under a lying body
 
 
 def floors(standard: Skeleton, shape: Shape) -> Floats:
-    """(BODY, 4): the tip of each joint's bone (zero if it has none), and the least height of joint and tip."""
+    """(BODY, 4): each joint's tip (zero if it has none), and the least height of joint and tip."""
     skeleton = h.without_fingers(standard)
     radius = dict(zip(PARTS, shape.radii.tolist(), strict=True))
     table = np.zeros((h.BODY, 4))
@@ -62,9 +62,11 @@ def raise_leg(pose: Floats, table: Floats, side: int) -> None:
     sunk = max(depth(pose, table, foot), table[toe, 3] - body.position(pose, toe)[1])
     if sunk > 0.0:
         ik.place(pose, thigh, vec.step(body.position(pose, foot), vec.Y, sunk))
-    if (sunk := depth(pose, table, knee)) > 0.0:
+    sunk = depth(pose, table, knee)
+    if sunk > 0.0:
         ik.lift(pose, thigh, vec.sub(body.position(pose, knee), body.position(pose, thigh)), sunk)
-    if (sunk := depth(pose, table, toe)) > 0.0:
+    sunk = depth(pose, table, toe)
+    if sunk > 0.0:
         ik.lift(pose, toe, vec.sub(body.point(pose, toe, vec.at(table, toe)), body.position(pose, toe)), sunk)
 
 
@@ -72,9 +74,11 @@ def raise_leg(pose: Floats, table: Floats, side: int) -> None:
 def raise_arm(pose: Floats, table: Floats, side: int) -> None:
     """Lift the hand and the elbow to the ground."""
     arm, elbow, hand = h.ARM[side], h.FOREARM[side], h.HAND[side]
-    if (sunk := depth(pose, table, hand)) > 0.0:
+    sunk = depth(pose, table, hand)
+    if sunk > 0.0:
         ik.place(pose, arm, vec.step(body.position(pose, hand), vec.Y, sunk))
-    if (sunk := depth(pose, table, elbow)) > 0.0:
+    sunk = depth(pose, table, elbow)
+    if sunk > 0.0:
         ik.lift(pose, arm, vec.sub(body.position(pose, elbow), body.position(pose, arm)), sunk)
 
 
