@@ -1,0 +1,134 @@
+"""Measuring a character's build from his mesh."""
+
+import numpy as np
+
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats, Ints, frozen
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.character import Character, skin
+from cleansheet.motion.rig import Rig
+from cleansheet.motion.shape import PARTS, Shape, standard_shape
+
+_SAMPLES = 30_000  # points on the skin: a coarse mesh has too few vertices, and a fine one has them unevenly
+_FEWEST = 20  # points from which a part can be measured
+_OUTLIERS = 3.0  # per cent of a part's skin, at each extreme, that may be a collar, a strap or hair
+_PALM_CENTRE = 0.7  # of the way from the wrist to the middle finger's knuckle
+
+# The roles whose skin makes up each part, and the axis along which its capsule lies.
+_X, _Y, _Z = range(3)
+_SKIN: dict[str, tuple[tuple[int, ...], int]] = {"head": ((h.HEAD,), _Y)} | {
+    f"{name}_{part}": (tuple(role[side] for role in roles), axis)
+    for side, name in enumerate(("left", "right"))
+    for part, roles, axis in (
+        ("arm", (h.ARM,), _X),
+        ("forearm", (h.FOREARM,), _X),
+        ("thigh", (h.THIGH,), _Y),
+        ("shin", (h.SHIN,), _Y),
+        ("foot", (h.FOOT, h.TOE), _Z),
+    )
+}
+_TRUNK = (h.HIPS, h.SPINE, h.SPINE1, h.CHEST, *h.SHOULDER, *h.THIGH)
+
+
+def fit_shape(character: Character, rig: Rig) -> Shape:
+    """Capsules and palms on `rig.standard` that fit the character's skin.
+
+    A part with no skin keeps the athlete's build of `standard_shape`.
+    """
+    usual, rest = standard_shape(rig.standard), rig.standard.rest_transforms()[0]
+    ends, radii, palms = usual.ends.copy(), usual.radii.copy(), usual.palms.copy()
+    triangles, owners = _skin_in_t_pose(character, rig)
+    points, roles = _scatter(triangles, owners)
+
+    def fit(part: str, skin: Floats, axis: int, *, thickness: int | None = None) -> None:
+        index = PARTS.index(part)
+        if len(skin) >= _FEWEST:
+            ends[index], radii[index] = _capsule(skin - rest[usual.joints[index]], axis, thickness)
+
+    for part, (members, axis) in _SKIN.items():
+        fit(part, points[np.isin(roles, members)], axis)
+    # Rigs put their spine joints at any height, so the trunk is cut in three between hips and shoulders.
+    trunk = points[np.isin(roles, _TRUNK)]
+    seat, top = rest[h.THIGH, 1].mean(), rest[h.ARM, 1].mean()
+    level = (trunk[:, 1] - seat) / (top - seat)
+    for part, low, high in (("pelvis", -0.12, 0.25), ("belly", 0.25, 0.6), ("chest", 0.6, 0.95)):
+        fit(part, trunk[(level > low) & (level < high)], _X, thickness=_Z)
+    for side, name in enumerate(("left", "right")):
+        hand, first = h.HAND[side], h.BODY + 15 * side
+        flat = (hand, *range(first + 3, first + 15))  # The thumb stands out of the hand's plane.
+        skin_of_hand = points[np.isin(roles, flat)] - rest[hand]
+        knuckles = rig.standard.offsets[first + 3 : first + 15 : 3].mean(axis=0)
+        if len(skin_of_hand) >= _FEWEST:
+            palms[side] = _palm(triangles[np.isin(owners, flat)] - rest[hand], skin_of_hand, knuckles)
+            for part in ("palm", "fingers"):
+                index = PARTS.index(f"{name}_{part}")
+                ends[index], radii[index] = _hand_capsule(skin_of_hand, palms[side], part)
+    for side, name in enumerate(("left", "right")):
+        index = PARTS.index(f"{name}_foot")  # Whatever the boot's shape, he stands on its sole.
+        ends[index, :, 1] = radii[index] - rest[h.FOOT[side], 1]
+    return Shape(usual.joints, frozen(ends), frozen(radii), frozen(palms))
+
+
+def _skin_in_t_pose(character: Character, rig: Rig) -> tuple[Floats, Ints]:
+    """Every triangle (n, 3, 3), and the role that most moves its first corner (-1 for none)."""
+    carrier = np.full(len(rig.skeleton), -1)
+    carrier[rig.joints[rig.present]] = np.flatnonzero(rig.present)
+    for joint, parent in enumerate(rig.skeleton.parents):
+        if carrier[joint] < 0 <= parent:
+            carrier[joint] = carrier[parent]
+    if not rig.present[h.HEAD]:
+        carrier[carrier == h.NECK] = h.HEAD
+    t_pose = rig.pose(rig.standard.offsets[h.HIPS], quaternions.identity(len(h.ROLES)))
+    triangles, owners = [np.zeros((0, 3, 3))], [np.zeros(0, np.int64)]
+    for mesh, (vertices, _) in zip(character.meshes, skin(character, t_pose), strict=True):
+        strongest = mesh.joints[np.arange(len(vertices)), mesh.weights.argmax(axis=1)]
+        triangles.append(vertices[mesh.faces])
+        owners.append(carrier[strongest[mesh.faces[:, 0]]])
+    return np.concatenate(triangles), np.concatenate(owners)
+
+
+def _scatter(triangles: Floats, owners: Ints) -> tuple[Floats, Ints]:
+    """Points spread evenly over the triangles, always the same ones, and their owners."""
+    areas = np.linalg.norm(np.cross(*(triangles[:, 1:] - triangles[:, :1]).swapaxes(0, 1)), axis=1)
+    if not areas.any():
+        return np.zeros((0, 3)), owners[:0]
+    chosen = np.searchsorted(np.cumsum(areas), (np.arange(_SAMPLES) + 0.5) * areas.sum() / _SAMPLES)
+    shares = np.random.default_rng(0).dirichlet(np.ones(3), _SAMPLES)
+    return np.einsum("nc,ncx->nx", shares, triangles[chosen]), owners[chosen]
+
+
+def _bounds(points: Floats) -> Floats:
+    return np.asarray(np.percentile(points, (_OUTLIERS, 100.0 - _OUTLIERS), axis=0))
+
+
+def _capsule(points: Floats, axis: int, thickness: int | None) -> tuple[Floats, float]:
+    """A capsule along `axis`, as thick as the points are along `thickness`, or on average if that is None."""
+    low, high = _bounds(points)
+    centre, half = (low + high) / 2.0, (high - low) / 2.0
+    radius = float(np.delete(half, axis).mean() if thickness is None else half[thickness])
+    reach = max(half[axis] - radius, 0.0) * np.eye(3)[axis]
+    return np.array([centre - reach, centre + reach]), radius
+
+
+def _palm(triangles: Floats, points: Floats, knuckles: Floats) -> Floats:
+    """Where a line up through the middle of the palm first meets the skin, in the hand's frame."""
+    x = _PALM_CENTRE * knuckles[0]
+    ring = points[np.argsort(np.abs(points[:, 0] - x))[: max(len(points) // 6, _FEWEST)]]
+    low, high = _bounds(ring)
+    z = (low[2] + high[2]) / 2.0
+    corners = triangles[..., ::2] - (x, z)
+    after, last = np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1)
+    shares = after[..., 0] * last[..., 1] - after[..., 1] * last[..., 0]
+    hit = ((shares >= 0.0).all(axis=1) | (shares <= 0.0).all(axis=1)) & (np.abs(shares.sum(axis=1)) > 1e-12)
+    heights = (shares[hit] * triangles[hit, :, 1]).sum(axis=1) / shares[hit].sum(axis=1)
+    return np.array([x, heights.min() if hit.any() else low[1], z])
+
+
+def _hand_capsule(points: Floats, palm: Floats, part: str) -> tuple[Floats, float]:
+    """A capsule across the hand, with its underside level with the palm, as in `standard_shape`."""
+    length = float(np.abs(points[:, 0]).max())
+    radius = 0.17 * length
+    x = palm[0] if part == "palm" else np.sign(palm[0]) * (length - 1.3 * radius)
+    low, high = _bounds(points)
+    reach = max((high[2] - low[2]) / 2.0 - 0.6 * radius, 0.0)
+    return np.array([(x, palm[1] + radius, palm[2] + way * reach) for way in (-1.0, 1.0)]), radius

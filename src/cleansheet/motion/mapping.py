@@ -1,0 +1,195 @@
+"""Which joint of a skeleton plays each humanoid role: by names, and by shape where they say nothing."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cleansheet.errors import InputError
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.bone_names import (
+    END_WORDS,
+    FINGER_WORDS,
+    HIPS_WORDS,
+    LIMB_WORDS,
+    SPINE_WORDS,
+    BoneName,
+    parse_names,
+)
+from cleansheet.motion.branches import Tree, limbs_by_shape
+from cleansheet.motion.skeleton import Skeleton
+
+_LIMBS = tuple(side + part for part in ("Arm", "ForeArm", "UpLeg", "Leg") for side in h.SIDES)
+REQUIRED = ("Hips", *_LIMBS)
+"""The roles without which a skeleton is no humanoid. Any other is made up where it is missing."""
+
+_RIGIFY_SPINE = {"": "Hips", "001": "Spine", "002": "Spine1", "003": "Spine2", "004": "Neck", "006": "Head"}
+
+_Found = dict[str, int]
+
+
+def roles_of(skeleton: Skeleton) -> dict[str, str]:
+    """Role to joint name: the skeleton's own `roles` if it has them, or else those that are found."""
+    if skeleton.roles is None:
+        return find_roles(skeleton)
+    return _named(skeleton, _indices(skeleton, skeleton.roles))
+
+
+def find_roles(skeleton: Skeleton, given: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Role to joint name. `given` roles are kept, and one given as "" is left without a joint."""
+    fixed = _indices(skeleton, given or {})
+    tree, names = Tree(skeleton), parse_names(skeleton.names)
+    found = _overlay(_limbs_by_name(names), fixed)
+    if not all(role in found for role in _LIMBS):
+        found = _overlay(limbs_by_shape(tree), found)
+    if all(role in found for role in _LIMBS):
+        found = _overlay(_ends(tree, names, found), found)
+        found = _overlay(_rigify_trunk(names) or _trunk(tree, names, found), found)
+        found = _overlay(_fingers(tree, names, found), found)
+    elif (hips := _first(names, HIPS_WORDS)) is not None:
+        found = _overlay({"Hips": hips}, found)
+    return _named(skeleton, {role: joint for role, joint in found.items() if (given or {}).get(role) != ""})
+
+
+def _indices(skeleton: Skeleton, roles: Mapping[str, str]) -> _Found:
+    found: _Found = {}
+    for role, name in roles.items():
+        if role not in h.ROLES:
+            raise InputError(
+                f"There is no role {role!r}. Use {', '.join(h.ROLES[: h.BODY])}, "
+                "or a finger's from LeftHandThumb1 to RightHandPinky3."
+            )
+        if name:
+            joint = skeleton.index(name)
+            if others := [other for other in found if found[other] == joint]:
+                raise InputError(f"Joint {name!r} is both {others[0]} and {role}. Give it one role.")
+            found[role] = joint
+    return found
+
+
+def _named(skeleton: Skeleton, found: _Found) -> dict[str, str]:
+    if missing := [role for role in REQUIRED if role not in found]:
+        raise InputError(
+            f"The skeleton is not a known humanoid: no joint was found for {', '.join(missing)}. "
+            f'Name them in a roles file, with lines such as {missing[0]} = "its joint".'
+        )
+    return {role: skeleton.names[found[role]] for role in h.ROLES if role in found}
+
+
+def _overlay(guessed: _Found, known: _Found) -> _Found:
+    return {role: joint for role, joint in guessed.items() if joint not in known.values()} | known
+
+
+def _first(names: list[BoneName], keys: tuple[str, ...], side: int | None = None) -> int | None:
+    matches = (j for key in keys for j, name in enumerate(names) if name.side == side and name.key == key)
+    return next(matches, None)
+
+
+def _limbs_by_name(names: list[BoneName]) -> _Found:
+    found: _Found = {}
+    for side, prefix in enumerate(h.SIDES):
+        used: set[str] = set()
+        for part, keys in LIMB_WORDS.items():
+            joint = _first(names, tuple(key for key in keys if key not in used), side)
+            if joint is not None:
+                found[prefix + part] = joint
+                used.add(names[joint].key)
+        # "arm_1, arm_2, arm_3" names a whole limb, not its upper bone.
+        for upper, lower in (("Arm", "ForeArm"), ("Leg", "UpLeg")):
+            if (
+                prefix + lower not in found
+                and sum(n.side == side and n.key == upper.lower() for n in names) > 1
+            ):
+                found.pop(prefix + upper, None)
+    return found
+
+
+def _ends(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
+    """Hands and feet with unknown names: whatever comes a bone's length after the elbow or knee."""
+    ends = {}
+    for side in h.SIDES:
+        for middle, end in (("ForeArm", "Hand"), ("Leg", "Foot")):
+            joint = found[side + middle]
+            for below in tree.longest(joint)[1:]:
+                far = np.linalg.norm(tree.positions[below] - tree.positions[joint]) > 0.6 * tree.bones[joint]
+                if far and not {*END_WORDS, "twist", "roll"} & set(names[below].words):
+                    ends[side + end] = below
+                    break
+    return ends
+
+
+def _rigify_trunk(names: list[BoneName]) -> _Found:
+    """Rigify calls everything from the hips to the head a spine, and hangs the limbs elsewhere."""
+    spine = {name.number: joint for joint, name in enumerate(names) if name.key == "spine"}
+    if not set(_RIGIFY_SPINE) <= set(spine) or "007" in spine:
+        return {}
+    return {role: spine[number] for number, role in _RIGIFY_SPINE.items()}
+
+
+def _trunk(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
+    arms = [found[side + "Arm"] for side in h.SIDES]
+    hips = tree.fork(*(found[role] for role in _LIMBS))
+    if hips < 0 or names[hips].key not in HIPS_WORDS:
+        named = _first(names, HIPS_WORDS)
+        hips = hips if named is None else named
+    if (hips := found.get("Hips", hips)) < 0:
+        return {}
+    top = tree.fork(*arms)
+    head = found.get("Head", _first(names, ("head",)))
+    if head is not None:
+        upward = tree.path(hips, head) or [j for j in tree.lineage(head) if names[j].key in SPINE_WORDS] + [
+            head
+        ]
+    else:
+        free = [
+            child for child in tree.children[top] if not any(child in tree.lineage(j) for j in found.values())
+        ]
+        above = tree.longest(max(free, key=lambda child: tree.reach[child])) if free and top >= 0 else []
+        upward = tree.path(hips, top) + [j for j in above if not set(END_WORDS) & set(names[j].words)][:2]
+    # The neck starts at the first joint called so (Biped hangs the arms from it), or else above the arms.
+    necks = [place for place, joint in enumerate(upward) if "neck" in names[joint].key]
+    split = necks[0] if necks else upward.index(top) + 1 if top in upward else max(len(upward) - 1, 0)
+    spine, neck = upward[:split], upward[split:]
+    trunk = {"Hips": hips}
+    if spine:
+        trunk = _overlay({"Spine2": spine[-1]}, trunk | {"Spine": spine[0]})
+        trunk = _overlay({"Spine1": spine[len(spine) // 2]}, trunk)
+    if len(neck) == 1:
+        return trunk | {"Neck" if necks else "Head": neck[0]}
+    return trunk | ({"Neck": neck[0], "Head": neck[-1]} if neck else {})
+
+
+def _fingers(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
+    fingers = {}
+    for side in h.SIDES:
+        if (hand := found.get(side + "Hand")) is None:
+            continue
+        below = [j for j in tree.descendants(hand) if not set(END_WORDS) & set(names[j].words)]
+        lines = [_finger_by_name(names, below, digit) for digit in range(len(h.FINGERS))]
+        for finger, line in zip(
+            h.FINGERS, lines if any(lines) else _fingers_by_shape(tree, hand), strict=False
+        ):
+            # One joint alone is a marker on the hand, whose capture is mostly noise.
+            if len(line) > 1:
+                fingers |= {f"{side}Hand{finger}{bone + 1}": joint for bone, joint in enumerate(line[:3])}
+    return fingers
+
+
+def _finger_by_name(names: list[BoneName], joints: list[int], digit: int) -> list[int]:
+    words = set(FINGER_WORDS[h.FINGERS[digit]])
+    line = [j for j in joints if words & set(names[j].words)]
+    line = line or [j for j in joints if names[j].key == "finger" and names[j].number[:1] == str(digit)]
+    if digit and len(line) > 3:
+        first = names[line[0]]
+        in_palm = {"metacarpal", "carpal", "in"} & set(first.words) or not first.number.strip("0")
+        return line[1:] if in_palm else line
+    return line
+
+
+def _fingers_by_shape(tree: Tree, hand: int) -> list[list[int]]:
+    """Five branches, thumb first: it starts nearest the wrist, and the others follow in a row."""
+    if len(tree.children[hand]) != len(h.FINGERS):
+        return []
+    thumb = min(tree.children[hand], key=lambda child: tree.bones[child])
+    lines = [tree.longest(child) for child in tree.children[hand]]
+    end = tree.positions[tree.longest(thumb)[-1]]
+    return sorted(lines, key=lambda line: (line[0] != thumb, np.linalg.norm(tree.positions[line[0]] - end)))
