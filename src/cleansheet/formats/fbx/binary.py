@@ -10,7 +10,7 @@ from cleansheet.formats.fbx.records import SOURCE, Record, Value, check_size, ch
 
 MAGIC = b"Kaydara FBX Binary"
 MAX_INFLATION = 50
-"""How many times the file's own size its arrays may unpack to. Real files stay under ten."""
+"""How many times the file's own size its arrays may unpack to."""
 SMALL_BYTES = 32 << 20
 """What any file may unpack to, however small it is."""
 

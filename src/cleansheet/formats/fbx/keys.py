@@ -45,7 +45,8 @@ class Keys:
         return result
 
     def _between(self, before: Ints, times: Floats) -> Floats:
-        flags, slopes, weights = (part[before] for part in self._spans())
+        flags, slopes, weights = self._spans()
+        flags, slopes, weights = flags[before], slopes[before], weights[before]
         start, end = self.values[before], self.values[before + 1]
         span = self.times[before + 1] - self.times[before]
         share = along = (times - self.times[before]) / span

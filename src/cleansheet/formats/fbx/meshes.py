@@ -13,6 +13,7 @@ from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.character import Material, Mesh
 
 MESHES = limits.Limit("meshes", 4096, "Export the character without the scene around it.")
+BINDS = limits.Limit("bind matrices (meshes × joints)", 2_000_000, MESHES.cure)
 WEIGHTS = limits.Limit("skin weights", 8 * limits.VERTICES.most, "Export a lighter mesh.")
 MAX_INFLUENCES = 16
 """A vertex keeps this many of its strongest bones. Game engines use four or eight."""
@@ -33,7 +34,7 @@ def find_shapes(models: Sequence[Item]) -> list[Shape]:
     vertices = corners = weights = parts = 0
     for model in models:
         geometry = next((item for item in model.sources("Geometry") if item.kind == "Mesh"), None)
-        if geometry is None or not len(geometry.record.child("PolygonVertexIndex").array()):
+        if geometry is None:
             continue
         skin = next((item for item in geometry.sources("Deformer") if item.kind == "Skin"), None)
         clusters = {
@@ -41,7 +42,8 @@ def find_shapes(models: Sequence[Item]) -> list[Shape]:
             for cluster in (skin.sources("Deformer") if skin else ())
             for bone in cluster.sources("Model")[:1]
         }
-        shapes.append(Shape(model, geometry.record, clusters))
+        if len(geometry.record.child("PolygonVertexIndex").array()):
+            shapes.append(Shape(model, geometry.record, clusters))
         parts += max(len(model.sources("Material")), 1)
         vertices += len(geometry.record.child("Vertices").array()) // 3
         corners += len(geometry.record.child("PolygonVertexIndex").array())
@@ -92,7 +94,8 @@ def split(shape: Shape, joints: Ints, weights: Floats, materials: Sequence[Mater
     geometry, name = shape.geometry, shape.model.name
     positions, marked = geometry.child("Vertices").floats(3), geometry.child("PolygonVertexIndex").integers()
     last = marked < 0  # A polygon's last corner is stored with its bits inverted.
-    points, polygons = np.where(last, ~marked, marked), np.cumsum(last) - last
+    points = np.where(last, ~marked, marked)
+    polygons: Ints = np.cumsum(last) - last
     if points.max() >= len(positions) or not last[-1]:
         raise damaged(f"the polygons of mesh {name!r} do not fit its vertices")
     rows = {
@@ -108,7 +111,8 @@ def split(shape: Shape, joints: Ints, weights: Floats, materials: Sequence[Mater
     chosen = np.where((chosen >= 0) & (chosen < len(materials)), chosen, 0).astype(np.int64)
     # Corners become one vertex where they share a point, a normal and a place in the texture.
     traits = np.column_stack([points, *(part for part in (normals, uvs) if part is not None)])
-    traits = np.ascontiguousarray(traits).view(f"V{traits.itemsize * traits.shape[1]}")[:, 0]
+    # Rows are compared as bytes, and big-endian ones sort in the order of the file's points.
+    traits = np.ascontiguousarray(traits, ">f8").view(f"V{8 * traits.shape[1]}")[:, 0]
     for slot in np.unique(chosen):
         corners = triangles[chosen == slot].ravel()
         _, first, faces = np.unique(traits[corners], return_index=True, return_inverse=True)
@@ -151,5 +155,5 @@ def _triangles(positions: Floats, polygons: Ints) -> Ints:
     facing = np.add.reduceat(np.cross(positions - positions[start], following - positions[start]), starts)
     bulge = np.einsum("ij,ij->i", np.cross(positions - previous, following - positions), facing[polygons])
     hub = (np.lexsort((np.minimum(bulge, 0.0), polygons))[starts] - starts)[polygons]
-    fans = start[:, None] + np.column_stack((hub, hub + place - 1, hub + place)) % size[:, None]
+    fans: Ints = start[:, None] + np.column_stack((hub, hub + place - 1, hub + place)) % size[:, None]
     return fans[place >= 2]

@@ -11,7 +11,7 @@ from cleansheet.formats import limits, space
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.fbx import ascii, binary
 from cleansheet.formats.fbx.materials import Materials
-from cleansheet.formats.fbx.meshes import Shape, bind_pose, find_shapes, influences, split
+from cleansheet.formats.fbx.meshes import BINDS, Shape, bind_pose, find_shapes, influences, split
 from cleansheet.formats.fbx.records import SOURCE
 from cleansheet.formats.fbx.scene import Item, Scene
 from cleansheet.formats.fbx.takes import read_clips
@@ -74,6 +74,7 @@ def _asset(scene: Scene, path: Path, facing: Floats, fps: float | None) -> Asset
     shapes = find_shapes(models)
     kept = _joints(models, parents, shapes)
     limits.JOINTS.check(len(kept), SOURCE)
+    BINDS.check(len(kept) * sum(len(shape.model.sources("Material")) or 1 for shape in shapes), SOURCE)
     above = kept_parents(parents, kept)
     nodes = Hierarchy([models[node] for node in kept], above, frame=facing)
     tree = RigidTree.from_world([m.name for m in nodes.models], above, nodes.rest(bind_pose(scene, shapes)))

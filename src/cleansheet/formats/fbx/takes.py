@@ -9,7 +9,7 @@ import numpy as np
 
 from cleansheet.formats import limits
 from cleansheet.formats.fbx.keys import Keys
-from cleansheet.formats.fbx.records import SOURCE
+from cleansheet.formats.fbx.records import SOURCE, Record, damaged
 from cleansheet.formats.fbx.scene import Item, Scene
 from cleansheet.formats.fbx.transforms import (
     CHANNELS,
@@ -22,21 +22,21 @@ from cleansheet.formats.fbx.transforms import (
 from cleansheet.formats.nodes import RigidTree, unique_names
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
-from cleansheet.motion.clip import Clip
-from cleansheet.motion.clip import resample
+from cleansheet.motion.clip import Clip, resample
 
-TRACKS = limits.Limit("animated channels", 500_000, "Export fewer takes at a time.")
+TRACKS = limits.Limit("connections to curves", 4_000_000, "Export fewer takes at a time.")
 TRACK_FRAMES = limits.Limit("channel samples", 3 * limits.JOINT_FRAMES.most, "Merge its animation layers.")
 KEYS = limits.Limit("keys", 9 * limits.JOINT_FRAMES.most, "Export fewer takes at a time.")
 
 # FbxTime in Autodesk's reference: ticks per second, and frames per second by TimeMode.
-_TICKS, _NEW_TICKS = 46_186_158_000, 141_120_000
+_TICKS, _NEW_TICKS, _OLD_DEFINITION = 46_186_158_000, 141_120_000, 127
 _NTSC = 1000 / 1001
 _RATES = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 8: 30 * _NTSC, 9: 30 * _NTSC, 10: 25, 11: 24, 12: 1000}
 _RATES |= {13: 24 * _NTSC, 15: 96, 16: 72, 17: 60 * _NTSC, 18: 120 * _NTSC}
 _CUSTOM_MODE, _USUAL_RATE, _FASTEST_RATE = 14, 30.0, 1000.0
 _BAKED_KEYS = 8  # So many evenly spaced keys in a row are a frame rate and no coincidence.
 _LONGEST_HOLD = 60.0  # s. A take that runs on for longer without a key is a timeline that nobody set.
+_FREE_POSES, _POSES_PER_KEY = 2_000_000, 1000  # More poses than both is a garbled time, or a bomb.
 _POSES_PER_RUN = 100_000  # Joint poses worked out at once, which bounds the memory for matrices.
 
 
@@ -69,6 +69,7 @@ class _Take:
     frames: int
     fps: float
     moves: bool
+    keys: int
 
 
 def read_clips(scene: Scene, nodes: Hierarchy, tree: RigidTree, *, fps: float | None) -> tuple[Clip, ...]:
@@ -79,6 +80,9 @@ def read_clips(scene: Scene, nodes: Hierarchy, tree: RigidTree, *, fps: float | 
     TRACK_FRAMES.check(
         sum(take.frames * len(layer.tracks) for take in takes for layer in take.layers), SOURCE
     )
+    own_frames, keys = sum(take.frames for take in takes), sum(take.keys for take in takes)
+    if own_frames * len(nodes.models) > max(_FREE_POSES, _POSES_PER_KEY * keys):
+        raise damaged(f"its takes claim {own_frames:,} frames but hold only {keys:,} keys")
     clips = []
     for take, name in zip(takes, unique_names((take.name for take in takes), blank="take"), strict=True):
         clip = tree.clip(_runs(take, nodes), fps=take.fps, name=name)
@@ -87,8 +91,7 @@ def read_clips(scene: Scene, nodes: Hierarchy, tree: RigidTree, *, fps: float | 
 
 
 def _takes(scene: Scene, nodes: Hierarchy, fps: float | None) -> Iterator[_Take]:
-    new_ticks = scene.header.child("OtherFlags").child("TCDefinition").integer() == 0
-    ticks = _NEW_TICKS if new_ticks else _TICKS
+    ticks = _ticks_per_second(scene.header)
     places = {model: node for node, model in enumerate(nodes.models)}
     stacks = scene.every("AnimationStack")
     limits.TAKES.check(len(stacks), SOURCE)
@@ -110,7 +113,7 @@ def _takes(scene: Scene, nodes: Hierarchy, fps: float | None) -> Iterator[_Take]
         nonlocal track_count
         percent, tracks = _Track([item.number("Weight", 100.0)]), {}
         for source in item.sources("AnimationCurveNode"):
-            track_count += max(len(source.outputs) - 1, 1)  # One of its outputs is the layer.
+            track_count += len(source.outputs) * (1 + len(source.inputs))
             TRACKS.check(track_count, SOURCE)
             for name, target in source.outputs:
                 if target is item and name == "Weight":
@@ -132,7 +135,17 @@ def _takes(scene: Scene, nodes: Hierarchy, fps: float | None) -> Iterator[_Take]
             rate = fps if fps and (rate / fps).is_integer() else rate
             frames = math.ceil((stop - start) * rate - 0.01) + 1
             moves = any(np.ptp(curve.values) > 1e-4 for curve in curves)
-            yield _Take(stack.name, layers, start, frames, rate, moves)
+            yield _Take(
+                stack.name, layers, start, frames, rate, moves, sum(len(curve.times) for curve in curves)
+            )
+
+
+def _ticks_per_second(header: Record) -> int:
+    """FBX 2019.5 brought a new tick, which version 7600 always uses and 7700 uses if it says so."""
+    definition = header.child("OtherFlags").child("TCDefinition").integer()
+    if definition is None:
+        return _NEW_TICKS if header.child("FBXVersion").integer() == 7600 else _TICKS
+    return _TICKS if definition == _OLD_DEFINITION else _NEW_TICKS
 
 
 def _span(start: float, stop: float, curves: Sequence[Keys]) -> tuple[float, float]:
