@@ -10,6 +10,7 @@ from cleansheet.geometry.vec import Vec
 Slopes = tuple[Vec, Vec, Vec]  # How the arrival point moves with each component of the kick.
 
 STEP = 1.0 / 40.0  # s: flights at this step and at any finer one agree to well under a millimetre.
+ROUGH_STEP = 1.0 / 6.0  # s, for slopes: an error in them slows the search but does not move its answer.
 MISS = 1e-5  # m: near enough.
 SPEED_ERROR = 1e-4  # m/s: near enough.
 NUDGE = 1e-4  # m/s, for finite differences.
@@ -52,27 +53,27 @@ def kick_for_speed(origin: Vec, target: Vec, spin: Vec, speed: float) -> tuple[V
 
 
 @kernel
-def arrival(ball: Ball, time: float) -> tuple[Ball, float]:
-    """The ball after `time` in the air with no turf in the way, and the least height of its centre."""
-    steps = max(math.ceil(time / STEP), 1)
-    lowest = ball[POSITION][1]
+def arrival(ball: Ball, time: float, step: float) -> tuple[Ball, float, float]:
+    """The ball after `time` in the air with no turf in the way, and its least y and z before then."""
+    steps = max(math.ceil(time / step), 1)
+    lowest = deepest = math.inf
     for _ in range(steps):
+        lowest, deepest = min(lowest, ball[POSITION][1]), min(deepest, ball[POSITION][2])
         ball = fly(ball, time / steps)
-        lowest = min(lowest, ball[POSITION][1])
-    return ball, lowest
+    return ball, lowest, deepest
 
 
 @kernel
 def _refine(kick: Ball, target: Vec, time: float) -> tuple[Vec, Vec]:
     """From a guess, the velocity that arrives after `time`, and its change per second more of flight."""
     origin, velocity, spin = kick
-    end = arrival(kick, time)[0]
+    end = arrival(kick, time, STEP)[0]
     for _ in range(MAX_TRIES):
-        slopes = _slopes((origin, velocity, spin), end[POSITION], time)
+        slopes = _slopes((origin, velocity, spin), time)
         miss = vec.sub(target, end[POSITION])
         change = _solve(slopes, miss)
         for _halving in range(8):
-            end = arrival((origin, vec.add(velocity, change), spin), time)[0]
+            end = arrival((origin, vec.add(velocity, change), spin), time, STEP)[0]
             if vec.length(vec.sub(target, end[POSITION])) < max(vec.length(miss), MISS):
                 break
             change = vec.scale(change, 0.5)
@@ -85,14 +86,15 @@ def _refine(kick: Ball, target: Vec, time: float) -> tuple[Vec, Vec]:
 
 
 @kernel
-def _slopes(kick: Ball, end: Vec, time: float) -> Slopes:
+def _slopes(kick: Ball, time: float) -> Slopes:
+    end = arrival(kick, time, ROUGH_STEP)[0][POSITION]
     return _slope(kick, end, time, vec.X), _slope(kick, end, time, vec.Y), _slope(kick, end, time, vec.Z)
 
 
 @kernel
 def _slope(kick: Ball, end: Vec, time: float, axis: Vec) -> Vec:
     origin, velocity, spin = kick
-    nudged = arrival((origin, vec.step(velocity, axis, NUDGE), spin), time)[0]
+    nudged = arrival((origin, vec.step(velocity, axis, NUDGE), spin), time, ROUGH_STEP)[0]
     return vec.scale(vec.sub(nudged[POSITION], end), 1.0 / NUDGE)
 
 

@@ -22,6 +22,7 @@ from cleansheet.football.obstacles import (
     GOAL,
     GROUND,
     NET,
+    NET_REBOUND,
     OUT,
     Body,
     Contact,
@@ -135,6 +136,8 @@ def _rebound(ball: Ball, contact: Contact, coming_change: Vec) -> Ball:
     """The ball just after `contact`. `coming_change` is what the rest of the step adds to its velocity."""
     closing = vec.dot(vec.sub(contact.velocity, ball[VELOCITY]), contact.normal)
     parting = contact.restitution * closing if closing > SETTLE_SPEED else 0.0
+    if contact.what == NET:
+        parting = min(parting, NET_REBOUND)
     # A ball that lies on a surface gets the support that keeps it there until the step ends.
     support = max(-0.5 * vec.dot(coming_change, contact.normal), 0.0) + PARTING_SPEED
     gain = max(closing + max(parting, support), 0.0)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cleansheet.football.ball import POSITION, VELOCITY, bounce, pieces, read, travel
+from cleansheet.football.ball import POSITION, RADIUS, VELOCITY, bounce, pieces, read, travel
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -42,9 +42,15 @@ def crossing(path: Floats, step: float, z: float) -> tuple[float, Vec, Vec]:
         near, far = positions[index, 2] - z, positions[index + 1, 2] - z
         if near * far <= 0.0:
             share = near / (near - far) if near != far else 0.0
-            return (
-                (index + share) * step,
-                vec.lerp(vec.at(positions, index), vec.at(positions, index + 1), share),
-                vec.lerp(vec.at(velocities, index), vec.at(velocities, index + 1), share),
-            )
+            x, y, _ = vec.lerp(vec.at(positions, index), vec.at(positions, index + 1), share)
+            before, after = vec.at(velocities, index), vec.at(velocities, index + 1)
+            if before[1] < 0.0 < after[1]:
+                # It bounces in this step, and a straight line would cut the corner: follow one side of it.
+                for row in (index, index + 1):
+                    velocity = vec.at(velocities, row)
+                    wait = (z - positions[row, 2]) / velocity[2]
+                    place = vec.step(vec.at(positions, row), velocity, wait)
+                    if place[1] >= RADIUS and 0.0 <= (row - index) * step + wait <= step:
+                        return row * step + wait, place, velocity
+            return (index + share) * step, (x, y, z), vec.lerp(before, after, share)
     return math.inf, vec.at(positions, len(path) - 1), vec.at(velocities, len(path) - 1)

@@ -18,6 +18,7 @@ GROUND, FRAME, NET, GOAL, OUT = -1, -2, -3, -4, -5
 FRAME_RESTITUTION = 0.88  # FIFA's rebound limits on steel come to between 0.86 and 0.92.
 FRAME_FRICTION = 0.3  # Assumed: painted metal.
 NET_RESTITUTION = 0.02  # Assumed: a slack net gives almost nothing back.
+NET_REBOUND = 0.4  # m/s at most, assumed: so that a ball stays in the goal.
 NET_FRICTION = 1.0
 
 

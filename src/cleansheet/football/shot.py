@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cleansheet.errors import InputError, require_number
-from cleansheet.football.aim import arrival, kick_for_speed, kick_for_time
+from cleansheet.football.aim import STEP, arrival, kick_for_speed, kick_for_time
 from cleansheet.football.ball import RADIUS, VELOCITY
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import ZERO, Vec
@@ -100,10 +100,10 @@ def _at_speed(origin: Vec, target: Vec, spin: Vec, speed: float) -> tuple[Vec, f
 
 def _check_path(origin: Vec, velocity: Vec, spin: Vec, time: float) -> None:
     """Spin can bend the only path to a target through the turf, or round behind the line."""
-    end, lowest = arrival((origin, velocity, spin), time)
+    end, lowest, deepest = arrival((origin, velocity, spin), time, STEP)
     if lowest < RADIUS - 1e-4 or (origin[1] == RADIUS and velocity[1] < 0.0):
         raise InputError("That backspin lifts the ball over the target. Use less, or aim higher.")
-    if end[VELOCITY][2] >= 0.0:
+    if deepest < 0.0 or end[VELOCITY][2] >= 0.0:
         raise InputError("That spin curls the ball over the line before the target. Use less, or reverse it.")
 
 

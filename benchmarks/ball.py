@@ -1,0 +1,40 @@
+"""How long aiming and flying the ball take, warm and on one core: python benchmarks/ball.py"""
+
+import time
+import timeit
+
+import numpy as np
+
+from cleansheet.football import Goal, Shot
+from cleansheet.football.collisions import advance, new_hits
+from cleansheet.football.flight import predict
+
+STEPS = 120
+CAPSULES = 18
+
+
+def report(name, function, *, calls=1):
+    function()
+    best = min(timeit.repeat(function, timer=time.process_time, number=200, repeat=7))
+    print(f"{name:32} {best / 200 / calls * 1e6:6.1f} µs")
+
+
+def main():
+    shot, size, hits = Shot.at(2.8, 1.9), Goal().size, new_hits()
+    body = np.random.default_rng(0).uniform((1.0, 0.5, 0.0), (3.0, 2.0, 0.6), (CAPSULES, 2, 3))
+    surface = np.full(CAPSULES, 0.06), np.full(CAPSULES, 0.3), np.full(CAPSULES, 0.6)
+
+    def penalty():
+        state = shot.state()
+        for _ in range(STEPS):
+            advance(state, 1 / 60, size, body, body, *surface, hits)
+
+    report("Shot.at, by time", lambda: Shot.at(2.8, 1.9))
+    report("Shot.at, by speed", lambda: Shot.at(2.8, 1.9, speed=24))
+    report("Shot.at, by speed with spin", lambda: Shot.at(2.8, 1.9, speed=24, spin=(0, 50, 0)))
+    report(f"predict, {STEPS} steps", lambda: predict(shot.state(), 1 / 60, STEPS))
+    report(f"advance, {CAPSULES} capsules", penalty, calls=STEPS)
+
+
+if __name__ == "__main__":
+    main()
