@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import os
+import stat
 import uuid
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def decode_text(data: bytes) -> str:
         try:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -52,8 +53,13 @@ def read_text(path: PathLike, *, limit: int = MAX_FILE_BYTES) -> str:
 def check_writable(path: PathLike) -> None:
     """Refuse an output path now, before the work that would fill it."""
     file = Path(path)
-    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        raise InputError(f"Cannot write {file}: it is a folder. Name a file inside it.")
+    try:
+        if stat.S_ISDIR(file.stat().st_mode):
+            raise InputError(f"Cannot write {file}: it is a folder. Name a file inside it.")
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise _unwritable(file, error) from error
     _write_beside(file, b"").unlink()
 
 

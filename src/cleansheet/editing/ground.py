@@ -58,13 +58,8 @@ def raise_trunk(pose: Floats, table: Floats) -> None:
 @kernel
 def raise_leg(pose: Floats, table: Floats, side: int) -> None:
     """Lift the foot and the knee to the ground, and bend the toes against it."""
-    thigh, knee, foot, toe = h.THIGH[side], h.SHIN[side], h.FOOT[side], h.TOE[side]
-    sunk = max(depth(pose, table, foot), table[toe, 3] - body.position(pose, toe)[1])
-    if sunk > 0.0:
-        ik.place(pose, thigh, vec.step(body.position(pose, foot), vec.Y, sunk))
-    sunk = depth(pose, table, knee)
-    if sunk > 0.0:
-        ik.lift(pose, thigh, vec.sub(body.position(pose, knee), body.position(pose, thigh)), sunk)
+    _raise_limb(pose, table, h.THIGH[side])
+    toe = h.TOE[side]
     sunk = depth(pose, table, toe)
     if sunk > 0.0:
         ik.lift(pose, toe, vec.sub(body.point(pose, toe, vec.at(table, toe)), body.position(pose, toe)), sunk)
@@ -73,21 +68,39 @@ def raise_leg(pose: Floats, table: Floats, side: int) -> None:
 @kernel
 def raise_arm(pose: Floats, table: Floats, side: int) -> None:
     """Lift the hand and the elbow to the ground."""
-    arm, elbow, hand = h.ARM[side], h.FOREARM[side], h.HAND[side]
-    sunk = depth(pose, table, hand)
-    if sunk > 0.0:
-        ik.place(pose, arm, vec.step(body.position(pose, hand), vec.Y, sunk))
-    sunk = depth(pose, table, elbow)
-    if sunk > 0.0:
-        ik.lift(pose, arm, vec.sub(body.position(pose, elbow), body.position(pose, arm)), sunk)
+    _raise_limb(pose, table, h.ARM[side])
 
 
 @kernel
 def raise_body(pose: Floats, table: Floats) -> None:
+    """Raise the trunk and the limbs, and then all of him for any limb that has no room to give way."""
     raise_trunk(pose, table)
     for side in range(2):
         raise_leg(pose, table, side)
         raise_arm(pose, table, side)
+    sunk = 0.0
+    for limb in (h.ARM[0], h.ARM[1], h.THIGH[0], h.THIGH[1]):
+        sunk = max(sunk, _end_depth(pose, table, limb) - _GIVE)
+    body.shift(pose, (0.0, sunk, 0.0))
+
+
+@kernel
+def _raise_limb(pose: Floats, table: Floats, limb: int) -> None:
+    sunk = _end_depth(pose, table, limb)
+    if sunk > 0.0:
+        ik.place(pose, limb, vec.step(body.position(pose, limb + 2), vec.Y, sunk))
+    sunk = depth(pose, table, limb + 1)
+    if sunk > 0.0:
+        ik.lift(pose, limb, vec.sub(body.position(pose, limb + 1), body.position(pose, limb)), sunk)
+
+
+@kernel
+def _end_depth(pose: Floats, table: Floats, limb: int) -> float:
+    """`depth` of the hand, or of the foot as far as the toe's joint."""
+    sunk = depth(pose, table, limb + 2)
+    if limb >= h.THIGH[0]:
+        sunk = max(sunk, table[limb + 3, 3] - body.position(pose, limb + 3)[1])
+    return sunk
 
 
 @kernel

@@ -85,7 +85,9 @@ def bend_direction(pose: Floats, limb: int) -> Vec:
 def swivel_angle(pose: Floats, limb: int, hint: Vec) -> float:
     """The turn about the limb's `line` that would point its elbow or knee most nearly along `hint`."""
     pointing = bend_direction(pose, limb)
-    return math.atan2(vec.dot(vec.cross(pointing, hint), line(pose, limb)), vec.dot(pointing, hint))
+    sine, cosine = vec.dot(vec.cross(pointing, hint), line(pose, limb)), vec.dot(pointing, hint)
+    # A hint in line with the limb says nothing, and its angle would be rounding noise.
+    return math.atan2(sine, cosine) if math.hypot(sine, cosine) > 1e-9 else 0.0
 
 
 @kernel

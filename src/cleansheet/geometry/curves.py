@@ -31,10 +31,10 @@ class Curve:
         keys = frozen(self.keys)
         if keys.ndim != 2 or keys.shape[1] != 4 or not len(keys):
             raise InputError("A curve needs at least one key of time, value, slope in and slope out.")
-        if not np.isfinite(keys[:, :SLOPE_OUT]).all() or np.isnan(keys[:, SLOPE_OUT]).any():
-            raise InputError("A curve's keys must be numbers.")
         if (keys[1:, TIME] <= keys[:-1, TIME]).any():
             raise InputError("A curve's key times must increase.")
+        if not np.isfinite(keys[:, :SLOPE_OUT]).all() or np.isnan(keys[:, SLOPE_OUT]).any():
+            raise InputError("A curve's keys must be numbers.")
         object.__setattr__(self, "keys", keys)
 
     @classmethod

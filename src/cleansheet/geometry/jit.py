@@ -30,10 +30,13 @@ def kernel(function: _Function) -> _Function:
     """Compile `function` on first use. Division by zero gives inf or NaN, as in NumPy."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename)))
+    folder = cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename))
+    numba.config.CACHE_DIR = str(folder)
     try:
-        compiled.enable_caching()
-    except (RuntimeError, AttributeError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):  # Or Numba would fall back on a folder that can go stale.
+            compiled.enable_caching()
+    except (OSError, RuntimeError, AttributeError):
         pass  # Nowhere to write, or NUMBA_DISABLE_JIT is set: the kernel still runs.
     finally:
         numba.config.CACHE_DIR = previous
