@@ -32,6 +32,18 @@ _BOUNCE: Vec = (0.19, 0.21, 0.16)
 _HORIZON: Vec = (0.62, 0.74, 0.88)
 _ZENITH: Vec = (0.10, 0.28, 0.72)
 _HEADLIGHT = 0.16  # From the camera, so that the shaded side keeps its form.
+_KNEE = 0.72  # Brighter light than this is eased toward white, so that gloves and ball keep their shading.
+LIGHTS = {
+    "SUN_DIRECTION": _SUN_DIRECTION,
+    "SUN": _SUN,
+    "SKY": _SKY,
+    "BOUNCE": _BOUNCE,
+    "HORIZON": _HORIZON,
+    "ZENITH": _ZENITH,
+    "HEADLIGHT": _HEADLIGHT,
+    "KNEE": _KNEE,
+}
+"""For other renderers that should match this one."""
 
 _SHADOW_SIZE = 768  # pixels
 _SUN_DISTANCE = 60.0  # radii of the shadowed region
@@ -49,12 +61,22 @@ def at_rest(meshes: Sequence[Mesh], offset: Floats | float = 0.0) -> list[Placed
 
 
 def picture(
-    placed: Sequence[Placed], camera: Camera, size: tuple[int, int], *, samples: int = 3
+    placed: Sequence[Placed],
+    camera: Camera,
+    size: tuple[int, int],
+    *,
+    samples: int = 3,
+    backdrop: Sequence[Mesh] = (),
 ) -> Image.Image:
-    """What `camera` sees, `size` pixels wide and high, from `samples` × `samples` rays a pixel."""
+    """What `camera` sees, `size` pixels wide and high, from `samples` × `samples` rays a pixel.
+
+    Shadows are drawn only near the camera's target, so a distant `backdrop` casts none.
+    """
+    casters = sum(len(mesh.faces) for mesh, _, _ in placed)
+    placed = [*placed, *at_rest(backdrop)]
     width, height = size[0] * samples, size[1] * samples
     vertices, faces = join((points, mesh.faces) for mesh, points, _ in placed)
-    normals = np.concatenate([_normals(*one) for one in placed])
+    normals = np.concatenate([surface_normals(*one) for one in placed])
     uvs = np.concatenate([np.zeros((len(p), 2)) if m.uvs is None else m.uvs for m, p, _ in placed])
     owners = np.repeat(np.arange(len(placed)), [len(mesh.faces) for mesh, _, _ in placed])
     paints, texels = _paints([mesh.material for mesh, _, _ in placed])
@@ -63,12 +85,12 @@ def picture(
     points = (vertices - camera.eye) @ projection.T
     seen, _ = rasterise(points, faces, width, height)
     rays = np.ascontiguousarray(np.linalg.inv(projection).T)
-    shadow = _shadow_map(vertices, normals, faces, camera, max(1.0, width / height))
+    shadow = _shadow_map(vertices, normals, faces[:casters], camera, max(1.0, width / height))
     surfaces = (points, faces, normals, uvs, owners)
     return Image.fromarray(_shade(seen, samples, rays, surfaces, paints, texels, shadow))
 
 
-def _normals(mesh: Mesh, vertices: Floats, normals: Floats | None) -> Floats:
+def surface_normals(mesh: Mesh, vertices: Floats, normals: Floats | None) -> Floats:
     return vertex_normals(vertices, mesh.faces) if normals is None or not normals.any() else normals
 
 
@@ -144,7 +166,9 @@ def _shade(
                         colour = _lit(albedo, paints[paint, 3], normal, ray, sun)
                 total = vec.add(total, colour)
             for channel in range(3):
-                level = vec.clamp(total[channel] / (samples * samples), 0.0, 1.0)
+                level = total[channel] / (samples * samples)
+                over = max(level - _KNEE, 0.0) / (1.0 - _KNEE)
+                level = min(level, _KNEE) + (1.0 - _KNEE) * over / (1.0 + over) if level > 0.0 else 0.0
                 out[y, x, channel] = _TO_SRGB[int(level * (_LEVELS - 1) + 0.5)]
     return out
 

@@ -17,7 +17,7 @@ _GOAL_AREA, _PENALTY_AREA, _PENALTY_SPOT, _ARC, _HALF_PITCH = 5.5, 16.5, 11.0, 9
 _LINE = -LINE_BACK  # m: every line is as wide as the goal line
 _PAINT_HEIGHT = 0.003  # m above the grass, so that the two never flicker
 _STRIPE, _GRASS_REACH = 1.375, 88.0  # m: four stripes to the goal area
-_NET_GAP, _CORD_RADIUS, _STAY_RADIUS = 0.14, 0.003, 0.014  # m
+_NET_GAP, _CORD_RADIUS, _STAY_RADIUS = 0.14, 0.0035, 0.014  # m
 
 _GRASSES = (
     Material(name="Grass", color=(0.075, 0.235, 0.045, 1.0), roughness=1.0),

@@ -8,9 +8,10 @@ from cleansheet.errors import InputError
 from cleansheet.geometry.surfaces import unit
 from cleansheet.keeper.figure.fitting import stretches
 from cleansheet.keeper.figure.kit import MATERIALS
-from cleansheet.keeper.figure.store import stored_model, strongest
+from cleansheet.keeper.figure.store import stored_model
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character, Mesh
+from cleansheet.motion.props import strongest
 from cleansheet.motion.skeleton import Skeleton
 
 
@@ -45,7 +46,7 @@ def figure(standard: Skeleton) -> Character:
         owners = np.concatenate([np.arange(h.BODY), np.repeat(h.HAND, 15)])
         spread = np.zeros((len(points), h.BODY))
         np.add.at(spread, (np.arange(len(points))[:, None], owners[joints]), weights)
-        joints, weights = strongest(spread)
+        joints, weights = strongest(np.arange(h.BODY), spread)
     meshes = []
     for index, material in enumerate(MATERIALS):
         used, own = np.unique(faces[materials == index], return_inverse=True)

@@ -16,10 +16,7 @@ from cleansheet.geometry import surfaces
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.geometry.jit import cache_folder
 from cleansheet.keeper.figure.model import model
-from cleansheet.motion import fingers, humanoid
-
-INFLUENCES = 4
-"""Joints for each vertex: what glTF viewers and game engines take."""
+from cleansheet.motion import fingers, humanoid, props
 
 
 class Model(NamedTuple):
@@ -41,7 +38,13 @@ def stored_model() -> Model:
     ):
         return Model(**arrays)
     surface, weights = model()
-    built = Model(surface.points, surface.normals, surface.faces, surface.materials, *strongest(weights))
+    built = Model(
+        surface.points,
+        surface.normals,
+        surface.faces,
+        surface.materials,
+        *props.strongest(np.arange(weights.shape[1]), weights),
+    )
     buffer = io.BytesIO()
     np.savez(buffer, **built._asdict())
     with contextlib.suppress(OSError, InputError):
@@ -50,16 +53,8 @@ def stored_model() -> Model:
     return built
 
 
-def strongest(weights: Floats) -> tuple[Ints, Floats]:
-    """From (vertices, joints) weights, each vertex's `INFLUENCES` main joints and their shares."""
-    joints = np.argsort(-weights, axis=1)[:, :INFLUENCES]
-    shares = np.take_along_axis(weights, joints, axis=1)
-    shares[shares < 1e-3] = 0.0
-    return np.where(shares > 0.0, joints, 0), shares / shares.sum(axis=1, keepdims=True)
-
-
 def _version() -> str:
     """A hash of the source that shapes him."""
     sources = sorted(Path(__file__).parent.glob("*.py"))
-    sources += [Path(str(module.__file__)) for module in (surfaces, fingers, humanoid)]
+    sources += [Path(str(module.__file__)) for module in (surfaces, fingers, humanoid, props)]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
