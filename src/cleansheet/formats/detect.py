@@ -64,6 +64,13 @@ def interpret(
     return rebase(asset, units=units, up=up_axis("y" if up is None else up))
 
 
+def mistaken_metres(skeleton: Skeleton) -> float:
+    """Metres per unit of a file that claims metres: 1, unless it holds a person 100 or 1000 times off."""
+    figure = _figure(skeleton, skeleton.offsets[None])
+    fits = [size for size in (0.01, 0.001, 100.0) if _PERSON[0] <= size * figure.height <= _PERSON[1]]
+    return fits[0] if fits and figure.legs is not None else 1.0
+
+
 def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     """Measured along the bones, so that no pose is needed."""
     parents, count = skeleton.parents.tolist(), len(skeleton)
@@ -127,5 +134,5 @@ def _starts_with_t_pose(clip: Clip) -> bool:
     if len(turns) < 3:
         return False
     angles = 2.0 * np.arccos(np.minimum(np.abs((turns[1:] * turns[:-1]).sum(axis=2)), 1.0))
-    steps = angles.sum(axis=1)
-    return bool((angles[0] > math.radians(20.0)).sum() >= 2 and steps[0] > 4.0 * np.median(steps[1:]))
+    jumps = angles[0] > np.maximum(math.radians(20.0), 4.0 * angles[1:].max(axis=0))
+    return bool(jumps[0] or jumps.sum() >= 2)

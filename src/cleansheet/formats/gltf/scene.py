@@ -1,0 +1,181 @@
+"""A glTF file's nodes, and which of them become joints."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cleansheet.errors import InputError
+from cleansheet.formats import limits
+from cleansheet.formats.gltf.document import Item
+from cleansheet.formats.nodes import RigidTree, kept_parents, parents_first, world_matrices
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats
+from cleansheet.motion.character import matrices
+
+AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
+"""The properties of a node that an animation can change, and their defaults."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Lists and arrays are indexed by node unless they say otherwise."""
+
+    nodes: list[Item]
+    parents: list[int]
+    shown: list[int]
+    """The nodes of the default scene, parents first."""
+    rest: dict[str, Floats]
+    """Each property of `AT_REST`."""
+    local: Floats
+    world: Floats
+    tree: RigidTree
+    sources: list[int]
+    """For each joint, the node whose world matrix it follows."""
+    carriers: list[int]
+    """The joint that each node is, or hangs from. -1 if there is none."""
+
+
+def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
+    """Matrices from a node's three properties. Rotations need not have unit length."""
+    result = matrices(translation, quaternions.slerp(rotation, rotation, 0.0))
+    result[..., :3, :3] *= scale[..., None, :]
+    return result
+
+
+def read_scene(document: Item, animated: Collection[int]) -> Scene:
+    """The default scene. `animated` are the nodes that any animation changes."""
+    limits.NODES.check(len(document.get("nodes", list, [])), document.source)
+    nodes = document.children("nodes")
+    parents = _parents(nodes)
+    order = parents_first(parents, document.source)
+    shown = _shown(document, nodes, parents, order)
+    joints = _joints(document, nodes, parents, shown, animated)
+    if not joints:
+        raise InputError(
+            f"{document.source} has no skeleton and no mesh. Export it with the character selected."
+        )
+    limits.JOINTS.check(len(joints), document.source)
+
+    rest = {key: np.array([node.numbers(key, value) for node in nodes]) for key, value in AT_REST.items()}
+    local = compose(**rest)
+    for index, node in enumerate(nodes):
+        if "matrix" in node:
+            local[index] = node.numbers("matrix", (0.0,) * 16).reshape(4, 4).T
+            _decompose(local[index], rest, index)
+    local[:, 3] = (0.0, 0.0, 0.0, 1.0)
+    world = np.empty_like(local)
+    world[order] = checked_world(kept_parents(parents, order), local[order], document)
+
+    carriers, sources = [-1] * len(nodes), list(joints)
+    places = {node: place for place, node in enumerate(joints)}
+    for index in order:
+        carriers[index] = places.get(index, carriers[parents[index]] if parents[index] >= 0 else -1)
+        if _swells(nodes[index]) and parents[index] in places:
+            sources[carriers[index]] = index
+    names = [nodes[joint].get("name", str, "").encode(errors="replace").decode() for joint in joints]
+    tree = RigidTree.from_world(names, kept_parents(parents, joints), world[sources])
+    tips = np.array([nodes[joint].extras().numbers("tip", (0.0, 0.0, 0.0)) for joint in joints])
+    skeleton = replace(tree.skeleton, tips=tips, roles=_roles(document, tree.skeleton.names))
+    return Scene(
+        nodes, parents, shown, rest, local, world, replace(tree, skeleton=skeleton), sources, carriers
+    )
+
+
+def checked_world(parents: list[int], local: Floats, item: Item) -> Floats:
+    """`world_matrices`, refused if scales multiply up beyond any use."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        world = world_matrices(parents, local)
+    if not np.abs(world).max() < 1e30:
+        raise InputError(f"{item.source} has nodes that are scaled or moved absurdly far. Export it again.")
+    return world
+
+
+def _decompose(matrix: Floats, rest: dict[str, Floats], index: int) -> None:
+    """The specification forbids animating a node that has a matrix, but exporters do it."""
+    linear = matrix[:3, :3]
+    turn = quaternions.from_matrix(linear)
+    rest["translation"][index], rest["rotation"][index] = matrix[:3, 3], turn
+    rest["scale"][index] = (quaternions.to_matrix(turn) * linear).sum(axis=0)
+
+
+def _parents(nodes: list[Item]) -> list[int]:
+    parents = [-1] * len(nodes)
+    for index, node in enumerate(nodes):
+        for child in node.indices("children", "nodes"):
+            if parents[child] not in (-1, index):
+                raise nodes[child].fault("has two parents, or is part of a cycle")
+            parents[child] = index
+    return parents
+
+
+def _shown(document: Item, nodes: list[Item], parents: list[int], order: list[int]) -> list[int]:
+    scenes = document.children("scenes")
+    default = document.index("scene", "scenes") if "scene" in document else 0
+    shown = set(scenes[default].indices("nodes", "nodes")) if scenes else set()
+    if not shown:
+        return order
+    _spread(shown, parents, order)
+    skins = document.children("skins")
+    for skin in {nodes[node].index("skin", "skins") for node in shown if "skin" in nodes[node]}:
+        shown.update(skins[skin].indices("joints", "nodes"))
+    return [node for node in order if node in shown]
+
+
+def _spread(marked: set[int], parents: list[int], order: list[int]) -> set[int]:
+    """Add the descendants of the `marked` nodes to them."""
+    for node in order:
+        if parents[node] in marked:
+            marked.add(node)
+    return marked
+
+
+def _joints(
+    document: Item, nodes: list[Item], parents: list[int], shown: list[int], animated: Collection[int]
+) -> list[int]:
+    """Bones with what hangs from them, then rigid meshes that move on their own. With no skin, every node."""
+    forks = set(parents)
+    skinned = {joint for skin in document.children("skins") for joint in skin.indices("joints", "nodes")}
+    skinned &= set(shown)
+    body = _spread(set(skinned), parents, shown)
+    kept = []
+    for index in shown:
+        node = nodes[index]
+        rigid = "mesh" in node and "skin" not in node
+        if index in skinned:
+            keep = not (_swells(node) and parents[index] in skinned)
+        elif skinned and index not in body:
+            keep = rigid
+        elif index in forks:
+            keep = True
+        elif "mesh" in node:
+            keep = not skinned or (rigid and index in animated)
+        else:
+            keep = "camera" not in node and "KHR_lights_punctual" not in node.child("extensions")
+        if keep:
+            kept.append(index)
+    # The file's own order is kept where it lists parents first, as ours do.
+    if all(
+        parent < 0 or kept[parent] < node
+        for node, parent in zip(kept, kept_parents(parents, kept), strict=True)
+    ):
+        kept.sort()
+    leading = set(body)
+    for index in reversed(shown):
+        if index in leading:
+            leading.add(parents[index])
+    return sorted(kept, key=lambda index: index not in leading)
+
+
+def _swells(node: Item) -> bool:
+    """Whether this is the leaf that our writer adds to scale a joint's skin but not its children."""
+    return "swells" in node.extras() and "children" not in node
+
+
+def _roles(document: Item, names: tuple[str, ...]) -> dict[str, str] | None:
+    """The humanoid roles that were given when cleansheet wrote the file, unless bones were renamed since."""
+    for skin in document.children("skins")[:1]:
+        roles = skin.extras().get("roles", dict, {})
+        if roles and all(name in names for name in roles.values()):
+            return roles
+    return None
