@@ -42,7 +42,7 @@ class Camera:
         """(3, 3): from a point's offset from the eye to (column × depth, row × depth, depth)."""
         focal = 0.5 * height / math.tan(0.5 * self.field_of_view)
         lens = np.array([[focal, 0.0, 0.5 * width], [0.0, focal, 0.5 * height], [0.0, 0.0, 1.0]])
-        return lens @ self.axes()
+        return np.asarray(lens @ self.axes())
 
     def radius(self) -> float:
         """Half the height, in metres, of what is seen at the target."""

@@ -143,7 +143,7 @@ def _frames(
 
 
 def _palette(frames: list[Image.Image]) -> Floats:
-    """(colours, 3). A colour counts by the root of its area, so that a face gets its share beside the grass."""
+    """(colours, 3). Each counts by the root of its area, so that a face has its share beside the grass."""
     codes, areas = np.unique(
         np.concatenate([np.asarray(f.convert("RGBX")).view(np.uint32) for f in frames]), return_counts=True
     )

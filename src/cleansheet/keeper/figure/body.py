@@ -30,9 +30,9 @@ _TRUNK = (
     (JERSEY, 1.586, 0.165, 0.064, -0.092, 2.5, 0.18),
     (JERSEY, 1.610, 0.106, 0.058, -0.084, 2.1, 0.3),
     (JERSEY, 1.620, 0.075, 0.057, -0.078, 2.0, 0.38),
-    (NAVY, 1.625, 0.071, 0.056, -0.077, 2.0, 0.38),
-    (NAVY, 1.638, 0.065, 0.053, -0.073, 2.0, 0.38),
-    (NAVY, 1.632, 0.058, 0.046, -0.066, 2.0, 0.38),
+    (WHITE, 1.625, 0.071, 0.056, -0.077, 2.0, 0.38),
+    (WHITE, 1.638, 0.065, 0.053, -0.073, 2.0, 0.38),
+    (WHITE, 1.632, 0.058, 0.046, -0.066, 2.0, 0.38),
     (SKIN, 1.644, 0.056, 0.047, -0.064, 2.0, 0.38),
     (SKIN, 1.680, 0.054, 0.055, -0.060, 2.0, 0.36),
     (SKIN, 1.720, 0.055, 0.055, -0.060, 2.0, 0.36),
@@ -57,9 +57,9 @@ _ARM = (
     (JERSEY, 0.760, 1.530, 0.021, 0.024),
 )
 _SHOULDER_SOCKET = (
-    (0.12, 1.50, 0.080, 0.080),
-    (0.17, 1.508, 0.076, 0.076),
-    (0.215, 1.524, 0.060, 0.061),
+    (0.13, 1.51, 0.066, 0.066),
+    (0.17, 1.51, 0.073, 0.072),
+    (0.215, 1.524, 0.059, 0.059),
     (0.245, 1.53, 0.030, 0.030),
 )
 _SHOULDER_BALL = (
@@ -93,8 +93,10 @@ _LEG = (
     (JERSEY, 0.060, 0.095, 0.028, 0.040, -0.040),
 )
 # Bands of colour: material, start and end. Those on the chest are heights at the centre line.
-_CHEVRONS = ((NAVY, 1.305, 1.35), (WHITE, 1.292, 1.305), (PATTERN, 1.235, 1.275), (PATTERN, 1.18, 1.205))
-_CUFFS = ((PATTERN, 0.43, 0.445), (PATTERN, 0.47, 0.6), (WHITE, 0.6, 0.612), (NAVY, 0.612, 1.0))
+# The dark yoke and upper sleeves hide the creases of a raised shoulder.
+_CHEVRONS = ((NAVY, 1.362, 2.0), (WHITE, 1.348, 1.362))
+_STRIPES = ((1.29, 1.33), (1.245, 1.267), (1.205, 1.215))
+_CUFFS = ((NAVY, 0.29, 0.56), (WHITE, 0.56, 0.574), (PATTERN, 0.59, 0.63))
 # The figure 1, one unit high: its stem and its flag.
 _ONE = (
     ((-0.08, 0.0), (0.13, 0.0), (0.13, 1.0), (-0.08, 1.0)),
@@ -121,7 +123,7 @@ def body() -> Shell:
 def shoulder() -> tuple[Shell, Shell]:
     """A socket and a ball just under the left sleeve, which show when a twist would pinch it thin."""
     socket, ball = (
-        tube([(JERSEY, _sleeve(*row)) for row in rows]) for rows in (_SHOULDER_SOCKET, _SHOULDER_BALL)
+        tube([(NAVY, _sleeve(*row)) for row in rows]) for rows in (_SHOULDER_SOCKET, _SHOULDER_BALL)
     )
     return socket, ball
 
@@ -165,7 +167,7 @@ def _creased(part: Shell) -> Shell:
         + 0.007 * back * near(x, 0.09, 0.05) * near(y, 1.45, 0.07)  # shoulder blades
         - 0.007 * back * near(x, 0.0, 0.03) * near(y, 1.3, 0.17)  # spine
         + 0.004 * trunk * near(y, 1.14, 0.07) * np.sin(85.0 * y + 26.0 * x + 9.0 * z)  # waist
-        + 0.0025 * near(x, 0.52, 0.09) * np.sin(100.0 * x + 40.0 * y + 25.0 * z)  # elbows
+        + 0.0015 * near(x, 0.52, 0.09) * np.sin(100.0 * x + 40.0 * y + 25.0 * z)  # elbows
         + 0.004 * near(y, 0.79, 0.07) * np.sin(45.0 * y - 62.0 * x + 45.0 * z)  # shorts
         + 0.004 * front * near(x, 0.095, 0.025) * near(y, 0.545, 0.025)  # kneecaps
     )
@@ -175,12 +177,13 @@ def _creased(part: Shell) -> Shell:
 def _decorated(part: Shell) -> Shell:
     designs: list[tuple[int, int, Region]] = [
         *((colour, JERSEY, _chevron(low, high)) for colour, low, high in _CHEVRONS),
+        *((PATTERN, JERSEY, _chevron(low, high, back=0.0)) for low, high in _STRIPES),
         *((colour, JERSEY, _cuff(start, end)) for colour, start, end in _CUFFS),
         (NAVY, JERSEY, lambda x, y, z: [y - 0.135 + 0.15 * z]),  # the boots' collars
         (WHITE, JERSEY, lambda x, y, z: [y - 0.41, 0.395 - y]),
         (JERSEY, NAVY, lambda x, y, z: [z - 0.012, -0.012 - z, 0.15 - abs(x), y - 1.06, 0.6 - y]),
-        *((NAVY, JERSEY, stroke) for stroke in _number(-0.012, 1.22, 0.26, facing=-1.0)),
-        *((NAVY, JERSEY, stroke) for stroke in _number(0.004, 1.42, 0.085, facing=1.0)),
+        *((NAVY, JERSEY, stroke) for stroke in _number(-0.012, 1.14, 0.25, facing=-1.0)),
+        *((WHITE, NAVY, stroke) for stroke in _number(0.004, 1.425, 0.085, facing=1.0)),
         *((WHITE, NAVY, stroke) for stroke in _number(0.125, 0.735, 0.07, facing=1.0)),
     ]
     for colour, cloth, region in designs:
@@ -188,8 +191,12 @@ def _decorated(part: Shell) -> Shell:
     return part
 
 
-def _chevron(low: float, high: float) -> Region:
-    return lambda x, y, z: [low - y + 0.36 * abs(x), y - 0.36 * abs(x) - high, -z, abs(x) - 0.22]
+def _chevron(low: float, high: float, *, back: float = -1.0) -> Region:
+    def region(x: Floats, y: Floats, z: Floats) -> list[Floats]:
+        level = y - 0.07 + 0.36 * np.maximum(0.19 - abs(x), 0.0) * ease(z, -0.08, 0.06)
+        return [low - level, level - high, abs(x) - 0.3, back - z]
+
+    return region
 
 
 def _cuff(start: float, end: float) -> Region:

@@ -26,7 +26,6 @@ _STUDS = ((0.019, -0.038), (0.022, 0.0), (0.029, 0.115), (0.022, 0.17))
 def boot() -> Shell:
     part = tube([(FLASH, _section(*row)) for row in _LAST])
     part = painted(part, WHITE, lambda x, y, z: [y - 0.019], over=FLASH)
-    part = painted(part, NAVY, lambda x, y, z: [0.09 - y], over=FLASH)
     part = painted(part, NAVY, lambda x, y, z: [x - 0.017, -0.013 - x, z - 0.135, -z], over=FLASH)
     part = painted(
         part, WHITE, lambda x, y, z: [0.052 - 0.26 * z - y, y - 0.068 + 0.36 * z, -0.04 - z], over=FLASH

@@ -60,7 +60,7 @@ def features() -> Shell:
         ]
     )
     mouth = ((_UPPER_LIP, LIPS, 0.4, 2.0), (_LOWER_LIP, LIPS, 0.4, 2.4), (_PARTING, HAIR, 0.9, 1.0))
-    lips = [_inlay(_both_halves(half), (0.0, MOUTH), *rest) for half, *rest in mouth]
+    lips = [_inlay(_both_halves(half), (0.0, MOUTH), paint, rim, ridge) for half, paint, rim, ridge in mouth]
     return merged([left, mirrored(left), *lips])
 
 

@@ -63,7 +63,7 @@ _HAIRLINE = np.array(
 
 def head() -> Shell:
     """Skull, nose, hair and ears."""
-    around = np.radians(_spaced(((0, 2.0), (12, 2.6), (30, 5.0), (90, 7.5), (180, 16.0))))
+    around = np.radians(_spaced(((0, 2.0), (12, 2.6), (30, 5.2), (90, 8.0), (180, 18.0))))
     around = np.concatenate([around, -around[-2:0:-1]])
     up = np.radians(
         _spaced(((-82, 12.0), (-50, 4.5), (-25, 3.4), (-12, 1.8), (0, 3.4), (28, 3.4), (50, 4.6), (84, 9.0)))

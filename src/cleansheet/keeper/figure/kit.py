@@ -8,7 +8,7 @@ MATERIALS = (
     Material(name="Hair", color=(0.04, 0.022, 0.013, 1.0), roughness=0.68),
     Material(name="Jersey", color=(0.95, 0.42, 0.012, 1.0), roughness=0.8),
     Material(name="JerseyPattern", color=(0.9, 0.22, 0.008, 1.0), roughness=0.8),
-    Material(name="Navy", color=(0.016, 0.026, 0.07, 1.0), roughness=0.7),
+    Material(name="Navy", color=(0.018, 0.03, 0.085, 1.0), roughness=0.8),
     Material(name="White", color=(0.86, 0.86, 0.83, 1.0), roughness=0.7),
     Material(name="Flash", color=(0.01, 0.5, 0.78, 1.0), roughness=0.45),
 )

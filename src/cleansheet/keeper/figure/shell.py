@@ -54,7 +54,7 @@ def painted(part: Shell, material: int, region: Region, *, over: int) -> Shell:
     fields = np.stack(region(*part.points.T), axis=1)
     rows, faces, materials = np.hstack([part.points, part.normals, fields]), part.faces, part.materials
     for column in range(6, rows.shape[1]):
-        touched = (materials == over) & (rows[:, 6:] < 0.0)[faces].any(axis=1).all(axis=1)
+        touched = (materials == over) & (rows[:, 6:][faces].min(axis=1) < 0.0).all(axis=1)
         keys = np.unique(edge_keys(faces[touched]))
         keys = keys[np.prod(rows[edge_ends(keys), column], axis=0) < 0.0]
         first, second = rows[edge_ends(keys)]
