@@ -144,6 +144,12 @@ def test_a_prop_follows_its_bone_and_cameras_are_left_out(read):
     assert_allclose(posed(asset, asset.clips[0], 10), np.add(fbx.SQUARE, (5, 1, 2)), atol=1e-9)
 
 
+def test_a_prop_on_a_far_away_bone_stays_in_its_place(read):
+    file = fbx.File()
+    file.geometry(file.node("Glove", file.node("Hand", LclTranslation=(0, 1e9, 0)), "Mesh"))
+    assert_allclose(at_rest(read(file)) - (0, 1e9, 0), fbx.SQUARE, atol=1e-6)
+
+
 def slide(read, keys, *tangents, start=0.0, stop=1.0, fps=None, **settings):
     file = fbx.File(**settings)
     file.curve(file.take(start=start, stop=stop), file.node("Hips"), "LclTranslation", "X", keys, *tangents)

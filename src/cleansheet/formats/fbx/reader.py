@@ -15,7 +15,7 @@ from cleansheet.formats.fbx.meshes import BINDS, Shape, bind_pose, find_shapes, 
 from cleansheet.formats.fbx.records import SOURCE
 from cleansheet.formats.fbx.scene import Item, Scene
 from cleansheet.formats.fbx.takes import read_clips
-from cleansheet.formats.fbx.transforms import CHANNELS, Hierarchy, geometric
+from cleansheet.formats.fbx.transforms import CHANNELS, Hierarchy, geometric, relative
 from cleansheet.formats.nodes import RigidTree, kept_parents, parents_first
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
@@ -135,7 +135,7 @@ def _meshes(
         else:
             carrier = joints[_parent(model)]
             pair = Hierarchy([nodes.models[carrier], model], [-1, 0]).rest({})
-            binds[carrier] = np.linalg.pinv(pair[0]) @ pair[1]
+            binds[carrier] = relative(pair[0], pair[1])
         skin = influences(shape, [joints[bone] for bone in shape.clusters], fallback=carrier)
         for mesh in split(shape, *skin, materials.on(model)):
             yield tree.bind(mesh, binds @ geometric(model))

@@ -43,6 +43,13 @@ def geometric(model: Item) -> Floats:
     return matrix
 
 
+def relative(parent: Floats, child: Floats) -> Floats:
+    """The world matrix `child` in the frame of `parent`, which may be scaled to nothing."""
+    undo, matrix = np.linalg.pinv(parent[:3, :3]), np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = undo @ child[:3, :3], undo @ (child[:3, 3] - parent[:3, 3])
+    return matrix
+
+
 class Hierarchy:
     """Nodes, parents first, ready to be posed for many frames at once. `frame` moves them all."""
 
@@ -110,7 +117,7 @@ class Hierarchy:
             return saved  # It was resized after binding, and the takes are at the new size.
         for node, (model, parent) in enumerate(zip(self.models, self.parents, strict=True)):
             if parent >= 0 and model not in bound:
-                rest[node] = rest[parent] @ np.linalg.pinv(saved[parent]) @ saved[node]
+                rest[node] = rest[parent] @ relative(saved[parent], saved[node])
         return rest
 
     def _turns(self, degrees: Floats) -> Floats:
