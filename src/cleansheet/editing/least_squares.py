@@ -18,16 +18,20 @@ from cleansheet.geometry.jit import kernel
 
 LEVER = 0.3  # m: an orientation that is out by a radian counts as much as a point that is out by this
 
-_DRIFT = 0.6  # share of the way back to the original pose that each early step tries to go
-_DRIFTING_STEPS, _SETTLED = 12, 0.02  # at most this many early steps, or until none exceeds this many rad
-_DAMPING, _LEAST_DAMPING = 0.15, 1e-7  # m times the error, and m²
+_DRIFT = 0.8  # share of the way back to the original pose that each early step tries to go
+_DRIFTING_STEPS, _SETTLED = 10, 0.04  # at most this many early steps, or until none exceeds this many rad
+_DAMPING, _LEAST_DAMPING = 0.04, 1e-7  # m times the error, and m²
+_ASTRAY = 0.02  # m of error that an early step may leave even if it makes matters worse
 _STALLED = 1e-4  # share of the squared error below which a step's gain is no progress
-_NUDGE = 0.3  # share of the way to the middle of its range that a joint goes for a second try
+_TRIES, _NUDGE = 3, 0.4  # each new try starts this share further toward the middle of every range
 
 
 class _Work(NamedTuple):
     bases: Floats
     original: Floats
+    low: Floats
+    high: Floats
+    """(joints, 6): the limits, stretched to take in the original pose."""
     places: Floats
     turns: Floats
     twists: Floats
@@ -64,6 +68,8 @@ def solve_frames(
     work = _Work(
         np.empty((n, 4)),
         np.empty((n, 6)),
+        np.full((n, 6), -np.inf),
+        np.full((n, 6), np.inf),
         np.empty((n, 3)),
         np.empty((n, 4)),
         np.empty((6 * n, 6)),
@@ -80,16 +86,21 @@ def solve_frames(
     for frame in range(len(weights)):
         read_values(free, translations[frame], rotations[frame], work.bases, work.original)
         goals = (rows, points, positions[frame], orientations[frame], weights[frame])
+        for row in range(n):
+            for k in range(3):
+                work.low[row, 3 + k] = min(free.low[row, k], work.original[row, 3 + k])
+                work.high[row, 3 + k] = max(free.high[row, k], work.original[row, 3 + k])
         least = math.inf
         # A straight limb cannot tell which way to fold, so a cold start that fails is tried again bent.
-        for attempt in range(2 if frame == 0 else 1):
+        for attempt in range(_TRIES if frame == 0 else 1):
             for row in range(n):
                 for k in range(6):
                     home[row, k] = work.original[row, k] + memory * change[row, k]
                     value = work.original[row, k] + change[row, k]
-                    if attempt and k >= 3 and free.stiffness[row, k] + free.high[row, k - 3] < math.inf:
-                        value += _NUDGE * (0.5 * (free.low[row, k - 3] + free.high[row, k - 3]) - value)
-                    values[row, k] = _within(free, work.original, row, k, value)
+                    low, high = work.low[row, k], work.high[row, k]
+                    if attempt and free.stiffness[row, k] + high < math.inf:
+                        value += attempt * _NUDGE * (0.5 * (low + high) - value)
+                    values[row, k] = vec.clamp(value, low, high)
             cost, worst = _descend(free, goals, work, values, home, tolerance, iterations)
             if cost < 0.9 * least:
                 least = cost
@@ -129,22 +140,23 @@ def _descend(
         for row in range(len(values)):
             for k in range(6):
                 moved = values[row, k] + work.step[row, k]
-                work.trial[row, k] = _within(free, work.original, row, k, moved)
+                work.trial[row, k] = vec.clamp(moved, work.low[row, k], work.high[row, k])
                 largest = max(largest, abs(work.step[row, k]))
         if count == 0 and worst <= tolerance and largest < _SETTLED:
             break
         new_cost, new_worst, _ = _measure(free, goals, work, work.trial)
-        if drifting or new_cost < cost:
+        if new_cost < cost or (drifting and new_worst < _ASTRAY):
             stalled = not drifting and cost - new_cost < _STALLED * cost
             _copy(work.trial, values)
             cost, worst = new_cost, new_worst
-            caution *= 1.0 if drifting else 0.3
+            caution = max(0.3 * caution, 1.0) if drifting else 0.3 * caution
             drifting = drifting and largest > _SETTLED and count < _DRIFTING_STEPS
             if stalled:
                 break
         else:
             _measure(free, goals, work, values)
             caution *= 8.0
+            drifting = drifting and caution < 10.0
             if largest < 1e-6:
                 break
     return cost, worst
@@ -196,7 +208,8 @@ def _find_step(free: Freedoms, goals: _Goals, work: _Work, values: Floats, dampi
                 if step != 0.0:
                     for i in range(6):
                         motion[row, i] += step * work.twists[6 * row + k, i]
-                    allowed = _within(free, work.original, row, k, values[row, k] + step) - values[row, k]
+                    value = values[row, k]
+                    allowed = vec.clamp(step, work.low[row, k] - value, work.high[row, k] - value)
                     if abs(allowed - step) > 1e-9:
                         work.fixed[row, k], work.step[row, k], crossed = True, allowed, True
         if not crossed:
@@ -235,24 +248,24 @@ def _eliminate(free: Freedoms, work: _Work, damping: float) -> None:
             value = 6 * row + k
             if work.fixed[row, k] and work.step[row, k] == 0.0:
                 continue
-            for i in range(7):
-                total = 0.0
-                for j in range(6):
-                    total += q[row, i, j] * twists[value, j]
-                gains[value, i] = total
-            u = vec.at(gains, value) + second(gains, value)
+            s = vec.at(twists, value) + second(twists, value)
+            u = (
+                _times(q, row, 0, s),
+                _times(q, row, 1, s),
+                _times(q, row, 2, s),
+                _times(q, row, 3, s),
+                _times(q, row, 4, s),
+                _times(q, row, 5, s),
+            )
             if work.fixed[row, k]:
                 for j in range(6):
                     q[row, 6, j] -= work.step[row, k] * u[j]
                 continue
-            pivot = damping * free.stiffness[row, k]
-            gains[value, 6] += pivot * work.drift[row, k]
-            for j in range(6):
-                pivot += u[j] * twists[value, j]
-            pivot = 1.0 / pivot
+            spring = damping * free.stiffness[row, k]
+            pivot = 1.0 / (spring + vec.dot(u[:3], s[:3]) + vec.dot(u[3:], s[3:]))
+            pull = _times(q, row, 6, s) + spring * work.drift[row, k]
             for i in range(7):
-                gain = gains[value, i] * pivot
-                gains[value, i] = gain
+                gain = gains[value, i] = pivot * (u[i] if i < 6 else pull)
                 for j in range(6):
                     q[row, i, j] -= gain * u[j]
         parent = free.parents[row]
@@ -263,12 +276,10 @@ def _eliminate(free: Freedoms, work: _Work, damping: float) -> None:
 
 
 @kernel
-def _within(free: Freedoms, original: Floats, row: int, k: int, value: float) -> float:
-    """`value` inside its limits, which stretch to take in the original pose."""
-    if k < 3:
-        return value
-    was = original[row, k]
-    return vec.clamp(value, min(free.low[row, k - 3], was), max(free.high[row, k - 3], was))
+def _times(q: Floats, row: int, i: int, s: tuple[float, ...]) -> float:
+    """One line of a joint's quadratic times a twist."""
+    spin = q[row, i, 0] * s[0] + q[row, i, 1] * s[1] + q[row, i, 2] * s[2]
+    return float(spin + q[row, i, 3] * s[3] + q[row, i, 4] * s[4] + q[row, i, 5] * s[5])
 
 
 @kernel

@@ -54,7 +54,7 @@ class BodySolver:
         root: str | None = None,
         travel: bool = True,
         tolerance: float = 1e-4,
-        iterations: int = 60,
+        iterations: int = 100,
     ) -> None:
         pairs = [(point, (0.0, 0.0, 0.0)) if isinstance(point, str) else point for point in points]
         joints = [skeleton.index(name) for name in (*(name for name, _ in pairs), *orientations)]
