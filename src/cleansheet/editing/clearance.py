@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cleansheet.editing import ik
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.geometry.jit import kernel
@@ -25,18 +26,43 @@ _GIVE = 0.01  # m that flesh and clothes yield
 _MOST_SWING = 0.7  # radians; more would be another gesture
 _SMOOTHING = 0.06  # s either side over which a swing is averaged
 _PASSES = 4
+_HANDS_TOGETHER, _HANDS_APART = 0.4, 0.9  # arm lengths between the palms
 
 
 def clear_arms(bodies: Floats, shape: Shape, like: Floats, like_shape: Shape, fps: float) -> Floats:
     """`bodies` with each arm swung from the shoulder until it is no deeper in him than it is in `like`.
 
     `like` is the same motion on another body, which shows on which side of each part the arm belongs.
+    Hands that are close together there are kept as close, so that a clap meets and wrists do not cross.
     """
     guide = body.all_capsules(like, like_shape.joints, like_shape.ends)
     swings = _swings(bodies, shape.joints, shape.ends, shape.radii, guide, like_shape.radii)
     result = bodies.copy()
     _apply(result, swings, max(round(_SMOOTHING * fps), 1))
+    _pair_hands(result, shape.palms, like, like_shape.palms)
     return result
+
+
+@kernel
+def _between_palms(pose: Floats, palms: Floats) -> vec.Vec:
+    return vec.sub(
+        body.point(pose, h.HAND[0], vec.at(palms, 0)), body.point(pose, h.HAND[1], vec.at(palms, 1))
+    )
+
+
+@kernel
+def _pair_hands(bodies: Floats, palms: Floats, like: Floats, like_palms: Floats) -> None:
+    for frame in range(len(bodies)):
+        pose, arm = bodies[frame], ik.limb_length(like[frame], h.ARM[0])
+        meant = _between_palms(like[frame], like_palms)
+        share = vec.smoothstep((_HANDS_APART - vec.length(meant) / arm) / (_HANDS_APART - _HANDS_TOGETHER))
+        if share > 0.0:
+            error = vec.sub(
+                vec.scale(meant, ik.limb_length(pose, h.ARM[0]) / arm), _between_palms(pose, palms)
+            )
+            for side in range(2):
+                wrist = vec.step(body.position(pose, h.HAND[side]), error, 0.5 * share * h.OUTWARD[side])
+                ik.place(pose, h.ARM[side], wrist)
 
 
 @kernel

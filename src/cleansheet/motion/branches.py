@@ -33,6 +33,10 @@ class Tree:
                 self.reach[parent] = max(self.reach[parent], self.bones[parent] + self.reach[joint])
                 self.sizes[parent] += self.sizes[joint]
 
+    def height(self) -> float:
+        """From the lowest joint or tip to the highest, at rest."""
+        return float(np.ptp(np.concatenate((self.positions, self.tips))[:, 1]))
+
     def lineage(self, joint: int) -> list[int]:
         """The joints from a root down to `joint`."""
         line = []

@@ -69,6 +69,13 @@ def fit_shape(character: Character, rig: Rig) -> Shape:
     return Shape(usual.joints, frozen(ends), frozen(radii), frozen(palms))
 
 
+def stature(character: Character, rig: Rig) -> float:
+    """Metres from the ground to the top of the character's head or hair, standing."""
+    triangles, owners = _skin_in_t_pose(character, rig)
+    head = triangles[owners == h.HEAD]
+    return float(head[..., 1].max()) if len(head) else rig.height
+
+
 def _skin_in_t_pose(character: Character, rig: Rig) -> tuple[Floats, Ints]:
     """Every triangle (n, 3, 3), and the role that most moves its first corner (-1 for none)."""
     carrier = np.full(len(rig.skeleton), -1)

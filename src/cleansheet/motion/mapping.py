@@ -91,6 +91,8 @@ def _limbs_by_name(names: list[BoneName]) -> _Found:
         for part, keys in LIMB_WORDS.items():
             joint = _first(names, tuple(key for key in keys if key not in used), side)
             if joint is not None:
+                if names[joint].key == "hip":  # "LHipJoint" is the pelvis's spur to "LeftHip".
+                    joint = max(j for j, name in enumerate(names) if name == names[joint])
                 found[prefix + part] = joint
                 used.add(names[joint].key)
         # "arm_1, arm_2, arm_3" names a whole limb, not its upper bone.
@@ -104,13 +106,16 @@ def _limbs_by_name(names: list[BoneName]) -> _Found:
 
 
 def _ends(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
-    """Hands and feet with unknown names: whatever comes a bone's length after the elbow or knee."""
-    ends = {}
+    """Hands, feet and toes with unknown names: whatever comes a bone's length after the joint before."""
+    ends: _Found = {}
     for side in h.SIDES:
-        for middle, end in (("ForeArm", "Hand"), ("Leg", "Foot")):
-            joint = found[side + middle]
+        for before, end, share in (("ForeArm", "Hand", 0.6), ("Leg", "Foot", 0.6), ("Foot", "ToeBase", 0.2)):
+            if (joint := (ends | found).get(side + before)) is None:
+                continue
             for below in tree.longest(joint)[1:]:
-                far = np.linalg.norm(tree.positions[below] - tree.positions[joint]) > 0.6 * tree.bones[joint]
+                far = (
+                    np.linalg.norm(tree.positions[below] - tree.positions[joint]) > share * tree.bones[joint]
+                )
                 if far and not {*END_WORDS, "twist", "roll"} & set(names[below].words):
                     ends[side + end] = below
                     break
@@ -148,7 +153,7 @@ def _trunk(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
     # The neck starts at the first joint called so (Biped hangs the arms from it), or else above the arms.
     necks = [place for place, joint in enumerate(upward) if "neck" in names[joint].key]
     split = necks[0] if necks else upward.index(top) + 1 if top in upward else max(len(upward) - 1, 0)
-    spine, neck = upward[:split], upward[split:]
+    spine, neck = [j for j in upward[:split] if names[j].key not in HIPS_WORDS], upward[split:]
     trunk = {"Hips": hips}
     if spine:
         trunk = _overlay({"Spine2": spine[-1]}, trunk | {"Spine": spine[0]})

@@ -17,6 +17,7 @@ from cleansheet.motion.skeleton import Skeleton
 X, Y, Z = np.eye(3)
 _LEVEL = np.array([1.0, 0.0, 1.0])
 _UPRIGHT = np.cos(np.radians(25.0))  # A trunk this near an axis was built along it; the rest is posture.
+_SQUARE = np.cos(np.radians(5.0))  # Hips or shoulders measured on a person are never quite abreast.
 _CLEAR_BEND = np.sin(np.radians(15.0))  # A limb that is bent less does not show its hinge.
 _MOST_SOLE_TILT = np.cos(np.radians(30.0))  # A foot that is never flatter than this is never stood on.
 _FRAMES_STUDIED = 2000
@@ -94,7 +95,7 @@ class Habits:
 
 
 def uprightness(positions: Floats) -> Floats:
-    """For poses (..., 52, 3) by role: 1 if the thighs continue the trunk's line, and less the less they do."""
+    """For poses (..., 52, 3) by role: 1 if the thighs continue the trunk and the shoulders are square."""
     up, left = _trunk_axes(positions)
     thighs = unit(positions[..., h.THIGH, :] - positions[..., h.SHIN, :])
     shoulders = unit(positions[..., h.ARM[0], :] - positions[..., h.ARM[1], :])
@@ -107,6 +108,10 @@ def t_pose_turns(figure: Figure, habits: Habits | None, *, flat_feet: bool) -> F
     `flat_feet` says that the figure is known to stand on its soles.
     """
     turns = np.tile(_stand_up(figure), (len(h.ROLES), 1))
+    shoulders = unit(figure.positions[h.ARM[0]] - figure.positions[h.ARM[1]])
+    if q.rotate(turns[h.HIPS], shoulders)[0] < _SQUARE:
+        chest = h.CHEST if figure.present[h.CHEST] else h.SPINE
+        turns[[*range(chest, h.NECK), *h.SHOULDER]] = _aim(turns[h.HIPS], shoulders, X)
     for side in (0, 1):
         arm, hand, thigh = h.ARM[side], h.HAND[side], h.THIGH[side]
         outward = h.OUTWARD[side] * X
@@ -150,7 +155,7 @@ def _stand_up(figure: Figure) -> Floats:
     if abs(up[nearest]) > _UPRIGHT:
         up = np.sign(up[nearest]) * np.eye(3)[nearest]
     nearest = int(np.abs(left).argmax())
-    if abs(left[nearest]) > 0.995:  # Two hips measured on a person are never quite abreast.
+    if abs(left[nearest]) > _SQUARE:
         left = np.sign(left[nearest]) * np.eye(3)[nearest]
     return _roll(q.between(up, Y), Y, left, X)
 
@@ -158,7 +163,7 @@ def _stand_up(figure: Figure) -> Floats:
 def _straighten(
     figure: Figure, habits: Habits | None, turns: Floats, limb: int, along: Floats, folds: Floats
 ) -> Floats:
-    """Lay a limb `along` an axis so that it `folds` the standard way. Returns its lower bone's turn unrolled."""
+    """Lay a limb `along` an axis and roll it until it `folds` rightly. Returns the lower bone unrolled."""
     upper, lower = figure.bone(limb), figure.bone(limb + 1)
     swung = _aim(turns[h.HIPS], upper, along)
     bend = np.zeros(3) if habits is None else habits.folding(figure, limb)
@@ -186,6 +191,11 @@ def _level_foot(figure: Figure, habits: Habits | None, side: int, turns: Floats,
     turn = turns[h.HIPS]
     if not flat:  # Where a rest pose splays the legs in the air, the soles tilt with them.
         turn = _roll(turn, Z, figure.bone(foot - 1), -Y)
+    other = h.FOOT[1 - side]
+    raised = q.rotate(turns[h.HIPS], figure.positions[foot] - figure.positions[other])[1]
+    if figure.present[other] and raised > 0.05 * figure.leg_length():
+        # He was built in mid-stride, and the lower foot shows what flat is.
+        turn = _aim(turn, figure.bone(foot), q.rotate(turns[h.HIPS], figure.bone(other)) * (-1.0, 1.0, 1.0))
     if habits is not None and (stance := habits.stance(figure, side)).any():
         seen = q.rotate(q.inverse(habits.rotations[stance, foot]), Y).mean(axis=0)
         up = unit(q.rotate(figure.rotations[foot], seen))

@@ -152,6 +152,7 @@ def _of_skeleton(skeleton: Skeleton) -> tuple[Rig, bool]:
     stands = bool(
         uprightness(figure.positions) > _STANDING
         and low < feet.min(initial=np.inf) < high
+        and abs(np.diff(figure.positions[h.FOOT, 1])[0]) < 0.02 * figure.leg_length()
         and -figure.bone(h.THIGH[0])[1] > 0.4 * figure.leg_length()
     )
     return _build(skeleton, skeleton, figure, None, stands=stands), stands

@@ -1,0 +1,77 @@
+"""`cleansheet check`: a clip's quality measures against their bounds."""
+
+import math
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cleansheet.cli import motion_files as options
+
+if TYPE_CHECKING:
+    from cleansheet.motion.quality import Quality
+
+# How a person reads each measure: the factor from SI, and the unit.
+_SHOWN = {
+    "gravity": (1.0, " m/s²"),
+    "skate": (100.0, "%"),
+    "penetration": (100.0, " cm"),
+    "stretch": (1000.0, " mm"),
+    "hip_speed": (1.0, " m/s"),
+    "pop": (100.0, " cm"),
+}
+
+
+def check(
+    file: options.File,
+    as_json: options.Json = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 1 if a measure is out of bounds.")
+    ] = False,
+    take: options.Take = None,
+    units: options.Units = None,
+    up: options.Up = None,
+    fps: options.Fps = None,
+    skeleton: options.Asf = None,
+    roles: options.Roles = None,
+) -> None:
+    """Measure a humanoid clip: gravity, foot skate, penetration, stretch, hip speed, pops and anatomy."""
+    from cleansheet.cli.output import print_json
+    from cleansheet.formats.reading import choose_take
+    from cleansheet.motion.fitting import fit_shape
+    from cleansheet.motion.quality import BOUNDS
+    from cleansheet.motion.rig import Rig, measure
+
+    asset = options.open_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
+    clip = choose_take(asset, take, file)
+    with options.about(file):
+        rig = Rig.of(clip)
+        shape = asset.character and fit_shape(asset.character, rig)
+        quality = measure(clip[1:] if asset.t_pose_first and len(clip) > 1 else clip, rig=rig, shape=shape)
+    if as_json:
+        print_json(
+            {
+                "file": str(file),
+                "take": clip.name,
+                **{name: value for name, value in asdict(quality).items() if name != "grip"},
+                "bounds": {name: [b if math.isfinite(b) else None for b in BOUNDS[name]] for name in _SHOWN},
+                "failures": list(quality.failures),
+            }
+        )
+    else:
+        rows = [_row(quality, name, *BOUNDS[name]) for name in _SHOWN]
+        faults = "\n".join(quality.anatomy)
+        options.print_rows([*rows, ("Anatomy", "FAIL" if faults else "ok", faults or "no faults", "")])
+    if strict and quality.failures:
+        raise typer.Exit(1)
+
+
+def _row(quality: "Quality", name: str, low: float, high: float) -> tuple[str, ...]:
+    (factor, unit), value = _SHOWN[name], getattr(quality, name)
+    bound = f"{factor * low:g} to {factor * high:g}"
+    if not low or math.isinf(high):
+        bound = f"at least {factor * low:g}" if low else f"at most {factor * high:g}"
+    title = name.replace("_", " ").capitalize()
+    if value is None:
+        return title, "-", "never in the air", bound + unit
+    return title, "FAIL" if name in quality.failures else "ok", f"{factor * value:z.2f}{unit}", bound + unit

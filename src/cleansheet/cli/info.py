@@ -1,0 +1,101 @@
+"""`cleansheet info`: what a file holds."""
+
+from typing import TYPE_CHECKING, Any
+
+from cleansheet.cli import motion_files as options
+from cleansheet.errors import InputError
+
+if TYPE_CHECKING:
+    from cleansheet.formats import Asset
+    from cleansheet.motion import Clip
+
+
+def info(
+    file: options.File,
+    as_json: options.Json = False,
+    take: options.Take = None,
+    units: options.Units = None,
+    up: options.Up = None,
+    fps: options.Fps = None,
+    skeleton: options.Asf = None,
+    roles: options.Roles = None,
+) -> None:
+    """Show a file's joints, animations, units and humanoid mapping."""
+    from cleansheet.cli.output import print_json
+    from cleansheet.formats.reading import choose_take
+
+    asset = options.open_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
+    clip = choose_take(asset, take, file) if asset.clips or take is not None else None
+    facts = {"file": str(file), **_contents(asset, clip), **_body(asset, clip)}
+    if as_json:
+        print_json(facts)
+    else:
+        _show(facts)
+
+
+def _contents(asset: "Asset", clip: "Clip | None") -> dict[str, Any]:
+    meshes = asset.character.meshes if asset.character else ()
+    return {
+        "joints": list(asset.skeleton.names),
+        "take": None if clip is None else clip.name,
+        "frames": 0 if clip is None else len(clip),
+        "fps": None if clip is None else clip.fps,
+        "duration": 0.0 if clip is None else clip.duration,
+        "takes": [
+            {"name": c.name, "frames": len(c), "fps": c.fps, "duration": c.duration} for c in asset.clips
+        ],
+        "units": asset.units,
+        "up": asset.up,
+        "t_pose_first": asset.t_pose_first,
+        "meshes": len(meshes),
+        "triangles": sum(len(mesh.faces) for mesh in meshes),
+    }
+
+
+def _body(asset: "Asset", clip: "Clip | None") -> dict[str, Any]:
+    from cleansheet.motion.branches import Tree
+    from cleansheet.motion.fitting import stature
+    from cleansheet.motion.humanoid import BODY, ROLES
+    from cleansheet.motion.rig import Rig
+
+    try:
+        rig = Rig.of(asset.skeleton if clip is None else clip)
+    except InputError as error:
+        return {"height": Tree(asset.skeleton).height(), "humanoid": None, "not_humanoid": str(error)}
+    roles = dict(rig.roles)
+    height = stature(asset.character, rig) if asset.character else rig.height
+    return {"height": height, "humanoid": roles, "made_up": [r for r in ROLES[:BODY] if r not in roles]}
+
+
+def _show(facts: dict[str, Any]) -> None:
+    from cleansheet.formats.space import UNITS
+    from cleansheet.motion.humanoid import ROLES
+
+    size = facts["units"]
+    unit = next((name for name, metres in UNITS.items() if abs(size / metres - 1.0) < 1e-4), f"{size:g} m")
+    takes = [
+        f"{take['name']}: {take['frames']} frames at {take['fps']:.4g} fps, {take['duration']:.2f} s"
+        for take in facts["takes"]
+    ]
+    rows = [
+        ("File", facts["file"]),
+        ("Units", f"{unit}, {facts['up'].upper()} up"),
+        ("Height", f"{facts['height']:.2f} m"),
+        ("Joints", str(len(facts["joints"]))),
+        ("Meshes", f"{facts['meshes']}, {facts['triangles']:,} triangles" if facts["meshes"] else "none"),
+        ("Takes", "\n".join(takes) or "none"),
+    ]
+    if facts["t_pose_first"]:
+        rows.append(("First frame", "a reference pose"))
+    if (found := facts["humanoid"]) is None:
+        options.print_rows(
+            [*rows, ("Names", ", ".join(facts["joints"])), ("Humanoid", facts["not_humanoid"])]
+        )
+        return
+    rows.append(("Humanoid", f"{len(found)} of {len(ROLES)} roles"))
+    if facts["made_up"]:
+        rows.append(("Made up", ", ".join(facts["made_up"])))
+    rows += [(f"  {role}", joint) for role, joint in found.items()]
+    if spare := [name for name in facts["joints"] if name not in found.values()]:
+        rows.append(("No role", ", ".join(spare)))
+    options.print_rows(rows)

@@ -1,0 +1,62 @@
+"""The TOML file that says which joint plays a role, where the automatic mapping is wrong or fails."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from cleansheet.errors import InputError
+from cleansheet.files import PathLike, read_text
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.character import Character
+from cleansheet.motion.clip import Clip
+from cleansheet.motion.mapping import find_roles
+from cleansheet.motion.skeleton import Skeleton
+
+VERSION = 1
+_MAX_BYTES = 1 << 20
+_SPELLINGS = {role.lower(): role for role in h.ROLES}
+
+_Rigged = TypeVar("_Rigged", Skeleton, Clip, Character)
+
+
+def with_roles(rigged: _Rigged, path: PathLike) -> _Rigged:
+    """A skeleton, clip or character with the roles that a TOML file gives. The rest are found as usual."""
+    given = read_roles(path)
+    skeleton = rigged if isinstance(rigged, Skeleton) else rigged.skeleton
+    try:
+        mapped = replace(skeleton, roles=find_roles(skeleton, given))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    if isinstance(rigged, Skeleton):
+        return mapped
+    return replace(rigged, skeleton=mapped)
+
+
+def roles_beside(path: PathLike) -> Path | None:
+    """`hero.roles.toml` for `hero.glb`, if there is such a file."""
+    file = Path(path).parent / f"{Path(path).stem}.roles.toml"
+    return file if file.is_file() else None
+
+
+def read_roles(path: PathLike) -> dict[str, str]:
+    """Role to joint name, from lines such as `LeftHand = "wrist.L"`, bare or under `[roles]`."""
+    example = 'Each line should read like LeftHand = "wrist.L".'
+    try:
+        table = tomllib.loads(read_text(path, limit=_MAX_BYTES))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not TOML: {error}. {example}") from error
+    if (version := table.pop("version", VERSION)) != VERSION:
+        raise InputError(f"{path} has version {version!r}, and this cleansheet reads {VERSION}. Upgrade it.")
+    nested = table.pop("roles") if isinstance(table.get("roles"), dict) else {}
+    roles = {}
+    for key, name in [*table.items(), *nested.items()]:
+        role = _SPELLINGS.get(key.replace("_", "").lower(), key)
+        if not isinstance(name, str):
+            raise InputError(f"{path}: {key} must be a joint's name in quotes. {example}")
+        if role in roles:
+            raise InputError(f"{path} gives {role} twice. Keep one.")
+        roles[role] = name
+    if not roles:
+        raise InputError(f"{path} gives no roles. {example}")
+    return roles
