@@ -30,9 +30,9 @@ _TRUNK = (
     (JERSEY, 1.586, 0.165, 0.064, -0.092, 2.5, 0.18),
     (JERSEY, 1.610, 0.106, 0.058, -0.084, 2.1, 0.3),
     (JERSEY, 1.620, 0.075, 0.057, -0.078, 2.0, 0.38),
-    (WHITE, 1.625, 0.071, 0.056, -0.077, 2.0, 0.38),
-    (WHITE, 1.638, 0.065, 0.053, -0.073, 2.0, 0.38),
-    (WHITE, 1.632, 0.058, 0.046, -0.066, 2.0, 0.38),
+    (NAVY, 1.625, 0.071, 0.056, -0.077, 2.0, 0.38),
+    (NAVY, 1.638, 0.065, 0.053, -0.073, 2.0, 0.38),
+    (NAVY, 1.632, 0.058, 0.046, -0.066, 2.0, 0.38),
     (SKIN, 1.644, 0.056, 0.047, -0.064, 2.0, 0.38),
     (SKIN, 1.680, 0.054, 0.055, -0.060, 2.0, 0.36),
     (SKIN, 1.720, 0.055, 0.055, -0.060, 2.0, 0.36),
@@ -93,10 +93,10 @@ _LEG = (
     (JERSEY, 0.060, 0.095, 0.028, 0.040, -0.040),
 )
 # Bands of colour: material, start and end. Those on the chest are heights at the centre line.
-# The dark yoke and upper sleeves hide the creases of a raised shoulder.
-_CHEVRONS = ((NAVY, 1.362, 2.0), (WHITE, 1.348, 1.362))
+# The darker yoke and sleeves hide the creases of a raised shoulder.
+_CHEVRONS = ((PATTERN, 1.366, 2.0), (NAVY, 1.346, 1.366))
 _STRIPES = ((1.29, 1.33), (1.245, 1.267), (1.205, 1.215))
-_CUFFS = ((NAVY, 0.29, 0.56), (WHITE, 0.56, 0.574), (PATTERN, 0.59, 0.63))
+_CUFFS = ((PATTERN, 0.29, 0.59), (WHITE, 0.59, 0.604), (NAVY, 0.604, 1.0))
 # The figure 1, one unit high: its stem and its flag.
 _ONE = (
     ((-0.08, 0.0), (0.13, 0.0), (0.13, 1.0), (-0.08, 1.0)),
@@ -123,7 +123,7 @@ def body() -> Shell:
 def shoulder() -> tuple[Shell, Shell]:
     """A socket and a ball just under the left sleeve, which show when a twist would pinch it thin."""
     socket, ball = (
-        tube([(NAVY, _sleeve(*row)) for row in rows]) for rows in (_SHOULDER_SOCKET, _SHOULDER_BALL)
+        tube([(PATTERN, _sleeve(*row)) for row in rows]) for rows in (_SHOULDER_SOCKET, _SHOULDER_BALL)
     )
     return socket, ball
 
@@ -183,7 +183,7 @@ def _decorated(part: Shell) -> Shell:
         (WHITE, JERSEY, lambda x, y, z: [y - 0.41, 0.395 - y]),
         (JERSEY, NAVY, lambda x, y, z: [z - 0.012, -0.012 - z, 0.15 - abs(x), y - 1.06, 0.6 - y]),
         *((NAVY, JERSEY, stroke) for stroke in _number(-0.012, 1.14, 0.25, facing=-1.0)),
-        *((WHITE, NAVY, stroke) for stroke in _number(0.004, 1.425, 0.085, facing=1.0)),
+        *((WHITE, PATTERN, stroke) for stroke in _number(0.004, 1.425, 0.085, facing=1.0)),
         *((WHITE, NAVY, stroke) for stroke in _number(0.125, 0.735, 0.07, facing=1.0)),
     ]
     for colour, cloth, region in designs:
