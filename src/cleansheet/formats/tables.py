@@ -21,6 +21,7 @@ _UNITS = {
     "s": {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 0.001},
     "m/s": {"ms": 1.0, "mps": 1.0, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704},
 }
+_TOTALS = ("total", "totals", "grandtotal", "sum")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '\u2019])\d{3}(\1\d{3})*(?!\1)[.,]\d*")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -128,6 +129,8 @@ def _by_header(
         if [_key(cell) for cell in header].count(_key(header[place])) > 1:
             raise InputError(f"{path}, line {line}: two columns are called {name}. Rename or delete one.")
     body = [row for row in rows[index + 1 :] if row[1] != header and not _is_comment(row)]
+    if body and _key(body[-1][1][0]) in _TOTALS:
+        body.pop()
     _check_widths(body, len(header), path)
     return body, places
 
@@ -212,7 +215,7 @@ def _cell(cells: list[str], places: _Places, column: Column) -> str:
 
 def _is_comment(row: _Row) -> bool:
     """A spreadsheet's `#REF!` or `#N/A` is a broken cell, and no comment."""
-    return re.match(r"#(?!N/A|[A-Z/0]+[!?])", row[1][0]) is not None
+    return re.match(r"```|#(?!N/A|[A-Z/0]+[!?])", row[1][0]) is not None
 
 
 def _key(heading: str) -> str:

@@ -12,6 +12,7 @@ from cleansheet.files import PathLike, read_bytes
 from cleansheet.formats import channels, detect, limits, table
 from cleansheet.formats.acclaim.asf import Definition, read_definition
 from cleansheet.formats.asset import Asset
+from cleansheet.formats.scanner import COUNTER
 from cleansheet.formats.space import Units
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats, seal
@@ -56,7 +57,7 @@ def read_amc(
 
 
 def _find_skeleton(motion: Path, header: bytes) -> Path:
-    """The ASF of the same name, or of the subject (16.asf for 16_01.amc), or named inside, or the only one."""
+    """The ASF of the same name or subject (16.asf for 16_01.amc), or named inside, or the only one."""
     try:
         beside = {file.name.lower(): file for file in sorted(motion.parent.glob("*.[aA][sS][fF]"))}
     except OSError:
@@ -78,7 +79,7 @@ def _rows(text: bytes, start: int, definition: Definition, source: PathLike, asf
     names, widths = definition.skeleton.names, np.array([len(dofs) for dofs in definition.dofs])
     most = min(limits.FRAMES.most, limits.JOINT_FRAMES.most // len(names)) * (len(names) + 1)
     found = table.scan(text, start, source, most_rows=most, labelled=True)
-    counters = found.labels == table.COUNTER
+    counters = found.labels == COUNTER
     if not counters[:1].any():
         raise InputError(f"{source} is cut short or is no AMC motion: it has no frame 1. Export it again.")
     limits.check_motion(max(int(counters.sum()), -(-len(counters) // (len(names) + 1))), len(names), source)
@@ -120,7 +121,7 @@ def _rows(text: bytes, start: int, definition: Definition, source: PathLike, asf
     values = np.concatenate([found.values, np.zeros(widths.max() + 1)])
     places[places < 0] = len(found.values)
     owners = np.repeat(np.arange(len(names)), widths)
-    return values[places[:, owners] + np.arange(len(owners)) - (np.cumsum(widths) - widths)[owners]]
+    return values.take(places[:, owners] + np.arange(len(owners)) - (np.cumsum(widths) - widths)[owners])
 
 
 def _poses(rows: Floats, definition: Definition, *, degrees: bool) -> tuple[Floats, Floats]:

@@ -59,7 +59,7 @@ class _Joint:
 class _Cursor:
     def __init__(self, text: bytes, source: PathLike) -> None:
         self.text, self.source, self.at, self.start = text, source, 0, 0
-        self.decimals: list[int] = []
+        self.numbers: list[bytes] = []
 
     def take(self, pattern: re.Pattern[bytes]) -> bytes | None:
         if not (found := pattern.match(self.text, self.at)):
@@ -74,7 +74,7 @@ class _Cursor:
         word = self.take(_NUMBER) or b""
         if (value := table.number(word.removesuffix(b","))) is None:
             raise self.expected(what)
-        self.decimals.append(len(word.replace(b",", b".").partition(b".")[2]))
+        self.numbers.append(word)
         return value
 
     def count(self, what: str) -> int:
@@ -113,9 +113,14 @@ def read_header(text: bytes, source: PathLike) -> Header:
             if pattern is _FRAMES:
                 frames = cursor.count("the number of frames")
         frame_time = cursor.number("the seconds between frames")
-    first, final = (cursor.decimals or [0])[0], (cursor.decimals or [0])[-1]
+    first, final = (_decimals((cursor.numbers or [b""])[place]) for place in (0, -1))
     own = (first, final) == (OWN_OFFSET_DECIMALS, OWN_TIME_DECIMALS)
     return Header(skeleton, [joint.channels for joint in joints], frames, frame_time, final, own, cursor.at)
+
+
+def _decimals(number: bytes) -> int:
+    mantissa, _, exponent = number.lower().replace(b",", b".").partition(b"e")
+    return len(mantissa.partition(b".")[2]) - max(-20, min(int(table.number(exponent) or 0), 20))
 
 
 def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
@@ -152,10 +157,12 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
 def _kinds(cursor: _Cursor) -> list[int]:
     if (count := cursor.count("the number of channels")) > len(_KINDS):
         raise cursor.expected(f"at most {len(_KINDS)} channels")
-    kinds = []
+    kinds: list[int] = []
     for _ in range(count):
         if (kind := _KINDS.get(cursor.word())) is None:
             raise cursor.expected(f"{count} channels such as Xposition or Zrotation")
+        if kind in kinds and kind != IGNORED:
+            raise cursor.expected("each channel only once")
         kinds.append(kind)
     return kinds
 

@@ -9,7 +9,7 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike, decode_text
 from cleansheet.formats.gltf import layout
-from cleansheet.formats.table import LARGEST
+from cleansheet.formats.scanner import LARGEST
 from cleansheet.geometry.arrays import Floats
 
 _Value = TypeVar("_Value")

@@ -14,7 +14,7 @@ from cleansheet.files import read_bytes
 from cleansheet.formats import limits
 from cleansheet.formats.gltf import layout
 from cleansheet.formats.gltf.document import Item
-from cleansheet.formats.table import LARGEST
+from cleansheet.formats.scanner import LARGEST
 from cleansheet.geometry.arrays import Floats, Ints
 
 _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|/")  # A scheme, a drive or an absolute path.
