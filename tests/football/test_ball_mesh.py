@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from cleansheet.football.ball_mesh import RADIUS, ball_meshes
+from cleansheet.football.ball import RADIUS
+from cleansheet.football.ball_mesh import ball_meshes
 
 
 def test_the_panels_and_seams_cover_a_whole_ball():

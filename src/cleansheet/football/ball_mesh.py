@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
+from cleansheet.football.ball import RADIUS
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.surfaces import Surface, loft, unit
 from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import rigid_mesh
 
-RADIUS = 0.11  # m
 _WHITE = Material(name="Ball", color=(0.9, 0.9, 0.88, 1.0), roughness=0.4)
 _DARK = Material(name="BallPatches", color=(0.012, 0.014, 0.025, 1.0), roughness=0.4)
 _SEAM = Material(name="BallSeams", color=(0.35, 0.35, 0.36, 1.0))

@@ -18,6 +18,7 @@ from cleansheet.render.camera import VIEWS, tracking
 from cleansheet.render.picture import LIGHTS, surface_normals
 from cleansheet.render.scene import Actor, Scene
 from cleansheet.render.scenery import scenery
+from cleansheet.render.stadium import BOARDS_Z
 
 _CAMERA_FPS, _MOST_CAMERAS = 15.0, 900
 _MARGIN = 0.16  # of the figure's size
@@ -59,6 +60,7 @@ def replay_page(scene: Scene, *, view: str, title: str) -> str:
         "cameras": arrays.add([(*camera.target, camera.radius()) for camera in cameras]),
         "actors": [_actor(actor, arrays) for actor in (*scene.actors, _fixed(scenery(scene.goal)))],
         "backdrop": _actor(_fixed(scene.backdrop), arrays),
+        "backdropFront": BOARDS_Z,
         "buffer": base64.b64encode(zlib.compress(arrays.buffer)).decode(),
     }
     page, drawing, controls = (

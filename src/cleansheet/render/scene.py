@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cleansheet.errors import InputError
-from cleansheet.football.ball_mesh import RADIUS, ball_meshes
+from cleansheet.football.ball import RADIUS
+from cleansheet.football.ball_mesh import ball_meshes
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats

@@ -1,4 +1,4 @@
-"""A backdrop for the goal: boards round the pitch and a stand of seats behind the net."""
+"""A backdrop for the goal: boards and a stand of seats behind the net."""
 
 from functools import cache
 
@@ -9,7 +9,8 @@ from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import rigid_mesh
 
 _HALF_WIDTH = 42.0  # m
-_BOARDS_Z, _BOARD_HEIGHT, _BOARD_WIDTH = -5.5, 0.9, 6.0  # m
+BOARDS_Z = -5.5  # m: all else is behind them
+_BOARD_HEIGHT, _BOARD_WIDTH = 0.9, 6.0  # m
 _STAND_Z, _WALL, _ROWS, _RISE, _TREAD = -8.0, 1.1, 16, 0.42, 0.8  # m, but for the count of rows
 _SEAT_PITCH, _SEATS_TO_AN_AISLE = 0.5, 24
 
@@ -22,11 +23,11 @@ _SEATS = Material(name="Seats", color=(0.045, 0.1, 0.23, 1.0), roughness=1.0)
 @cache
 def stadium() -> tuple[Mesh, ...]:
     whole = (-_HALF_WIDTH, _HALF_WIDTH)
-    boards = [_panel(whole, (0.0, _BOARD_HEIGHT), _BOARDS_Z)]
-    trim = [_panel(whole, (_BOARD_HEIGHT, _BOARD_HEIGHT + 0.05), _BOARDS_Z)]
+    boards = [_panel(whole, (0.0, _BOARD_HEIGHT), BOARDS_Z)]
+    trim = [_panel(whole, (_BOARD_HEIGHT, _BOARD_HEIGHT + 0.05), BOARDS_Z)]
     for start in np.arange(*whole, _BOARD_WIDTH):
         for x in start + 0.5 * _BOARD_WIDTH + np.array([-0.75, -0.3, 0.15]):
-            trim.append(_panel((x, x + 0.24), (0.22, 0.68), _BOARDS_Z + 0.02, lean=0.3))
+            trim.append(_panel((x, x + 0.24), (0.22, 0.68), BOARDS_Z + 0.02, lean=0.3))
     concrete, seats = [_panel(whole, (0.0, _WALL), _STAND_Z)], []
     for row in range(_ROWS):
         y, z = _WALL + row * _RISE, _STAND_Z - (row + 1) * _TREAD

@@ -3,7 +3,7 @@
 import io
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -29,6 +29,7 @@ _MARGIN = 0.11  # of the figure's size
 _STILL_CAMERA = 2.0  # A GIF stores only what changes, so its camera stands still up to this much wider.
 _CLEAR = 255  # The palette entry for "as in the frame before".
 _PALETTE_FRAMES = 4
+_CHANNEL_BITS = np.array([0, 8, 16])
 
 
 def gif(scene: Scene, *, view: str, speed: float, title: str, progress: Progress | None) -> bytes:
@@ -39,26 +40,16 @@ def gif(scene: Scene, *, view: str, speed: float, title: str, progress: Progress
     cameras, still = still_or_following(subjects, view, slack=_STILL_CAMERA, **lens)
     if not still:
         cameras = tracking(subjects, view, fps=GIF_FPS, **lens)
-    frames = list(_frames(film, cameras, GIF_SIZE, 3, title, progress))
-    colours = _palette([frames[round(index)] for index in np.linspace(0, len(frames) - 1, _PALETTE_FRAMES)])
-    # Pillow's own mapping to a palette drops the low bits of each colour, which bands smooth shading.
-    lookup = np.full(1 << 24, _CLEAR, np.uint8)
-    images, shown = [], np.full(GIF_SIZE[::-1], _CLEAR, np.uint8)
-    while frames:
-        codes = np.asarray(frames.pop(0)) @ np.array([1, 1 << 8, 1 << 16])
-        new = np.unique(codes[lookup[codes] == _CLEAR])
-        rgb = new[:, None] >> np.array([0, 8, 16]) & 255
-        lookup[new] = (np.square(colours).sum(axis=1) - 2.0 * rgb @ colours.T).argmin(axis=1)
-        indices = lookup[codes]
-        images.append(Image.fromarray(np.where(indices == shown, np.uint8(_CLEAR), indices)))
-        images[-1].putpalette(colours.astype(np.uint8).tobytes().ljust(768, b"\0"))
-        shown = indices
+    picks = np.linspace(0, len(cameras) - 1, _PALETTE_FRAMES).astype(int)
+    sample = film.at(picks / GIF_FPS, fps=GIF_FPS)
+    colours = _palette(_frames(sample, [cameras[pick] for pick in picks], GIF_SIZE, 3, title, None))
+    images = _changes(_frames(film, cameras, GIF_SIZE, 3, title, progress), colours)
     buffer = io.BytesIO()
-    images[0].save(
+    next(images).save(
         buffer,
         "GIF",
         save_all=True,
-        append_images=images[1:],
+        append_images=images,
         duration=1000 // GIF_FPS,
         loop=0,
         disposal=1,
@@ -142,7 +133,24 @@ def _frames(
                 progress(batch.stop / len(cameras))
 
 
-def _palette(frames: list[Image.Image]) -> Floats:
+def _changes(frames: Iterable[Image.Image], colours: Floats) -> Iterator[Image.Image]:
+    """Each frame in the nearest of `colours`, and clear wherever it is the same as the one before."""
+    # Pillow's own mapping to a palette drops the low bits of each colour, which bands smooth shading.
+    lookup = np.full(1 << 24, _CLEAR, np.uint8)
+    shown = np.array(_CLEAR)
+    for frame in frames:
+        codes = np.asarray(frame) @ (1 << _CHANNEL_BITS)
+        new = np.unique(codes[lookup[codes] == _CLEAR])
+        rgb = new[:, None] >> _CHANNEL_BITS & 255
+        lookup[new] = (np.square(colours).sum(axis=1) - 2.0 * rgb @ colours.T).argmin(axis=1)
+        indices = lookup[codes]
+        image = Image.fromarray(np.where(indices == shown, np.uint8(_CLEAR), indices))
+        image.putpalette(colours.astype(np.uint8).tobytes().ljust(768, b"\0"))
+        yield image
+        shown = indices
+
+
+def _palette(frames: Iterable[Image.Image]) -> Floats:
     """(colours, 3). Each counts by the root of its area, so that a face has its share beside the grass."""
     codes, areas = np.unique(
         np.concatenate([np.asarray(f.convert("RGBX")).view(np.uint32) for f in frames]), return_counts=True

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from cleansheet.errors import InputError
+from cleansheet.formats import write
 from cleansheet.geometry import quaternions
 from cleansheet.keeper.figure import figure, store
 from cleansheet.keeper.figure.kit import MATERIALS
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.anatomy import rotations_from_angles
 from cleansheet.motion.character import skin
-from cleansheet.motion.clip import Pose
+from cleansheet.motion.clip import Clip, Pose
 from cleansheet.motion.fingers import finger_rotations
 from cleansheet.motion.shape import PALM_NORMAL, PARTS, standard_shape
 from cleansheet.motion.skeleton import Skeleton
@@ -165,3 +166,9 @@ def test_the_model_is_built_once_and_again_if_its_file_is_damaged(tmp_path, monk
 
     monkeypatch.setenv("CLEANSHEET_CACHE", str(file))  # No folder can be made inside a file.
     assert np.array_equal(load().points, fresh.points)
+
+
+def test_the_khronos_validator_finds_no_error_in_him(tmp_path, validate_glb):
+    clip = Clip(STANDARD, [STANDARD.offsets] * 2, [STANDARD.rotations] * 2, fps=30)
+    write(clip, tmp_path / "keeper.glb", character=figure(STANDARD))
+    assert validate_glb(tmp_path / "keeper.glb") == []

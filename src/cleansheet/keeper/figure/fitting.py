@@ -48,8 +48,8 @@ def _fit_trunk(maps: Floats, before: Floats, after: Floats, size: float) -> None
     ends = [list(h.THIGH), list(h.ARM)]
     (old_hips, old_top), (hips, top) = before[ends].mean(axis=1), after[ends].mean(axis=1)
     spans = np.ptp(after[ends, 0], axis=1) / np.ptp(before[ends, 0], axis=1)
-    widths = np.linspace(*np.clip(spans / size, *_BUILD), h.CHEST + 1)
-    for joint, width in enumerate(widths):
+    pelvis, chest = np.clip(spans / size, *_BUILD)
+    for joint, width in enumerate(np.linspace(pelvis, chest, h.CHEST + 1)):
         maps[joint] = size * np.diag((width, 1.0, 1.0))
         maps[joint, :, 1] = (top - hips) / (old_top - old_hips)[1]
         before[joint], after[joint] = old_hips, hips

@@ -268,6 +268,7 @@ async function createPainter(canvas, data, read) {
     sky({ camera, eye });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     lit({ camera, eye, sunCamera, shadowTexel: (2 * reach) / SHADOW_SIZE });
-    drawMeshes(lit, meshes);
+    // From behind the goal, the stand would be in the way.
+    drawMeshes(lit, eye[2] > data.backdropFront ? meshes : casters);
   };
 }
