@@ -1,0 +1,66 @@
+"""The web server behind every page: on this machine only, and stopped by Ctrl-C."""
+
+import contextlib
+import html
+import io
+import sys
+import time
+import webbrowser
+from collections.abc import Iterator
+
+import viser
+
+from cleansheet.errors import require_number
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 8080
+_HIGHEST_PORT = 65000  # Leaves room above it to look for a free one.
+_ACCENT = (46, 184, 114)
+_MOST_LATE = 0.25  # s: a loop further behind than this stops trying to catch up.
+
+
+@contextlib.contextmanager
+def serve(title: str, *, port: int = DEFAULT_PORT, browser: bool = False) -> Iterator[viser.ViserServer]:
+    """A viser server with Y up, on `port` or the next free one (0 is any). Ctrl-C leaves the block quietly.
+
+    The address is printed to standard error, and with `browser` it is opened.
+    """
+    require_number("The port", port, low=0, high=_HIGHEST_PORT)
+    with contextlib.redirect_stdout(io.StringIO()):  # viser prints a banner, even when not verbose.
+        server = viser.ViserServer(host=HOST, port=port, label=title, verbose=False)
+    try:
+        server.scene.set_up_direction("+y")
+        server.gui.configure_theme(
+            dark_mode=True, show_logo=False, show_share_button=False, brand_color=_ACCENT
+        )
+        if port not in (0, server.get_port()):
+            print(f"Port {port} is busy, so this is on port {server.get_port()}.", file=sys.stderr)
+        print(f"{title}: open {address(server)} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+        if browser:
+            webbrowser.open(address(server))
+        yield server
+    except KeyboardInterrupt:
+        pass
+    finally:
+        with contextlib.suppress(KeyboardInterrupt), contextlib.redirect_stdout(io.StringIO()):
+            server.stop()
+
+
+def address(server: viser.ViserServer) -> str:
+    return f"http://{HOST}:{server.get_port()}"
+
+
+def ticks(rate: float = 60.0) -> Iterator[float]:
+    """Yields the step, `1 / rate` seconds, `rate` times a second for ever. It sleeps in between."""
+    step = 1.0 / rate
+    due = time.perf_counter()
+    while True:
+        yield step
+        now = time.perf_counter()
+        due = max(due + step, now - _MOST_LATE)
+        time.sleep(max(due - now, 0.0))
+
+
+def as_text(text: str) -> str:
+    """`text` for `gui.add_html`, where it shows letter for letter. Never give a file's words to Markdown."""
+    return f'<span style="white-space:pre-wrap;overflow-wrap:anywhere">{html.escape(text)}</span>'
