@@ -46,7 +46,7 @@ def check(
     clip = choose_take(asset, take, file)
     with options.about(file):
         rig = Rig.of(clip)
-        shape = asset.character and fit_shape(asset.character, rig)
+        shape = fit_shape(asset.character, rig) if asset.character else None
         quality = measure(clip[1:] if asset.t_pose_first and len(clip) > 1 else clip, rig=rig, shape=shape)
     if as_json:
         print_json(

@@ -82,7 +82,7 @@ def limbs_by_shape(tree: Tree) -> dict[str, int]:
     if unit(tree.positions[[line[2] for line in leg_lines]].mean(axis=0) - hips) @ up > -0.5:
         return {}  # On all fours.
     leftward = np.cross(up, _facing(tree, leg_lines, up))
-    roles = {}
+    roles: dict[str, int] = {}
     for lines, parts in (
         (arm_lines, ("Shoulder", "Arm", "ForeArm", "Hand")),
         (leg_lines, ("", "UpLeg", "Leg", "Foot", "ToeBase")),

@@ -49,7 +49,7 @@ def link(posed: Skeleton, figure: Figure, turns: Floats, standard: Skeleton) -> 
     for joint, parent in enumerate(tree.parents):
         if parent >= 0 and carrier[joint] < 0:
             carrier[joint] = carrier[parent]
-    for role in np.flatnonzero(present):
+    for role in np.flatnonzero(present).tolist():
         parent = tree.parents[joints[role]]
         if role == h.HIPS or parent < 0 or carrier[parent] != nearest_present(figure, role):
             links[joints[role], _SLIDE] = _ALWAYS

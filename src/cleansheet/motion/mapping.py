@@ -164,7 +164,7 @@ def _trunk(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
 
 
 def _fingers(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
-    fingers = {}
+    fingers: _Found = {}
     for side in h.SIDES:
         if (hand := found.get(side + "Hand")) is None:
             continue
@@ -182,7 +182,12 @@ def _fingers(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
 def _finger_by_name(names: list[BoneName], joints: list[int], digit: int) -> list[int]:
     words = set(FINGER_WORDS[h.FINGERS[digit]])
     line = [j for j in joints if words & set(names[j].words)]
-    line = line or [j for j in joints if names[j].key == "finger" and names[j].number[:1] == str(digit)]
+    if not line:  # Biped numbers the fingers from 0 and Rokoko from 1, both starting at the thumb.
+        numbers = {
+            j: int(names[j].number[0]) for j in joints if "finger" in names[j].words and names[j].number
+        }
+        thumb = 1 if len(h.FINGERS) in numbers.values() else 0
+        line = [j for j, number in numbers.items() if number == thumb + digit]
     if digit and len(line) > 3:
         first = names[line[0]]
         in_palm = {"metacarpal", "carpal", "in"} & set(first.words) or not first.number.strip("0")

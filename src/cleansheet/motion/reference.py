@@ -163,15 +163,16 @@ def _stand_up(figure: Figure) -> Floats:
 def _straighten(
     figure: Figure, habits: Habits | None, turns: Floats, limb: int, along: Floats, folds: Floats
 ) -> Floats:
-    """Lay a limb `along` an axis and roll it until it `folds` rightly. Returns the lower bone unrolled."""
+    """Lay a limb `along` an axis and roll it until it `folds` rightly. Returns the turn of its end."""
     upper, lower = figure.bone(limb), figure.bone(limb + 1)
     swung = _aim(turns[h.HIPS], upper, along)
-    bend = np.zeros(3) if habits is None else habits.folding(figure, limb)
-    if not bend.any():
-        bend = _across(unit(lower), upper)
+    at_rest = _across(unit(lower), upper)
+    seen = np.zeros(3) if habits is None else habits.folding(figure, limb)
+    bend = seen if seen.any() else at_rest
     turns[limb] = _roll(swung, along, bend, folds) if np.linalg.norm(bend) > _CLEAR_BEND else swung
     turns[limb + 1] = _aim(turns[limb], lower, along)
-    return _aim(swung, lower, along)
+    # At the end of a straight arm the palm was laid flat, however the elbow is rolled.
+    return np.asarray(turns[limb + 1]) if np.linalg.norm(at_rest) > _CLEAR_BEND else _aim(swung, lower, along)
 
 
 def _level_hand(figure: Figure, side: int, turn: Floats, outward: Floats) -> Floats:

@@ -26,7 +26,8 @@ _STANDING = 0.7  # `uprightness` below which a rest pose is no pose that a perso
 _ON_GROUND = (-0.03, 0.2)  # leg lengths between which the lowest joint of a standing foot lies
 _SHORTEST_AIMED = 0.01  # of the height; a shorter bone has no direction worth following
 _LIMB_BONES = [role + bone for role in (*h.ARM, *h.THIGH) for bone in (0, 1)]
-_AIMED = {h.SPINE, h.SPINE1, h.NECK, *h.SHOULDER, *_LIMB_BONES}
+# The bones that are aimed, each at the first of these roles that the rig has.
+_AIMED = {h.SPINE: (h.SPINE1, h.CHEST)} | {r: (r + 1,) for r in (h.SPINE1, h.NECK, *h.SHOULDER, *_LIMB_BONES)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,11 +91,12 @@ class Rig:
             if role >= h.BODY:
                 continue
             places[:, role] = places[:, above] + quaternions.rotate(turns[:, above], offsets[role])
-            aimed = role in _AIMED and present[role] and present[role + 1]
-            if aimed and np.linalg.norm(offsets[role + 1]) > _SHORTEST_AIMED * self.height:
+            goal = next((goal for goal in _AIMED.get(role, ()) if present[goal] and present[role]), role)
+            bone = offsets[role + 1 : goal + 1].sum(axis=0)
+            if np.linalg.norm(bone) > _SHORTEST_AIMED * self.height:
                 # Joints between two roles bend too, so each bone points at where the next joint really is.
-                bone = quaternions.rotate(turns[:, role], offsets[role + 1])
-                swing = quaternions.between(bone, positions[:, self.joints[role + 1]] - places[:, role])
+                wanted = positions[:, self.joints[goal]] - places[:, role]
+                swing = quaternions.between(quaternions.rotate(turns[:, role], bone), wanted)
                 turns[:, role] = quaternions.multiply(swing, turns[:, role])
         turns[:, 1:] = quaternions.multiply(quaternions.inverse(turns[:, h.PARENTS[1:]]), turns[:, 1:])
         local = seal(quaternions.continuous(turns))

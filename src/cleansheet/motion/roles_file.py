@@ -23,14 +23,12 @@ _Rigged = TypeVar("_Rigged", Skeleton, Clip, Character)
 def with_roles(rigged: _Rigged, path: PathLike) -> _Rigged:
     """A skeleton, clip or character with the roles that a TOML file gives. The rest are found as usual."""
     given = read_roles(path)
-    skeleton = rigged if isinstance(rigged, Skeleton) else rigged.skeleton
     try:
-        mapped = replace(skeleton, roles=find_roles(skeleton, given))
+        if isinstance(rigged, Skeleton):
+            return replace(rigged, roles=find_roles(rigged, given))
+        return replace(rigged, skeleton=replace(rigged.skeleton, roles=find_roles(rigged.skeleton, given)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    if isinstance(rigged, Skeleton):
-        return mapped
-    return replace(rigged, skeleton=mapped)
 
 
 def roles_beside(path: PathLike) -> Path | None:
