@@ -1,1 +1,65 @@
-"""Give it a shot, and a goalkeeper saves it like a person."""
+"""Give it a shot, and a goalkeeper saves it like a person.
+
+The names here are the common ones. Each package lists the rest of what is public in its `__all__`.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from cleansheet.errors import InputError, InputWarning
+
+if TYPE_CHECKING:
+    from cleansheet.editing.retarget import retarget
+    from cleansheet.football import Goal, Shot
+    from cleansheet.formats import load, load_character, write
+    from cleansheet.keeper.keeper import Keeper
+    from cleansheet.keeper.match import Match
+    from cleansheet.keeper.replay import record
+    from cleansheet.keeper.skill import Skill
+    from cleansheet.motion import Character, Clip, Pose, Skeleton
+    from cleansheet.render.saves import write_replay
+
+__all__ = [
+    "Character",
+    "Clip",
+    "Goal",
+    "InputError",
+    "InputWarning",
+    "Keeper",
+    "Match",
+    "Pose",
+    "Shot",
+    "Skeleton",
+    "Skill",
+    "load",
+    "load_character",
+    "record",
+    "retarget",
+    "write",
+    "write_replay",
+]
+
+# Imported on first use, so that `cleansheet --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "editing.retarget": ("retarget",),
+    "football": ("Goal", "Shot"),
+    "formats": ("load", "load_character", "write"),
+    "keeper.keeper": ("Keeper",),
+    "keeper.match": ("Match",),
+    "keeper.replay": ("record",),
+    "keeper.skill": ("Skill",),
+    "motion": ("Character", "Clip", "Pose", "Skeleton"),
+    "render.saves": ("write_replay",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(importlib.import_module(f"cleansheet.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'cleansheet' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,80 @@
+"""Who plays the keeper: the user's character, or the built-in figure."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cleansheet.errors import InputError
+from cleansheet.geometry.arrays import Floats, seal
+from cleansheet.keeper.build import Build
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.character import Character
+from cleansheet.motion.clip import Clip, Pose
+from cleansheet.motion.fingers import finger_rotations
+from cleansheet.motion.fitting import fit_shape
+from cleansheet.motion.rig import Rig
+from cleansheet.motion.skeleton import Skeleton
+
+_GRIPS = 12  # steps in which the fingers close
+_HEIGHTS = (0.5, 3.5)  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    """Carries the engines' bodies to the character that is shown."""
+
+    rig: Rig
+    build: Build
+    own: Character | None
+
+    @classmethod
+    def of_character(cls, character: Character) -> "Cast":
+        rig = Rig.of(character.skeleton)
+        if not _HEIGHTS[0] <= rig.height <= _HEIGHTS[1]:
+            raise InputError(
+                f"The character is {rig.height:.2f} m tall, and a keeper must be {_HEIGHTS[0]} to {_HEIGHTS[1]} m. "
+                "Rescale it with `cleansheet convert --units`."
+            )
+        return cls(rig, Build.of(rig.standard, fit_shape(character, rig)), character)
+
+    @classmethod
+    def of_standard(cls, standard: Skeleton, names: dict[str, str] | None = None) -> "Cast":
+        """The built-in figure on these proportions. `names` renames joints, by role."""
+        if not names:
+            return cls(Rig.of(standard), Build.of(standard), None)
+        # A made-up joint keeps its role's name, unless one of the user's already has that.
+        taken = set(names.values())
+        roles = {role: names.get(role, f"{role}_added" if role in taken else role) for role in h.ROLES}
+        named = replace(standard, names=tuple(roles.values()), roles=roles)
+        rig = Rig.of(named)
+        return cls(rig, Build.of(rig.standard), None)
+
+    @cached_property
+    def character(self) -> Character:
+        if self.own is not None:
+            return self.own
+        from cleansheet.keeper.figure import figure  # Evaluation never draws him.
+
+        return replace(figure(self.rig.standard), skeleton=self.rig.skeleton)
+
+    def pose(self, pose: Floats, grip: float) -> Pose:
+        """A body (see `motion.body`) on the character's skeleton."""
+        rotations = self._fingers[round(grip * _GRIPS)].copy()
+        body.to_local(pose, rotations)
+        return self.rig.pose(pose[h.HIPS, 4:], seal(rotations))
+
+    def standard_clip(self, bodies: Floats, grips: Floats, *, fps: float, name: str) -> Clip:
+        """Bodies (frames, 22, 7) as a clip on `rig.standard`, with fingers."""
+        rotations = self._fingers[np.rint(grips * _GRIPS).astype(np.int64)]
+        still = Clip.from_root(self.rig.standard, np.zeros(3), seal(rotations), fps=fps, name=name)
+        return body.with_bodies(still, bodies)
+
+    @cached_property
+    def _fingers(self) -> Floats:
+        table = np.zeros((_GRIPS + 1, len(h.ROLES), 4))
+        table[:, h.BODY :] = [
+            finger_rotations(self.rig.standard, grip) for grip in np.linspace(0, 1, _GRIPS + 1)
+        ]
+        return table

@@ -1,0 +1,48 @@
+"""Which save each part of the goal gets, and whether it reaches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cleansheet.football.ball import RADIUS
+from cleansheet.football.flight import predict
+from cleansheet.football.goal import Goal
+from cleansheet.football.shot import Shot
+from cleansheet.geometry.arrays import Floats, Ints
+from cleansheet.keeper.engine import PATH_STEP
+from cleansheet.keeper.keeper import Keeper
+from cleansheet.keeper.warp import planning, zones
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Coverage:
+    """The warp engine's zones, for the drill's ball. The arrays are (rows, columns), from the ground up."""
+
+    x: Floats
+    y: Floats
+    """The centres of the columns and the rows."""
+    names: tuple[str, ...]
+    """The saves. A save and its mirror image share a name."""
+    from_clips: tuple[bool, ...]
+    saves: Ints
+    """Indices into `names`."""
+    short: Floats
+    """Metres by which two hands fall short. One hand reaches about 0.15 m further."""
+
+
+def coverage(keeper: Keeper, goal: Goal | None = None, *, columns: int = 48, rows: int = 16) -> Coverage:
+    goal, library = goal or Goal(), keeper.library
+    x = (np.arange(columns) + 0.5 - 0.5 * columns) * goal.width / columns
+    y = (np.arange(rows) + 0.5) * goal.height / rows
+    labels = [(move.reference.name, move.from_clips) for move in library.moves]
+    kinds = list(dict.fromkeys(labels))
+    saves, short = np.zeros((rows, columns), dtype=np.int64), np.zeros((rows, columns))
+    for row, column in np.ndindex(rows, columns):
+        path = predict(Shot.at(x[column], max(y[row], RADIUS)).state(), PATH_STEP, 90)
+        fits = zones.fit_all(
+            library.zones, path, PATH_STEP, 0.0, 0.0, planning.HURRY * keeper.skill.athleticism
+        )
+        best = int(fits[:, zones.COST].argmin())
+        saves[row, column], short[row, column] = kinds.index(labels[best]), fits[best, zones.SHORT]
+    names, from_clips = zip(*kinds, strict=True)
+    return Coverage(x=x, y=y, names=names, from_clips=from_clips, saves=saves, short=short)

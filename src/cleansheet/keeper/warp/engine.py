@@ -1,0 +1,232 @@
+"""The warp engine's states: set, save, get up, and back to set."""
+
+import math
+import time as clock
+
+import numpy as np
+
+from cleansheet.editing.ground import raise_body
+from cleansheet.football.goal import Goal
+from cleansheet.geometry import quat, vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.vec import Vec
+from cleansheet.keeper import positioning
+from cleansheet.keeper.engine import Decision, Reading
+from cleansheet.keeper.skill import Skill
+from cleansheet.keeper.warp import planning, zones
+from cleansheet.keeper.warp.dive import Dive
+from cleansheet.keeper.warp.gaze import look_at
+from cleansheet.keeper.warp.hands import Hands
+from cleansheet.keeper.warp.library import Library
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.synthesis import facing
+from cleansheet.synthesis.facing import Place
+from cleansheet.synthesis.footwork import Footwork
+from cleansheet.synthesis.player import Motion, Playback
+from cleansheet.synthesis.states import States, Transition
+
+_SHUFFLE = 1.9  # m/s
+_COMMITTED = 0.85  # share of the wind-up after which only the hands can still be redirected
+_LEAVES, _ALWAYS_TRIES = (
+    0.5,
+    2.0,
+)  # m by which a ball must miss for him to leave it, or one who knows the shot
+_RESTLESS = 0.12  # m by which his spot must move before he does
+_SETTLING = 0.85  # share of the body's balancing shift that is left a tick after landing
+
+
+class WarpEngine:
+    """An `Engine`."""
+
+    tick = 1.0 / 60.0
+
+    def __init__(self, library: Library, skill: Skill, goal: Goal, ball: Vec) -> None:
+        self._library, self._skill, self._goal = library, skill, goal
+        self._speed = _SHUFFLE * skill.athleticism * math.sqrt(library.build.size)
+        self._footwork = Footwork(
+            library.set_position, positioning.set_position(ball, goal), speed=self._speed
+        )
+        self._hands = Hands(library.build, quickness=skill.athleticism, linear=not library.physical)
+        self._states = States(
+            library.build.skeleton,
+            {"set": self._stand, "save": self._go, "get up": self._get_up},
+            [
+                Transition("set", "save", when=self._due, half_life=0.07),
+                Transition("save", "save", when=self._due, half_life=0.06),
+                Transition("save", "get up", exit_time=1.0, when=self._down, half_life=0.16),
+                Transition("save", "set", exit_time=1.0, half_life=0.14),
+                Transition("get up", "set", exit_time=1.0, half_life=0.14),
+            ],
+            start=("set", self._footwork),
+            lock_feet=library.physical,
+        )
+        self.pose = self._states.player.pose
+        self.decision: Decision | None = None
+        self.dive: Dive | None = None
+        """The save that he is making, or made last."""
+        self._next: Dive | None = None
+        self._reading: Reading | None = None
+        self._time, self._start = 0.0, 0.0
+        self._gaze, self._balance = np.zeros((2, 3)), np.zeros((2, 3))
+
+    @property
+    def activity(self) -> str:
+        return "shuffle" if self._states.state == "set" and not self._footwork.settled else self._states.state
+
+    @property
+    def standing(self) -> bool:
+        return self._states.state == "set" and self._next is None
+
+    @property
+    def ready(self) -> bool:
+        return self.standing and self._footwork.settled and self._footwork.time > 0.3
+
+    @property
+    def hand_targets(self) -> Floats | None:
+        """(2, 3): the centre of the ball that each hand is reaching for or holding, if any."""
+        return self._hands.targets(self.pose)
+
+    def advance(self, time: float, ball: Vec, reading: Reading | None) -> None:
+        self._time = time
+        if self._hands.holding:
+            self._reading = reading
+        elif reading is not self._reading:
+            self._read(reading)
+        if self._states.state == "set" and self._next is None and self._reading is None:
+            self._take_position(ball)
+        self._states.advance(self.tick)
+
+        build, pose = self._library.build, self.pose
+        dive = self.dive if self._states.state == "save" else None
+        flying = bool(dive and dive.airborne and self._library.physical)
+        _settle(pose, self._balance, build.floors, flying)
+        look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
+        self._hands.move(pose, self._states.player.source, self.tick)
+        if dive:
+            _balance(pose, self._balance, build.masses, dive.centre, flying)
+
+    def struck(self, part: int, point: Vec, impulse: Vec) -> None:
+        """A clip does not yield."""
+
+    def hold(self, centre: Vec, velocity: Vec) -> bool:
+        self._hands.hold(self.pose, centre, velocity)
+        self._next = None
+        return True
+
+    def let_go(self) -> None:
+        self._hands.let_go()
+
+    def _read(self, reading: Reading | None) -> None:
+        state = self._states.state
+        if state == "get up":
+            return
+        self._reading = reading
+        began = clock.perf_counter()
+        margin = _ALWAYS_TRIES if self._skill.knows_the_shot else _LEAVES
+        path = None if reading is None else positioning.worth_trying(reading.path, self._goal, margin=margin)
+        if reading is None or path is None:
+            self._next = None
+            return
+        elapsed, begun = self._time - reading.start, self.dive if state == "save" else None
+        if begun is None or begun.progress < _COMMITTED:
+            place = begun.place if begun else self._footwork.stopping_place
+            fastest = planning.HURRY * self._skill.athleticism
+            self._next = planning.choose(
+                self._library, path, elapsed, place, self._goal, fastest=fastest, begun=begun
+            )
+            if self._next:
+                self._start = self._time + (0.0 if begun else self._next.fit[zones.WAIT])
+                self._footwork.goal = place
+        if (dive := self._next or begun) is None:
+            return
+        self._aim(dive, path, elapsed, reading)
+        if self._next:
+            move = dive.move
+            self.decision = Decision(
+                clip=move.reference.name,
+                side=move.direction,
+                from_clips=move.from_clips,
+                plan_ms=1000.0 * (clock.perf_counter() - began),
+                start=self.decision.start if begun and self.decision else self._start,
+            )
+
+    def _aim(self, dive: Dive, path: Floats, elapsed: float, reading: Reading) -> None:
+        wait = self._start - self._time if self._next else 0.0
+        meeting = planning.meet(dive, wait, path, elapsed, self._hands)
+        if meeting is None:
+            return
+        catching = meeting.two_handed and vec.length(meeting.incoming) <= self._skill.handling
+        lone = -1 if catching else int(meeting.shortfalls[1] < meeting.shortfalls[0])
+        self._hands.aim(
+            meeting.pose,
+            meeting.centre,
+            meeting.incoming,
+            left=meeting.left,
+            lone=lone,
+            errors=reading.hand_errors,
+        )
+
+    def _take_position(self, ball: Vec) -> None:
+        spot = positioning.set_position(ball, self._goal)
+        if spot == vec.ZERO or math.dist(spot, self._footwork.goal) > _RESTLESS:
+            self._footwork.goal = spot
+
+    def _due(self) -> bool:
+        return self._next is not None and self._start < self._time + self.tick
+
+    def _down(self) -> bool:
+        return self.dive is not None and self.dive.move.ends_down
+
+    def _go(self, _: Floats) -> Motion:
+        assert self._next is not None
+        self.dive, self._next = self._next, None
+        self.dive.time += self._time - self._start
+        return self.dive
+
+    def _get_up(self, pose: Floats) -> Motion:
+        on_right = quat.rotate(body.rotation(pose, h.HIPS), vec.X)[1] > 0.0
+        clip, planted = self._library.get_ups[on_right]
+        return Playback(
+            clip,
+            planted,
+            place=facing.aligning(_lying_place(body.bodies_of(clip[:1])[0]), _lying_place(pose)),
+        )
+
+    def _stand(self, pose: Floats) -> Motion:
+        loop = self._library.set_position
+        x, _, z = loop.translations[0, h.HIPS].tolist()
+        place = facing.aligning((x, 0.0, z), facing.place_of(pose))
+        self._footwork = Footwork(loop, place, speed=self._speed, feet=pose)
+        return self._footwork
+
+
+def _lying_place(pose: Floats) -> Place:
+    """Where his hips lie, and which way his spine points from there."""
+    (x, _, z), (head_x, _, head_z) = body.position(pose, h.HIPS), body.position(pose, h.NECK)
+    return x, math.atan2(head_x - x, head_z - z), z
+
+
+@kernel
+def _settle(pose: Floats, balance: Floats, floors: Floats, flying: bool) -> None:
+    """Repeat the last shift of `_balance`, so that the hands aim from where he will be, and clear the turf."""
+    if not flying:
+        vec.put(balance, 0, vec.scale(vec.at(balance, 0), _SETTLING))
+    body.shift(pose, vec.at(balance, 0))
+    raise_body(pose, floors)
+
+
+@kernel
+def _balance(pose: Floats, balance: Floats, masses: Floats, planned: Vec, flying: bool) -> None:
+    """In the air, move the body against its limbs so that the centre of mass keeps to its parabola.
+
+    The rows of `balance` are that shift, and how far from the plan the centre was at the take-off.
+    """
+    stray = vec.sub(body.centre_of_mass(pose, masses), planned)
+    if flying:
+        back = vec.sub(vec.at(balance, 1), stray)
+        body.shift(pose, back)
+        vec.put(balance, 0, vec.add(vec.at(balance, 0), back))
+    else:
+        vec.put(balance, 1, stray)

@@ -1,0 +1,135 @@
+"""From a reading of the ball to a plan: which save, bent how, started when, and where the hands meet it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cleansheet.football.flight import crossing
+from cleansheet.football.goal import Goal
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.engine import PATH_STEP
+from cleansheet.keeper.posts import frame_overlaps
+from cleansheet.keeper.warp import zones
+from cleansheet.keeper.warp.dive import Dive
+from cleansheet.keeper.warp.hands import Hands
+from cleansheet.keeper.warp.library import Library
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.synthesis import facing
+from cleansheet.synthesis.facing import Place
+
+HURRY = 1.25
+"""The most by which a professional's wind-up outpaces the reference."""
+
+_FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward to miss a post, tried in turn
+_POST_GAP = 0.05  # m
+_UNCOMMITTED = 0.15  # share of the wind-up within which he can still go the other way
+_STICKING = 3.0  # The cost by which another save must be better, once one has begun.
+_NEARER = (
+    0.0,
+    0.12,
+    0.24,
+)  # m closer to his body that he lets the ball come, if he cannot reach it otherwise
+_IN_REACH = 0.012  # m
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Where and when the hands can meet the ball."""
+
+    left: float
+    """Seconds from now."""
+    pose: Floats
+    """His body then."""
+    centre: Vec
+    incoming: Vec
+    """The ball's velocity, less that of his hands."""
+    shortfalls: tuple[float, float]
+
+    @property
+    def two_handed(self) -> bool:
+        return max(self.shortfalls) < _IN_REACH
+
+
+def choose(
+    library: Library,
+    path: Floats,
+    elapsed: float,
+    place: Place,
+    goal: Goal,
+    *,
+    fastest: float,
+    begun: Dive | None,
+) -> Dive | None:
+    """The best save from `place` for a ball on `path`, or None if it never comes his way.
+
+    Once a save has `begun` he keeps its side, and the new one takes over at the same point of the wind-up.
+    """
+    local = seen_from(place, path)
+    progress = begun.progress if begun else 0.0
+    fits = zones.fit_all(library.zones, local, PATH_STEP, elapsed, progress, fastest)
+    costs = fits[:, zones.COST].copy()
+    if begun:
+        costs[library.moves.index(begun.move)] -= _STICKING
+        if progress > _UNCOMMITTED:
+            costs[[move.direction != begun.move.direction for move in library.moves]] = math.inf
+    index = int(costs.argmin())
+    if math.isinf(costs[index]):
+        return None
+    move, zone, fit = library.moves[index], library.zones[index : index + 1], fits[index]
+    for forward in _FORWARD:
+        if forward:
+            shifted = local - ((0.0, 0.0, forward), vec.ZERO)
+            refit = zones.fit_all(zone, shifted, PATH_STEP, elapsed, progress, fastest)[0]
+            if math.isinf(refit[zones.COST]):
+                break
+            fit = refit
+            fit[zones.DEPTH] += forward
+        dive = Dive(move, zone[0], fit, place, progress=progress, forward=forward, physical=library.physical)
+        if _clear_of_posts(dive, library, goal):
+            break
+    return dive
+
+
+def meet(dive: Dive, wait: float, path: Floats, elapsed: float, hands: Hands) -> Meeting | None:
+    """Where he meets the ball in a `dive` that goes on in `wait` seconds: with both hands, if he can."""
+    local, planted, best = seen_from(dive.place, path), np.empty(2, dtype=np.bool_), None
+    for nearer in _NEARER:
+        time, centre, velocity = crossing(local, PATH_STEP, dive.fit[zones.DEPTH] - nearer)
+        centre, velocity = facing.to_world(dive.place, centre), facing.turned(velocity, dive.place[1])
+        if not elapsed < time < math.inf or (best and centre[2] < 0.0):
+            continue
+        pose, after = np.empty((2, h.BODY, 7))
+        moment = dive.time + time - elapsed - wait
+        dive.pose_at(moment, pose, planted)
+        dive.pose_at(moment + PATH_STEP, after, planted)
+        carried = vec.sub(body.point(after, h.CHEST, body.seen_from(pose, h.CHEST, centre)), centre)
+        incoming = vec.step(velocity, carried, -1.0 / PATH_STEP)
+        meeting = Meeting(time - elapsed, pose, centre, incoming, hands.shortfall(pose, centre, incoming))
+        if meeting.two_handed:
+            return meeting
+        if best is None or min(meeting.shortfalls) < min(best.shortfalls) - _IN_REACH:
+            best = meeting
+    return best
+
+
+@kernel
+def seen_from(place: Place, path: Floats) -> Floats:
+    """A ball's path in the frame of `place`."""
+    local = np.empty_like(path)
+    for index in range(len(path)):
+        vec.put(local[index], 0, facing.to_local(place, vec.at(path[index], 0)))
+        vec.put(local[index], 1, facing.turned(vec.at(path[index], 1), -place[1]))
+    return local
+
+
+def _clear_of_posts(dive: Dive, library: Library, goal: Goal) -> bool:
+    times = np.linspace(dive.take_off, min(dive.duration, dive.take_off + 1.1), 10)
+    poses, planted = np.empty((len(times), h.BODY, 7)), np.empty(2, dtype=np.bool_)
+    for time, pose in zip(times.tolist(), poses, strict=True):
+        dive.pose_at(time, pose, planted)
+    return bool(frame_overlaps(poses, library.build.shape, goal).max() < -_POST_GAP)

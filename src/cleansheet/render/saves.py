@@ -1,0 +1,67 @@
+"""Writing a save in the format that a file's name asks for."""
+
+from pathlib import Path
+
+import numpy as np
+
+from cleansheet import files, formats
+from cleansheet.errors import InputError
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.replay import Replay
+
+_PICTURES = (".png", ".gif", ".mp4", ".html")
+
+
+def check_replay_path(path: files.PathLike) -> None:
+    """Refuse now a path that `write_replay` could not write."""
+    suffix = Path(path).suffix.lower()
+    if suffix in _PICTURES:
+        from cleansheet.render.output import check_picture
+
+        check_picture(path)
+    elif suffix in formats.WRITABLE:
+        files.check_writable(path)
+    else:
+        raise InputError(
+            f"Cannot write {path}: end its name in one of {', '.join(formats.WRITABLE + _PICTURES)}."
+        )
+
+
+def write_replay(replay: Replay, path: files.PathLike, *, title: str = "") -> None:
+    """Write the keeper and the ball as `.glb` or `.gltf`, his joints alone as `.bvh`, or a picture.
+
+    The pictures are a `.png` contact sheet, a `.gif`, an `.mp4` and an `.html` replay.
+    """
+    check_replay_path(path)
+    suffix = Path(path).suffix.lower()
+    if suffix == ".bvh":
+        formats.write(replay.clip, path)
+    elif suffix in formats.WRITABLE:
+        formats.write(replay.clip, path, character=replay.character, props=[replay.ball_prop()])
+    else:
+        from cleansheet.render.output import write_picture  # An export need not wait for the renderer.
+
+        write_picture(
+            replay.clip,
+            path,
+            character=replay.character,
+            ball=replay.ball,
+            ball_rotations=replay.ball_rotations,
+            goal=replay.goal,
+            times=_telling_moments(replay),
+            title=title,
+        )
+
+
+def _telling_moments(replay: Replay) -> Floats:
+    """Five stills up to the ball, the moment that it is met or passes him, and six from there to the end."""
+    end = replay.clip.duration
+    nearest = float(np.abs(replay.ball[:, 2]).argmin()) / replay.clip.fps
+    met = (
+        nearest
+        if replay.contact_time is None
+        else np.ceil(replay.contact_time * replay.clip.fps) / replay.clip.fps
+    )
+    start = min(replay.decision.start, met) if replay.decision else 0.0
+    after = np.array([0.05, 0.12, 0.3, 0.55, 0.7, 1.0]) * (end - met)
+    return np.concatenate((start + np.array([0.0, 0.35, 0.56, 0.72, 0.87, 1.0]) * (met - start), met + after))
