@@ -66,7 +66,7 @@ def freedoms(
     for name, factor in (stiffness or {}).items():
         if not factor > 0.0:
             raise InputError(f"The stiffness of {name!r} must be above 0, not {factor!r}.")
-        costs[skeleton.index(name), 3:] *= factor
+        costs[skeleton.index(name)] *= factor
     for name, span in (limits or {}).items():
         joint = skeleton.index(name)
         low, high = bounds[:, joint] = checked(f"The limits of {name!r}", span, (2, 3))

@@ -47,7 +47,7 @@ LIMITS = {h.ROLES[joint]: (BOUNDS[0, joint], BOUNDS[1, joint]) for joint in rang
 
 STIFFNESS = {
     h.ROLES[joint]: factor
-    for joints, factor in (((h.HIPS,), 12.0), ((h.SPINE, h.SPINE1, h.CHEST), 10.0), (h.SHOULDER, 5.0))
+    for joints, factor in (((h.HIPS,), 20.0), ((h.SPINE, h.SPINE1, h.CHEST), 30.0), (h.SHOULDER, 5.0))
     for joint in joints
 }
 """A person reaches with the arm before the shoulder, and with the shoulder before the trunk."""

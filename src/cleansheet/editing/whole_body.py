@@ -37,7 +37,7 @@ class BodySolver:
 
     `limits` maps a joint's name to the least and the most (3,) of its rotation vector from rest, in
     radians; equal bounds hold an axis, so two of them make a hinge. A pose that is already beyond a limit
-    may stay there. `stiffness` makes a joint that many times dearer to turn, and infinity holds it.
+    may stay there. `stiffness` makes a joint that many times dearer to move, and infinity holds it.
 
     Of the poses that meet the targets, the answer is the one nearest the pose given. Solving stops within
     `tolerance` metres of every target, or after `iterations`.

@@ -1,0 +1,70 @@
+"""Fixing one pose of a clip on a standard skeleton, by hand or by IK, and warping the clip through it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cleansheet.editing.footing import build_of, settle
+from cleansheet.editing.human_limits import LIMITS, STIFFNESS
+from cleansheet.editing.warping import SPAN, warp
+from cleansheet.editing.whole_body import BodySolver
+from cleansheet.geometry import quaternions
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.clip import Clip, Pose
+
+_STAY = 30.0  # how much more it matters that a planted foot stays than that a hand arrives
+
+
+def fix_pose(
+    clip: Clip,
+    time: float,
+    *,
+    places: Mapping[str, ArrayLike],
+    turns: Mapping[str, ArrayLike],
+    span: float = SPAN,
+    stiffness: Mapping[str, float] = STIFFNESS,
+) -> Clip:
+    """`clip` with roles turned by world rotation vectors `turns`, then brought to `places`, at `time`.
+
+    Feet on the ground stay there unless their leg is named. A place out of reach is got as near as can be.
+    """
+    was, build, source = clip.pose(time), build_of(clip.skeleton), body.bodies_of(clip)
+    positions, rotations = was.world_transforms()
+    local = was.rotations.copy()
+    for role, turn in turns.items():
+        joint = h.ROLES.index(role)
+        own = quaternions.rotate(quaternions.inverse(rotations[joint]), turn)
+        local[joint] = quaternions.multiply(local[joint], quaternions.from_rotvec(own))
+    pose, holds = Pose(clip.skeleton, was.translations, local), build.holds(source)
+    for side in (0, 1):
+        holds[:, side] *= {*places, *turns}.isdisjoint(h.ROLES[h.THIGH[side] : h.TOE[side] + 1])
+    if places:
+        planted = [
+            foot for foot, hold in zip(h.FOOT, holds[round(time * clip.fps)], strict=True) if hold > 0.9
+        ]
+        feet = [h.ROLES[foot] for foot in planted]
+        solver = BodySolver(
+            clip.skeleton,
+            points=[*places, *feet],
+            orientations=feet,
+            limits=LIMITS,
+            stiffness=stiffness,
+            travel=bool(feet) or "Hips" in places,  # In the air there is nothing to push against.
+        )
+        pose = solver.solve(
+            pose,
+            positions=np.array([*places.values(), *positions[planted]]),
+            rotations=rotations[planted],
+            weights=[1.0] * len(places) + [_STAY] * 2 * len(feet),
+        ).motion
+    warped = warp(clip, {time: pose}, span=span)
+    bodies = body.bodies_of(warped)
+    moved = np.flatnonzero((bodies != source).any(axis=(1, 2)))
+    if not len(moved):
+        return clip
+    near = slice(moved[0], moved[-1] + 1)
+    anywhere = np.full((len(clip), 3), np.nan)
+    settle(bodies[near], source[near], anywhere[near], holds[near], build.masses, build.floors)
+    return body.with_bodies(warped, bodies)
