@@ -31,6 +31,8 @@ _SWAY, _TWIST = 0.12, 0.2  # s over which the hips' position and heading are smo
 _HIP_HEIGHTS = (0.78, 1.12)  # shares of standing height between which he walks or runs
 _MOST_LEAN = math.radians(45.0)
 _MOST_POP = 0.09  # m; a frame that jumps more is a fault in the capture
+_UPPER_BODY = slice(h.SPINE, h.THIGH[0])
+_TWITCH = 0.02  # s
 _MARGIN = 0.2  # s either side of anything but walking, running and standing
 
 
@@ -177,9 +179,9 @@ def run_ends(database: Database, flags: Bools) -> Ints:
     return stops[np.searchsorted(stops, np.arange(len(flags)))]
 
 
-def usual_speed(database: Database, frames: Bools, *, share: float = 0.5) -> float:
-    """The speed that this `share` of the moving among `frames` stay below."""
-    speeds = database.speeds[frames & database.on_foot & (database.speeds > MOVING * database.size)]
+def usual_speed(database: Database, *, share: float = 0.5) -> float:
+    """The speed that this `share` of the frames in which he walks or runs stay below."""
+    speeds = database.speeds[database.on_foot & (database.speeds > MOVING * database.size)]
     if not len(speeds):
         raise InputError(
             "None of the clips walks or runs anywhere. Add some that do, or export them with root motion "
@@ -191,11 +193,20 @@ def usual_speed(database: Database, frames: Bools, *, share: float = 0.5) -> flo
 def _grounded(clip: Clip, bare: Skeleton) -> Clip:
     """`clip` without fingers, and level with the ground where his toes rest on it: capture floors differ."""
     root, rotations = clip.translations[:, h.HIPS], quaternions.continuous(clip.rotations[:, : h.BODY])
+    rotations[:, _UPPER_BODY] = _steadied(rotations[:, _UPPER_BODY])
     toes = Clip.from_root(bare, root, rotations, fps=FPS).world_positions()[:, list(h.TOE)]
     heights = toes[..., 1] - contacts.standing_toe_heights(bare)
     resting = (contacts.speeds(toes, FPS) < 0.4 * contacts.PLANTED_SPEED) & (np.abs(heights) < 0.1)
     floor = np.median(heights[resting]) if resting.any() else 0.0
     return Clip.from_root(bare, root - (0.0, floor, 0.0), rotations, fps=FPS)
+
+
+def _steadied(rotations: Floats) -> Floats:
+    """Rotations without the twitches of lost markers, which would come round again at every stride."""
+    padded = np.pad(rotations.reshape(len(rotations), -1), ((2, 2), (0, 0)), "reflect")
+    medians = np.median(np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0), axis=-1)
+    steady = tracks.smoothed(medians, _TWITCH * FPS).reshape(rotations.shape)
+    return np.asarray(steady / np.linalg.norm(steady, axis=-1, keepdims=True))
 
 
 def _mirrored(clip: Clip) -> Clip:

@@ -15,9 +15,10 @@ from cleansheet.synthesis.distances import local_minima
 from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.graph_search import STRIDE, search_route
 from cleansheet.synthesis.player import Player
-from cleansheet.synthesis.route import TOLERANCE, Route
+from cleansheet.synthesis.route import SPEEDS, TOLERANCE, Route
 
 _THRESHOLD = 0.08  # m, for a person of ordinary size
+_SPEED_SPREAD = 0.25  # share of a wanted speed
 _PATIENCE = 1.5  # s that a random walk stays in one clip, on average, if the clip lasts
 
 
@@ -36,12 +37,22 @@ class MotionGraph:
     """...and how far apart the joints of the two are, in metres (root mean square)."""
 
     @classmethod
-    def of(cls, database: Database, *, threshold: float | None = None) -> "MotionGraph":
-        """Transitions are the distance map's local minima below `threshold`, about 0.08 m by default."""
+    def of(
+        cls, database: Database, *, threshold: float | None = None, speed: float | None = None
+    ) -> "MotionGraph":
+        """Transitions are the distance map's local minima below `threshold`, about 0.08 m by default.
+
+        Walks and runs often form separate parts. With `speed`, frames near that speed count for more in
+        choosing the largest.
+        """
+        worth = np.ones(len(database))
+        if speed is not None:
+            misfit = database.speeds / require_number("speed", speed, low=SPEEDS[0]) - 1.0
+            worth = 1e-3 + database.on_foot * np.exp(-np.square(misfit / _SPEED_SPREAD))
         limit = _THRESHOLD * database.size if threshold is None else threshold
         sources, targets, distances = local_minima(database, require_number("threshold", limit, low=0.0))
         while True:
-            kept = _largest_part(database, sources, targets)
+            kept = _largest_part(database, sources, targets, worth)
             good = kept[sources] & (run_ends(database, kept)[targets + 1] - targets >= STRIDE)
             if not good.any():
                 raise InputError(
@@ -73,7 +84,9 @@ class MotionGraph:
 
     def follow(self, route: Route, *, speed: float, tolerance: float = TOLERANCE) -> Clip:
         """The walk that stays nearest `route` and `speed` m/s, at 60 fps. He starts and ends under way."""
-        frames = search_route(self, route, require_number("speed", speed, low=0.05, high=20.0), tolerance)
+        frames = search_route(
+            self, route, require_number("speed", speed, low=SPEEDS[0], high=SPEEDS[1]), tolerance
+        )
         return _perform(self.database, frames, as_place(route.at(0.0)))
 
 
@@ -91,7 +104,7 @@ def _perform(database: Database, frames: list[int], start: Place) -> Clip:
     return database.rig.from_standard(standard.recording(database.frames.skeleton, bodies, FPS), exact=False)
 
 
-def _largest_part(database: Database, sources: Ints, targets: Ints) -> Bools:
+def _largest_part(database: Database, sources: Ints, targets: Ints, worth: Floats) -> Bools:
     from scipy.sparse import coo_array  # Slow to import, and the keeper never needs it.
     from scipy.sparse.csgraph import connected_components
 
@@ -101,4 +114,4 @@ def _largest_part(database: Database, sources: Ints, targets: Ints) -> Bools:
     parts = connected_components(
         coo_array((np.ones(len(ways[0])), ways), (count, count)), connection="strong"
     )[1]
-    return np.asarray(parts == np.bincount(parts).argmax())
+    return np.asarray(parts == (np.bincount(parts, worth) * (np.bincount(parts) > 1)).argmax())

@@ -19,7 +19,7 @@ from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.features import HORIZONS, POSE, Weights, features_of, future_features, scales_of
 from cleansheet.synthesis.footwork import Footwork
 from cleansheet.synthesis.player import Player
-from cleansheet.synthesis.route import SPACING, TOLERANCE, Route, cannot_follow, locate
+from cleansheet.synthesis.route import SPACING, SPEEDS, TOLERANCE, Route, cannot_follow, locate
 from cleansheet.synthesis.search import Index, build_index, nearest
 from cleansheet.synthesis.tracks import GROUND, HEADING
 
@@ -45,7 +45,7 @@ class Matcher:
         self.database = database
         self.tags: Collection[str] = ()
         """If any are set, only clips that have all of them are played."""
-        usual_speed(database, database.on_foot)
+        usual_speed(database)
         features = features_of(database)
         self._scales = scales_of(features[database.on_foot], weights or Weights())
         self._features, self._futures = features * self._scales, future(database, HORIZONS)
@@ -84,7 +84,7 @@ class Matcher:
 
     def follow(self, route: Route, *, speed: float, tolerance: float = TOLERANCE) -> Clip:
         """Put him at the start of `route`, already under way, and record him at 60 fps until its end."""
-        speed, start = require_number("speed", speed, low=0.05, high=20.0), as_place(route.at(0.0))
+        speed, start = require_number("speed", speed, low=SPEEDS[0], high=SPEEDS[1]), as_place(route.at(0.0))
         coming = future_features(steering.along(route, 0.0, start, speed)) * self._scales[POSE:]
         misfits = np.square(self._features[:, POSE:] - coming).sum(axis=1)
         frames = self._index()[0].labels

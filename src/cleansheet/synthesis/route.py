@@ -16,6 +16,7 @@ from cleansheet.synthesis.tracks import GROUND, HEADING
 SPACING = 0.05  # m between the places that a route is kept as, at most
 TOLERANCE = 1.0  # m off a route at which someone has lost it
 SHORTEST, LONGEST = 0.5, 2000.0  # m
+SPEEDS = (0.05, 20.0)  # m/s that may be asked for
 
 _ROUNDING = 0.3  # m over which the heading swings round a corner
 _LOOK_BACK, _LOOK_AHEAD = 0.3, 1.5  # m of the route in which someone on it is looked for

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cleansheet.editing.retarget import retarget_standard
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats, seal
+from cleansheet.geometry.springs import HALVING
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, resample
@@ -40,6 +42,12 @@ def pose_rotations(pose: Floats) -> Floats:
     rotations = np.empty((h.BODY, 4))
     body.to_local(pose, rotations)
     return rotations
+
+
+def settled(old: Floats, new: Floats, times: ArrayLike, half_life: float) -> Floats:
+    """The fingers, which a `Player` leaves out, `times` after a cut from the rotations `old` to `new`."""
+    halvings = HALVING * np.asarray(times)[..., None] / half_life
+    return quaternions.slerp(new, old, (1.0 + halvings) * np.exp(-halvings))
 
 
 def _alike(a: Skeleton, b: Skeleton) -> bool:

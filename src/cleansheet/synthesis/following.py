@@ -1,0 +1,33 @@
+"""Following a route by any of the three methods."""
+
+from cleansheet.errors import InputError, require_number
+from cleansheet.motion.clip import Clip
+from cleansheet.synthesis.bending import bend_best
+from cleansheet.synthesis.database import Database, usual_speed
+from cleansheet.synthesis.graph import MotionGraph
+from cleansheet.synthesis.matching import Matcher
+from cleansheet.synthesis.route import SPEEDS, Route
+
+METHODS = ("graph", "matching", "bend")
+
+
+def follow(database: Database, route: Route, *, method: str = "matching", speed: float | None = None) -> Clip:
+    """A walk or run from the start of `route` to its end, at 60 fps, by one of `METHODS`.
+
+    `speed` is in m/s, and is the clips' median unless given. He goes as near it as the clips allow.
+    """
+    check_request(method, speed)
+    usual = usual_speed(database)  # It also refuses clips that go nowhere.
+    speed = speed or usual
+    if method == "graph":
+        return MotionGraph.of(database, speed=speed).follow(route, speed=speed)
+    if method == "bend":
+        return bend_best(database, route, speed)
+    return Matcher(database).follow(route, speed=speed)
+
+
+def check_request(method: str, speed: float | None) -> None:
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    if speed is not None:
+        require_number("speed", speed, low=SPEEDS[0], high=SPEEDS[1])
