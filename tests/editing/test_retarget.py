@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from motion.posing import held, jump
+from motion.posing import along, held, jump
 from motion.rigs import A_POSE, STANDARD, build, degrees_between, posing, reshaped, walk
 
 from cleansheet.editing.retarget import retarget, retarget_standard
@@ -128,9 +128,27 @@ def test_a_smaller_body_falls_as_fast():
     )
 
 
-def test_a_sloping_floor_is_levelled():
+def test_a_walk_on_the_spot_keeps_its_stride():
+    motion = walk()[0]
+    still = Clip.from_root(STANDARD, motion.translations[0, 0], motion.rotations, fps=60)
+    before, after = (
+        c.world_positions()[:, h.TOE[0], 2] for c in (still, retarget_standard(still, reshaped()))
+    )
+    assert np.abs(after - before).max() < 0.005
+
+
+def test_a_small_hop_is_not_taken_for_a_higher_floor():
+    times = np.arange(61) / 60 - 0.4
+    clip = held(along("y", np.maximum(4.905 * times * (0.22 - times), 0.0)), hip_flex=20, knee=40, ankle=20)
+    assert np.ptp(retarget_standard(clip, reshaped()).translations[:, 0, 1]) == pytest.approx(
+        0.059, abs=0.002
+    )
+
+
+@pytest.mark.parametrize("floor", [0.0, -1.0, 0.3])
+def test_a_sloping_floor_at_any_height_is_levelled(floor):
     motion, down = walk()
-    root = motion.translations[:, 0] + np.outer(motion.times, (0.0, 0.02, 0.0))
+    root = motion.translations[:, 0] + along("y", floor + 0.02 * motion.times)
     result = retarget_standard(Clip.from_root(STANDARD, root, motion.rotations, fps=60), SHORT)
     assert np.abs(result.world_positions()[:, list(h.TOE), 1][down] - 0.025).max() < 0.002
 

@@ -25,7 +25,8 @@ def _hand(pattern, fingers, numbers="123", before=""):
 CONVENTIONS = {
     "mixamo": (
         ("Left", "Right"),
-        "m:Hips=Hips, m:Spine=Spine, m:Spine1=Spine1, m:Spine2=Spine2, m:Neck=Neck, m:Head=Head, m:HeadTop_End",
+        "m:Hips=Hips, m:Spine=Spine, m:Spine1=Spine1, m:Spine2=Spine2, m:Neck=Neck, m:Head=Head, "
+        "m:HeadTop_End",
         "Spine2> m:~Shoulder=Shoulder, m:~Arm=Arm, m:~ForeArm=ForeArm, m:~Hand=Hand",
         "Hips> m:~UpLeg=UpLeg, m:~Leg=Leg, m:~Foot=Foot, m:~ToeBase=ToeBase, m:~Toe_End",
         *_hand("m:~Hand{f}{n}", "Thumb Index Middle Ring Pinky"),
@@ -50,8 +51,10 @@ CONVENTIONS = {
     ),
     "vrm": (
         ("L", "R"),
-        "Root, J_Bip_C_Hips=Hips, J_Bip_C_Spine=Spine, J_Bip_C_Chest=Spine2, J_Bip_C_Neck=Neck, J_Bip_C_Head=Head",
-        "Spine2> J_Bip_~_Shoulder=Shoulder, J_Bip_~_UpperArm=Arm, J_Bip_~_LowerArm=ForeArm, J_Bip_~_Hand=Hand",
+        "Root, J_Bip_C_Hips=Hips, J_Bip_C_Spine=Spine, J_Bip_C_Chest=Spine2, J_Bip_C_Neck=Neck, "
+        "J_Bip_C_Head=Head",
+        "Spine2> J_Bip_~_Shoulder=Shoulder, J_Bip_~_UpperArm=Arm, J_Bip_~_LowerArm=ForeArm, "
+        "J_Bip_~_Hand=Hand",
         "Hips> J_Bip_~_UpperLeg=UpLeg, J_Bip_~_LowerLeg=Leg, J_Bip_~_Foot=Foot, J_Bip_~_ToeBase=ToeBase",
         "Spine2> J_Sec_~_Bust1",
         *_hand("J_Bip_~_{f}{n}", "Thumb Index Middle Ring Little"),
@@ -61,7 +64,8 @@ CONVENTIONS = {
         "root, DEF-spine=Hips, DEF-spine.001=Spine, DEF-spine.002=Spine1, DEF-spine.003=Spine2, "
         "DEF-spine.004=Neck, DEF-spine.005, DEF-spine.006=Head",
         "root> DEF-shoulder.~=Shoulder",
-        "root> DEF-upper_arm.~=Arm, DEF-upper_arm.~.001, DEF-forearm.~=ForeArm, DEF-forearm.~.001, DEF-hand.~=Hand",
+        "root> DEF-upper_arm.~=Arm, DEF-upper_arm.~.001, DEF-forearm.~=ForeArm, DEF-forearm.~.001, "
+        "DEF-hand.~=Hand",
         "root> DEF-thigh.~=UpLeg, DEF-thigh.~.001, DEF-shin.~=Leg, DEF-shin.~.001, DEF-foot.~=Foot, "
         "DEF-toe.~=ToeBase",
         *_hand("DEF-{f}.0{n}.~", "thumb f_index f_middle f_ring f_pinky"),
@@ -78,7 +82,8 @@ CONVENTIONS = {
         ("l", "r"),
         "hip=Hips, abdomenLower=Spine, abdomenUpper, chestLower=Spine1, chestUpper=Spine2, neckLower=Neck, "
         "neckUpper, head=Head",
-        "Spine2> ~Collar=Shoulder, ~ShldrBend=Arm, ~ShldrTwist, ~ForearmBend=ForeArm, ~ForearmTwist, ~Hand=Hand",
+        "Spine2> ~Collar=Shoulder, ~ShldrBend=Arm, ~ShldrTwist, ~ForearmBend=ForeArm, ~ForearmTwist, "
+        "~Hand=Hand",
         "Hips> ~Buttock, ~ThighBend=UpLeg, ~ThighTwist, ~Shin=Leg, ~Foot=Foot, ~Toe=ToeBase",
         *_hand("~{f}{n}", "Thumb Index Mid Ring Pinky"),
     ),

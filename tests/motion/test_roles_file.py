@@ -16,6 +16,7 @@ BUILT = build("xsens")
         b'version = 1\r\n[roles]\r\nspine_1 = "Chest2" # lower\r\n',
         '\ufeffSpine1 = "Chest2"\n'.encode(),
         'Spine1 = "Chest2"\n'.encode("utf-16"),
+        '```toml\nversion = "1"\nSpine1 =\xa0\u201cchest2\u201d\n```'.encode(),
     ],
 )
 def test_a_file_overrides_one_role_however_it_was_saved(tmp_path, data):

@@ -60,18 +60,19 @@ def check(
         )
     else:
         rows = [_row(quality, name, *BOUNDS[name]) for name in _SHOWN]
-        faults = "\n".join(quality.anatomy)
-        options.print_rows([*rows, ("Anatomy", "FAIL" if faults else "ok", faults or "no faults", "")])
+        faults = "\n".join(f"FAIL  {fault}" for fault in quality.anatomy)
+        options.print_rows([*rows, ("Anatomy", faults or "ok")])
     if strict and quality.failures:
         raise typer.Exit(1)
 
 
-def _row(quality: "Quality", name: str, low: float, high: float) -> tuple[str, ...]:
+def _row(quality: "Quality", name: str, low: float, high: float) -> tuple[str, str]:
     (factor, unit), value = _SHOWN[name], getattr(quality, name)
     bound = f"{factor * low:g} to {factor * high:g}"
     if not low or math.isinf(high):
         bound = f"at least {factor * low:g}" if low else f"at most {factor * high:g}"
     title = name.replace("_", " ").capitalize()
     if value is None:
-        return title, "-", "never in the air", bound + unit
-    return title, "FAIL" if name in quality.failures else "ok", f"{factor * value:z.2f}{unit}", bound + unit
+        return title, "-     never in the air"
+    verdict, shown = "FAIL" if name in quality.failures else "ok", f"{factor * value:z.2f}{unit}"
+    return title, f"{verdict:6}{shown:12}{bound}{unit}"

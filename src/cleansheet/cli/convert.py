@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cleansheet.formats import Asset
 
 _MANY_TAKES = (".glb", ".gltf")
-_PICTURES = (".png", ".gif", ".mp4", ".html")
+_PICTURES = (".png", ".gif", ".mp4", ".html")  # Named here so that other conversions never load the renderer.
 
 
 def convert(

@@ -13,32 +13,27 @@ from cleansheet.errors import InputError
 if TYPE_CHECKING:
     from cleansheet.formats import Asset
 
-_PANEL = "Reading the file"
-
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A BVH, FBX, GLB, glTF, VRM, AMC or ASF file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Take = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The animation to use, by name or from 0.", rich_help_panel=_PANEL),
+    typer.Option(metavar="NAME", help="The animation to use, by name or from 0."),
 ]
 Units = Annotated[
     str | None,
-    typer.Option(metavar="UNIT", help="m, cm, mm, in, ft, cmu, or metres per unit.", rich_help_panel=_PANEL),
+    typer.Option(metavar="UNIT", help="m, cm, mm, in, ft, cmu, or metres per unit."),
 ]
-Up = Annotated[
-    str | None, typer.Option(metavar="AXIS", help="The file's up axis: x, y or z.", rich_help_panel=_PANEL)
-]
-Fps = Annotated[float | None, typer.Option(metavar="RATE", help="Frames per second.", rich_help_panel=_PANEL)]
+Up = Annotated[str | None, typer.Option(metavar="AXIS", help="The file's up axis: x, y or z.")]
+Fps = Annotated[float | None, typer.Option(metavar="RATE", help="Frames per second.")]
 Asf = Annotated[
     Path | None,
-    typer.Option("--skeleton", metavar="FILE", help="The ASF file of an AMC.", rich_help_panel=_PANEL),
+    typer.Option("--skeleton", metavar="FILE", help="The ASF file of an AMC."),
 ]
 Roles = Annotated[
     Path | None,
     typer.Option(
         metavar="FILE",
         help="A TOML file of humanoid roles. NAME.roles.toml beside the file is used without asking.",
-        rich_help_panel=_PANEL,
     ),
 ]
 
@@ -68,22 +63,14 @@ def open_asset(
     )
 
 
-def print_rows(rows: Sequence[tuple[str, ...]]) -> None:
-    """Plain text in columns. Names from a file are never taken for markup or terminal codes."""
-    from rich.table import Table
-    from rich.text import Text
-
-    from cleansheet.cli.output import console
-
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="bold", no_wrap=True)
-    for _ in rows[0][1:]:
-        table.add_column(overflow="fold")
-    for row in rows:
-        table.add_row(
-            *(Text("".join(c if c.isprintable() or c == "\n" else "?" for c in cell)) for cell in row)
-        )
-    console().print(table)
+def print_rows(rows: Sequence[tuple[str, str]]) -> None:
+    """Labels and values in two columns. A name from a file cannot smuggle terminal codes in."""
+    width = max(len(label) for label, _ in rows)
+    for label, value in rows:
+        for number, line in enumerate(value.split("\n")):
+            print(
+                f"{'' if number else label:{width}}  {''.join(c if c.isprintable() else '?' for c in line)}"
+            )
 
 
 @contextmanager

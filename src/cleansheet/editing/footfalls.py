@@ -10,8 +10,10 @@ from cleansheet.motion.clip import Clip
 from cleansheet.motion.shape import PARTS, Shape
 from cleansheet.motion.skeleton import Skeleton
 
-# A footfall is a toe slower than _STILL for _FOOTFALL, within _UNEVEN of the ground, under _UPRIGHT hips.
-_STILL, _FOOTFALL, _UNEVEN, _UPRIGHT = 0.4, 0.06, 0.08, 0.6  # m/s, s, m, m for the built-in keeper
+# A footfall is a toe slower than _STILL for _FOOTFALL, which outlasts the top of a hop, under _UPRIGHT hips.
+_STILL, _FOOTFALL, _UPRIGHT = 0.4, 0.09, 0.6  # m/s, s, m for the built-in keeper
+_UNEVEN = 0.08  # m by which a floor may be off; anything higher is a step
+_TREADMILL = 0.15  # m that a foot slides under hips that stay put
 # A toe slows over _SETTLE, and then takes _POISE to come straight down from about _HOVER.
 _SETTLE, _POISE, _HOVER = 0.06, 0.015, 0.018  # s, s, m
 
@@ -38,24 +40,45 @@ def sole_heights(bodies: Floats, standard: Skeleton) -> Floats:
 
 
 def levelled(clip: Clip) -> Clip:
-    """`clip` with each footfall on y = 0. A capture's floor often slopes by centimetres across the room."""
+    """`clip` with each footfall on y = 0. A capture's floor often slopes by centimetres across the room.
+
+    The floor is wherever the lowest footfall is, if that is far from zero. Stairs above it are kept.
+    """
     bodies, size = body.bodies_of(clip), leg_size(clip.skeleton)
     soles = sole_heights(bodies, clip.skeleton)
     frames, lower = np.arange(len(clip)), soles.argmin(axis=1)
     height, speed = soles[frames, lower], contacts.speeds(bodies[:, h.TOE, 4:], clip.fps)[frames, lower]
-    upright = bodies[:, h.HIPS, 5] > _UPRIGHT * size
-    standing = upright & (np.abs(height) < _UNEVEN * size) & (speed < _STILL * size)
+    standing = (bodies[:, h.HIPS, 5] - height > _UPRIGHT * size) & (speed < _STILL * min(size, 1.0))
     footfalls = sorted(
-        ((start + stop) / 2.0, float(np.median(height[start:stop])))
+        ((start + stop) / 2.0, float(np.median(height[start:stop])), (stop - start) / clip.fps)
         for side in (0, 1)
         for start, stop in contacts.runs(standing & (lower == side))
         if stop - start >= _FOOTFALL * clip.fps
     )
-    if not footfalls:
-        return clip
+    times, heights, durations = np.reshape(footfalls, (-1, 3)).T
+    floor = min(heights[durations > 2.0 * _FOOTFALL], default=min(np.median(height), 0.0))
+    if abs(floor) < _UNEVEN * size or 0.0 < floor > height.min() + _UNEVEN * size:
+        floor = 0.0
+    near = np.abs(heights - floor) < _UNEVEN * size
     root = clip.translations[:, h.HIPS].copy()
-    root[:, 1] -= np.interp(frames, *np.transpose(footfalls))
+    root[:, 1] -= np.interp(frames, times[near], heights[near]) if near.any() else floor
     return Clip.from_root(clip.skeleton, root, clip.rotations, fps=clip.fps, name=clip.name)
+
+
+def planted_feet(clip: Clip) -> Bools:
+    """(frames, 2): the contacts to hold. A walk on the spot slides its feet on purpose, and has none."""
+    size, positions = leg_size(clip.skeleton), clip.world_positions()
+    planted = contacts.foot_contacts(
+        clip, height=contacts.PLANTED_HEIGHT * size, speed=contacts.PLANTED_SPEED * size
+    )
+    sliding = np.zeros_like(planted)
+    for side, toe in enumerate(h.TOE):
+        for start, stop in contacts.runs(planted[:, side]):
+            slide, travel = np.linalg.norm(
+                (positions[stop - 1] - positions[start])[[toe, h.HIPS], ::2], axis=1
+            )
+            sliding[start:stop, side] = slide > max(_TREADMILL * size, 2.0 * travel)
+    return np.zeros_like(planted) if sliding.sum() > 0.5 * planted.sum() else planted & ~sliding
 
 
 def settling(path: Floats, planted: Bools, fps: float) -> Floats:

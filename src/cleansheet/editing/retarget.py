@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cleansheet.editing.clearance import clear_arms
 from cleansheet.editing.feet import ease, lock_feet, place_feet
-from cleansheet.editing.footfalls import leg_gap, leg_size, levelled, settling, sole_heights
+from cleansheet.editing.footfalls import leg_gap, leg_size, levelled, planted_feet, settling, sole_heights
 from cleansheet.editing.ground import keep_above_ground
 from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
@@ -56,12 +56,9 @@ def retarget_standard(clip: Clip, standard: Skeleton, *, shape: Shape | None = N
     if clip.skeleton is standard and shape is None:
         return clip
     shape, source_shape = shape or standard_shape(standard), standard_shape(clip.skeleton)
-    size, source_size = leg_size(standard), leg_size(clip.skeleton)
-    clip, scale = levelled(clip), size / source_size
-    source = body.bodies_of(clip)
-    planted = contacts.foot_contacts(
-        clip, height=contacts.PLANTED_HEIGHT * source_size, speed=contacts.PLANTED_SPEED * source_size
-    )
+    size = leg_size(standard)
+    clip, scale = levelled(clip), size / leg_size(clip.skeleton)
+    source, planted = body.bodies_of(clip), planted_feet(clip)
     moved = _copy_rotations(clip, source, standard, scale)
     bodies = body.bodies_of(moved)
 

@@ -59,7 +59,8 @@ def _indices(skeleton: Skeleton, roles: Mapping[str, str]) -> _Found:
                 "or a finger's from LeftHandThumb1 to RightHandPinky3."
             )
         if name:
-            joint = skeleton.index(name)
+            alike = [other for other in skeleton.names if other.casefold() == name.casefold()]
+            joint = skeleton.index(alike[0] if len(alike) == 1 else name)
             if others := [other for other in found if found[other] == joint]:
                 raise InputError(f"Joint {name!r} is both {others[0]} and {role}. Give it one role.")
             found[role] = joint

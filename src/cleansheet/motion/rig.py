@@ -115,6 +115,10 @@ class Rig:
 
     def pose(self, root: Floats, rotations: Floats) -> Pose:
         """`from_standard` for one frame: the hips' position (3,) and local rotations (52, 4) or (22, 4)."""
+        if self.skeleton is self.standard and len(rotations) == len(h.ROLES):
+            offsets = self.standard.offsets.copy()
+            offsets[h.HIPS] = root
+            return Pose(self.skeleton, seal(offsets), rotations)
         translations, turns = self._drive(root[None], rotations[None], True)
         return Pose(self.skeleton, translations[0], turns[0])
 

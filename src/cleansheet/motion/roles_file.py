@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike, read_text
@@ -15,6 +15,8 @@ from cleansheet.motion.skeleton import Skeleton
 
 VERSION = 1
 _MAX_BYTES = 1 << 20
+# What word processors and web pages make of quotes and spaces.
+_TYPOGRAPHY = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0xA0: " "}
 _SPELLINGS = {role.lower(): role for role in h.ROLES}
 
 _Rigged = TypeVar("_Rigged", Skeleton, Clip, Character)
@@ -22,11 +24,11 @@ _Rigged = TypeVar("_Rigged", Skeleton, Clip, Character)
 
 def with_roles(rigged: _Rigged, path: PathLike) -> _Rigged:
     """A skeleton, clip or character with the roles that a TOML file gives. The rest are found as usual."""
+    if isinstance(rigged, Clip | Character):
+        return replace(rigged, skeleton=with_roles(rigged.skeleton, path))
     given = read_roles(path)
     try:
-        if isinstance(rigged, Skeleton):
-            return replace(rigged, roles=find_roles(rigged, given))
-        return replace(rigged, skeleton=replace(rigged.skeleton, roles=find_roles(rigged.skeleton, given)))
+        return replace(rigged, roles=find_roles(rigged, given))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -41,10 +43,10 @@ def read_roles(path: PathLike) -> dict[str, str]:
     """Role to joint name, from lines such as `LeftHand = "wrist.L"`, bare or under `[roles]`."""
     example = 'Each line should read like LeftHand = "wrist.L".'
     try:
-        table = tomllib.loads(read_text(path, limit=_MAX_BYTES))
+        table = _parse(read_text(path, limit=_MAX_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not TOML: {error}. {example}") from error
-    if (version := table.pop("version", VERSION)) != VERSION:
+    if str(version := table.pop("version", VERSION)) != str(VERSION):
         raise InputError(f"{path} has version {version!r}, and this cleansheet reads {VERSION}. Upgrade it.")
     nested = table.pop("roles") if isinstance(table.get("roles"), dict) else {}
     roles = {}
@@ -58,3 +60,11 @@ def read_roles(path: PathLike) -> dict[str, str]:
     if not roles:
         raise InputError(f"{path} gives no roles. {example}")
     return roles
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        lines = text.translate(_TYPOGRAPHY).split("\n")
+        return tomllib.loads("\n".join("" if line.startswith("```") else line for line in lines))
