@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cleansheet.geometry.arrays import Floats, seal
+from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 
 MOVE, TURN, IGNORED = 0, 3, 6
@@ -37,7 +37,7 @@ def poses(rows: Floats, channels: Sequence[Sequence[Channel]], offsets: Floats) 
     sources, targets = np.array(moves, np.int64).reshape(-1, 2).T
     translations.reshape(len(rows), -1)[:, targets] = rows[:, sources]
     _fill(np.ascontiguousarray(rows), np.array(turns, np.uint64), rotations)
-    return seal(translations), seal(rotations)
+    return translations, rotations
 
 
 @kernel

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cleansheet.formats.asset import Asset
-from cleansheet.formats.space import TO_Y_UP, UNITS, Units, rebase, up_axis
+from cleansheet.formats.space import TO_Y_UP, UNITS, Units, move_in_place, rebase
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, seal
 from cleansheet.motion import kinematics
@@ -23,8 +23,19 @@ _PERSON = (1.15, 2.3)  # m
 _TYPICAL_HEIGHT = 1.72  # m
 _COMMON_UNITS = ("m", "cm", "in", "cmu", "mm")
 _FLOOR = 0.08  # Share of the height within which the lowest joint counts as touching the plane through 0.
-_AXES = {"y": (0, 1, 0), "z": (0, 0, 1), "x": (1, 0, 0), "-y": (0, -1, 0), "-z": (0, 0, -1), "-x": (-1, 0, 0)}
+_AXES = ("y", "z", "x", "-y", "-z", "-x")
+_DIRECTIONS = np.array([(0, 1, 0), (0, 0, 1), (1, 0, 0), (0, -1, 0), (0, 0, -1), (-1, 0, 0)], np.float64)
 _FAVOUR = np.array([0.35, 0.15, -0.4, -0.5, -0.5, -0.6])  # How usual each of those is, added to its score.
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """A clip's makings in a file's own space. `interpret` takes the arrays over, to spare a copy."""
+
+    translations: Floats
+    rotations: Floats
+    fps: float
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,32 +47,37 @@ class _Figure:
 
 
 def interpret(
-    skeleton: Skeleton, clip: Clip | None, *, units: Units | None, up: str | None, stated: float | None = None
+    skeleton: Skeleton,
+    motion: Motion | None,
+    *,
+    units: Units | None,
+    up: str | None,
+    stated: float | None = None,
 ) -> Asset:
     """An asset in metres with Y up. `units` and `up` are detected unless given.
 
     `stated` is the file's own claim to its units, believed unless it makes a person of an unlikely height.
     """
+    # The rest pose, then a sample of the frames.
     moves, turns = skeleton.offsets[None], skeleton.rotations[None]
-    if clip is not None:
-        frames = np.linspace(0, len(clip) - 1, min(len(clip), _SAMPLES)).astype(np.int64)
-        moves, turns = seal(clip.translations[frames]), seal(clip.rotations[frames])
-    figure = _figure(skeleton, moves)
-    units = _units(figure, stated) if units is None else units
+    frames = slice(None, None, 1 + (0 if motion is None else len(motion.rotations) // _SAMPLES))
+    moves = seal(np.concatenate([moves, moves if motion is None else motion.translations[frames]]))
+    turns = seal(np.concatenate([turns, turns if motion is None else motion.rotations[frames]]))
+    figure = _figure(skeleton, moves[1:])
     if up is None and figure.legs is not None:
-        rest = _uprightness(skeleton.rest_transforms()[0][None], figure.legs)
-        positions = kinematics.forward(skeleton.parents, moves, turns)[0]
-        heights = positions @ np.array(list(_AXES.values())).T / figure.height
-        # A body that is merely thin along an axis straddles that plane. One on a floor is above it.
-        grounded = ((np.abs(heights.min(axis=1)) < _FLOOR) & (heights.mean(axis=1) > _FLOOR / 2)).mean(axis=0)
-        scores = 0.8 * _uprightness(positions, figure.legs) + 0.6 * rest + grounded + _FAVOUR
-        up = list(_AXES)[int(scores.argmax())]
-        if rest.max() > 0.9 and (resting := list(_AXES)[int(rest.argmax())]) != up:
+        resting, up = _up_axes(
+            kinematics.forward(skeleton.parents, moves, turns)[0] / figure.height, figure.legs
+        )
+        if resting != up:
             skeleton = _stood_up(skeleton, resting, up)
-            clip = None if clip is None else replace(clip, skeleton=skeleton)
-    clips = () if clip is None else (clip,)
-    asset = Asset(skeleton, None, clips, t_pose_first=clip is not None and _starts_with_t_pose(clip))
-    return rebase(asset, units=units, up=up_axis("y" if up is None else up))
+    size = _units(figure, stated) if units is None else units
+    asset = rebase(Asset(skeleton, None, ()), units=size, up="y" if up is None else up)
+    if motion is None:
+        return asset
+    moves, turns = motion.translations, motion.rotations
+    move_in_place(skeleton.parents, moves, turns, asset.units, asset.up)
+    clip = Clip(asset.skeleton, seal(moves), seal(turns), fps=motion.fps, name=motion.name)
+    return replace(asset, clips=(clip,), t_pose_first=_starts_with_t_pose(clip))
 
 
 def mistaken_metres(skeleton: Skeleton) -> float:
@@ -76,8 +92,8 @@ def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     parents, count = skeleton.parents.tolist(), len(skeleton)
     lengths = np.linalg.norm(moves, axis=2)
     # A joint that travels is the body's place under a static root, and no bone.
-    rigid = np.ptp(lengths, axis=0) <= 0.2 * lengths.max(axis=0)
-    bones = np.where(rigid, lengths.max(axis=0), 0.0).tolist()
+    longest = lengths.max(axis=0)
+    bones = (longest * (lengths.min(axis=0) >= 0.8 * longest)).tolist()
     reach, span = np.linalg.norm(skeleton.tips, axis=1).tolist(), 0.0
     limbs: list[list[tuple[float, int]]] = [[] for _ in parents]
     for joint in reversed(range(count)):
@@ -91,16 +107,16 @@ def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     pairs = [
         (depths[fork], 1.0 - shorter / longer, one, other)
         for fork in range(count)
+        if len(limbs[fork]) > 1
         for (shorter, one), (longer, other) in itertools.pairwise(sorted(limbs[fork]))
         if shorter > max(0.2 * span, 0.88 * longer)
     ]
     if len({parents[pair[2]] for pair in pairs}) < 2:
         return _Figure(max(span, *reach), None)
-    legs = np.zeros(count, np.bool_)
-    legs[list(min(pairs)[2:])] = True
+    hips, legs = min(pairs)[2:], [False] * count
     for joint, parent in enumerate(parents):
-        legs[joint] |= parent >= 0 and legs[parent]
-    return _Figure(span / _SPAN_PER_HEIGHT, legs)
+        legs[joint] = joint in hips or (parent >= 0 and legs[parent])
+    return _Figure(span / _SPAN_PER_HEIGHT, np.array(legs))
 
 
 def _units(figure: _Figure, stated: float | None) -> float:
@@ -113,11 +129,16 @@ def _units(figure: _Figure, stated: float | None) -> float:
     return min(common, key=lambda size: abs(math.log(size * figure.height / _TYPICAL_HEIGHT)))
 
 
-def _uprightness(positions: Floats, legs: Bools) -> Floats:
-    """For each of `_AXES`, the mean cosine between it and the line from the legs to the rest of the body."""
-    rise = np.median(positions[:, ~legs], axis=1) - positions[:, legs].mean(axis=1)
-    rise /= np.maximum(np.linalg.norm(rise, axis=1, keepdims=True), 1e-30)
-    return np.asarray(np.array(list(_AXES.values())) @ rise.mean(axis=0))
+def _up_axes(positions: Floats, legs: Bools) -> tuple[str, str]:
+    """Up at rest and up in motion, from joint positions at rest and then in some frames, in body heights."""
+    upper = np.sort(positions[:, ~legs], axis=1)  # Its median is not led astray by a root left behind.
+    rise = upper[:, upper.shape[1] // 2] - positions[:, legs].mean(axis=1)
+    cosines = rise / np.sqrt((rise * rise).sum(axis=1, keepdims=True) + 1e-30) @ _DIRECTIONS.T
+    heights = _DIRECTIONS @ positions[1:].swapaxes(1, 2)
+    # A body that is merely thin along an axis straddles the plane through 0. One on a floor is above it.
+    grounded = (np.abs(heights.min(axis=2)) < _FLOOR) & (heights.mean(axis=2) > _FLOOR / 2)
+    up = _AXES[((0.8 * cosines[1:] + grounded).mean(axis=0) + 0.6 * cosines[0] + _FAVOUR).argmax()]
+    return (_AXES[cosines[0].argmax()] if cosines[0].max() > 0.9 else up), up
 
 
 def _stood_up(skeleton: Skeleton, resting: str, up: str) -> Skeleton:

@@ -123,7 +123,7 @@ class RigidTree:
         size = np.abs(placed.vertices).max(initial=0.0)
         if (np.abs(drift[:, :3]) <= _SAME * np.array([1.0, 1.0, 1.0, size])).all():
             return placed
-        inverse_binds = np.linalg.inv(rest)
+        inverse_binds = np.linalg.inv(rest).astype(np.float64)
         inverse_binds[used] = inverse_binds[used] @ (drift + np.eye(4))
         return replace(placed, inverse_binds=inverse_binds)
 

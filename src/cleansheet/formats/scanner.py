@@ -21,8 +21,8 @@ _LOWER = 32  # The bit that makes an ASCII letter lower case.
 _POWERS = np.array([float(10**power) for power in range(309)])
 _LABEL_MASK = (1 << 55) - 1
 _EACH = 0x0101010101010101  # Times a byte: that byte eight times over.
-_HIGH = (0x80 * _EACH) - (1 << 64)  # The top bit of each byte, as a signed integer.
-_LOOK_AHEAD = 24  # Bytes that `_plain_numbers` may read from the start of a number.
+_BLOCK, _RUN = 64, 1024  # Bytes searched for spaces at once, and bytes whose words are converted together.
+_START, _SIZE, _NEGATIVE, _EARLY, _LATE = range(5)  # What `_gather` notes of each word.
 
 
 @kernel
@@ -33,7 +33,7 @@ def scan_lines(
 
     Returns how many rows and values are filled, and where a bad number starts or -1.
     """
-    row, used = 0, 0
+    row, used, words = 0, 0, np.empty((5, _RUN // 2 + 1), np.int64)
     while at < len(text) and row < len(rows):
         if text[at] <= _SPACE:
             at += 1
@@ -41,7 +41,7 @@ def scan_lines(
             while text[at] != _LF and text[at] != _CR:
                 at += 1
         else:
-            first, rows[row, 2] = used, at
+            first, spaced, rows[row, 2] = used, True, at
             if labelled:
                 rows[row, 1], at = hash_word(text, at)
             while text[at] != _LF and text[at] != _CR:
@@ -49,7 +49,8 @@ def scan_lines(
                     at += 1
                     continue
                 start = at
-                at, used = _plain_numbers(text, at, point, values, used)
+                if spaced:
+                    at, used, spaced = _spaced_numbers(text, at, point, words, values, used)
                 if at == start:
                     values[used], at = _any_number(text, at, point)
                     if not abs(values[used]) < LARGEST:
@@ -102,33 +103,63 @@ def _any_number(text: Text, at: int, point: int) -> tuple[float, int]:
 
 
 @kernel
-def _plain_numbers(text: Text, at: int, point: int, values: Floats, used: int) -> tuple[int, int]:
-    """Read on while numbers look like -123.456 and have one space between them.
+def _spaced_numbers(
+    text: Text, at: int, point: int, words: Ints, values: Floats, used: int
+) -> tuple[int, int, bool]:
+    """Read on along a line while each word is one number. Returns False last if a word was not.
 
-    That is nearly all of a motion file. Signs and digit counts cannot be predicted, so this has no branch
-    on them: it treats eight bytes as one integer, the first byte lowest.
+    That is nearly all of a motion file. Signs and digit counts defeat branch prediction, so words are first
+    found and then converted with no branch on either, several at a time.
     """
-    while at + _LOOK_AHEAD < len(text):
-        # The next number's place is found first and on its own, so the processor can run ahead to it.
-        near, far = _visible(_eight(text, at)), _visible(_eight(text, at + 8))
-        end = at + (near if near < 8 else 8 + far)
-        negative = int(text[np.uint64(at)] == _MINUS)
-        before = _eight(text, at + negative) ^ (_ZERO * _EACH)
-        wholes = _digits(before)
-        middle = at + negative + wholes
-        marked = int(text[np.uint64(middle)] == point)
-        after = _eight(text, middle + marked) ^ (_ZERO * _EACH)
-        decimals = _digits(after)
-        gap = text[np.uint64(end)]
-        if (middle + marked + decimals != end) | (wholes == 0) | ((wholes | decimals) > 7) | (gap > _SPACE):
-            break
-        units = _decimal(before << (64 - 8 * wholes)) * 10**8 + _decimal(after & ((1 << (8 * decimals)) - 1))
-        values[np.uint64(used)] = units / (1e8 - 2e8 * negative)
-        used += 1
-        if gap != _SPACE:
-            return end, used
-        at = end + 1
-    return at, used
+    count, at = _gather(text, at, words)
+    _convert(words, point, values[used : used + count])
+    for word in range(count):
+        if np.isnan(values[np.uint64(used + word)]):
+            values[used + word], end = _any_number(text, words[_START, word], point)
+            if text[end] > _SPACE or not abs(values[used + word]) < LARGEST:
+                return words[_START, word], used + word, False
+    return at, used + count, True
+
+
+@kernel
+def _gather(text: Text, at: int, words: Ints) -> tuple[int, int]:
+    """Note the words that follow on this line, each with its last 16 bytes. Returns how many, and their end."""
+    count = 0
+    for block in range(at, min(at + _RUN, len(text) - _BLOCK) if at >= 16 else 0, _BLOCK):
+        gaps = 0
+        for place in range(_BLOCK):
+            gaps |= int(text[np.uint64(block + place)] <= _SPACE) << place
+        while gaps:
+            end, gaps = block + trailing_zeros(gaps), gaps & (gaps - 1)
+            slot = np.uint64(count)
+            words[_START, slot], words[_SIZE, slot] = at, end - at
+            words[_NEGATIVE, slot] = text[np.uint64(at)] == _MINUS
+            words[_EARLY, slot], words[_LATE, slot] = _eight(text, end - 16), _eight(text, end - 8)
+            count += end > at
+            if text[np.uint64(end)] == _LF or text[np.uint64(end)] == _CR:
+                return count, end
+            at = end + 1
+    return count, at
+
+
+@kernel
+def _convert(words: Ints, point: int, out: Floats) -> None:
+    """Words such as -123.456, of up to 15 characters and 7 decimals, to numbers. Any other becomes NaN."""
+    for word in range(len(out)):
+        negative = words[_NEGATIVE, word]
+        size = words[_SIZE, word] - negative
+        # Each byte becomes its digit, and those before the word become 0. The first byte is the lowest.
+        early = (words[_EARLY, word] ^ (_ZERO * _EACH)) & _last_bytes(size - 8)
+        late = (words[_LATE, word] ^ (_ZERO * _EACH)) & _last_bytes(size)
+        mark = _non_digits(late)
+        plain = (_non_digits(early) == 0) & (mark & (mark - 1) == 0) & (int(mark != 0) < size) & (size < 16)
+        plain &= late & (mark * 0xFF) == mark * (point ^ _ZERO)
+        if mark:  # Close the gap that the point leaves.
+            late = (late & -(mark << 8)) | ((late & (mark - 1)) << 8) | ((early >> 56) & 0xFF)
+            early <<= 8
+        # A digit 1 in the place of the point is worth the power of ten to divide by.
+        value = (_decimal(early) * 10**8 + _decimal(late)) / max(_decimal(mark), 1)
+        out[word] = (-value if negative else value) if plain else np.nan
 
 
 @kernel
@@ -141,15 +172,15 @@ def _eight(text: Text, at: int) -> int:
 
 
 @kernel
-def _visible(word: int) -> int:
-    """How many bytes come before the first space or control character."""
-    return int(trailing_zeros((word - (_SPACE + 1) * _EACH) & ~word & _HIGH)) >> 3
+def _last_bytes(count: int) -> int:
+    """A mask for the last `count` bytes of eight."""
+    return -1 << (64 - 8 * min(count, 8)) if count > 0 else 0
 
 
 @kernel
-def _digits(word: int) -> int:
-    """How many bytes come before the first that is over 9."""
-    return int(trailing_zeros(((word + (127 - 9) * _EACH) | word) & _HIGH)) >> 3
+def _non_digits(word: int) -> int:
+    """1 in each byte that is over 9."""
+    return (((word + (127 - 9) * _EACH) | word) >> 7) & _EACH
 
 
 @kernel

@@ -76,12 +76,18 @@ def rebase(asset: Asset, *, units: Units, up: str) -> Asset:
     return replace(asset, skeleton=skeleton, character=character, clips=clips, units=size, up=up)
 
 
-def _moved(parents: Ints, places: Floats, turns: Floats, size: float, up: str) -> tuple[Floats, Floats]:
-    places = size * places
+def move_in_place(parents: Ints, places: Floats, turns: Floats, size: float, up: str) -> None:
+    """`rebase` for local translations and rotations that nothing else holds yet."""
+    places *= size
     if up != "y":
-        roots, turns = parents < 0, turns.copy()
+        roots = parents < 0
         places[..., roots, :] = quaternions.rotate(TO_Y_UP[up], places[..., roots, :])
         turns[..., roots, :] = quaternions.multiply(TO_Y_UP[up], turns[..., roots, :])
+
+
+def _moved(parents: Ints, places: Floats, turns: Floats, size: float, up: str) -> tuple[Floats, Floats]:
+    places, turns = places.copy(), turns if up == "y" else turns.copy()
+    move_in_place(parents, places, turns, size, up)
     return seal(places), seal(turns)
 
 

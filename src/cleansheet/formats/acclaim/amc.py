@@ -15,8 +15,7 @@ from cleansheet.formats.asset import Asset
 from cleansheet.formats.scanner import COUNTER
 from cleansheet.formats.space import Units
 from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats, seal
-from cleansheet.motion.clip import Clip
+from cleansheet.geometry.arrays import Floats
 
 CMU_FPS = 120.0  # AMC files rarely state a rate, and nearly all in use are from CMU's database.
 
@@ -52,8 +51,8 @@ def read_amc(
     moves, turns = _poses(_rows(text, start, definition, path, asf), definition, degrees=degrees)
     if fps is None and (stated := _STATED_RATE.search(header)):
         fps = table.number(stated[1])
-    clip = Clip(definition.skeleton, moves, turns, fps=fps or CMU_FPS, name=Path(path).stem)
-    return detect.interpret(definition.skeleton, clip, units=units, up=up, stated=definition.units)
+    motion = detect.Motion(moves, turns, fps or CMU_FPS, Path(path).stem)
+    return detect.interpret(definition.skeleton, motion, units=units, up=up, stated=definition.units)
 
 
 def _find_skeleton(motion: Path, header: bytes) -> Path:
@@ -133,8 +132,7 @@ def _poses(rows: Floats, definition: Definition, *, degrees: bool) -> tuple[Floa
             layout[joint].insert(0, (column, channels.TURN + "xyz".index(dof[1])))
             if not degrees:
                 rows[:, column] *= 180.0 / math.pi
-    still, turns = channels.poses(rows, layout, skeleton.offsets)
-    moves = still.copy()
+    moves, turns = channels.poses(rows, layout, skeleton.offsets)
     for column, (joint, dof) in enumerate(columns):
         if dof[0] == "t":
             along = np.eye(3)["xyz".index(dof[1])]
@@ -147,6 +145,5 @@ def _poses(rows: Floats, definition: Definition, *, degrees: bool) -> tuple[Floa
                 offset = skeleton.offsets[child]
                 moves[:, child] += rows[:, column, None] * offset / max(float(np.linalg.norm(offset)), 1e-30)
     # Conjugating by a rotation only turns a quaternion's axis.
-    posed = turns.copy()
-    posed[..., :3] = np.einsum("jik,fjk->fji", quaternions.to_matrix(axes), turns[..., :3])
-    return seal(moves), seal(posed)
+    turns[..., :3] = np.einsum("jik,fjk->fji", quaternions.to_matrix(axes), turns[..., :3])
+    return moves, turns

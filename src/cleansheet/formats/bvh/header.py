@@ -21,13 +21,16 @@ _KINDS = {
     for index, axis in enumerate("xyz")
     for word, kind in (("position", MOVE), ("rotation", TURN), ("scale", IGNORED))
 }
-_GAP = rb"(?:[\x00- ]++|#[^\r\n]*+)*+"
+_GAP = rb"[\x00- ]*+(?:#[^\r\n]*+[\x00- ]*+)*+"
 _WORD = re.compile(_GAP + rb"([{}]|[^\x00- {}]{0,400})")
 _NUMBER = re.compile(_GAP + rb"([-+]?[^\x00- {}+-](?:[eE][-+]|[^\x00- {}+-]){0,400}|)")
 # A name runs to the brace that opens its joint, so it may hold spaces and even braces.
 _NAME = re.compile(
     rb"([^\r\n]{0,1000}?)(?:[\r\n]%b)?\{(?=%b(?:offset|channels|joint|end|\}))" % (_GAP, _GAP), re.IGNORECASE
 )
+# The usual spelling of an offset or a list of channels, which is taken in one step.
+_POINT = re.compile(rb"((?:[ \t]++-?\d{1,12}+(?:\.\d{0,30}+)?){3})(?=\s)")
+_CHANNELS = re.compile(rb"[ \t]++([36](?:[ \t]++[XYZ](?:position|rotation)){3,6}+)(?=[ \t]*+[\r\n])")
 _FRAMES = re.compile(_GAP + rb"frames\s*+:?", re.IGNORECASE)
 _FRAME_TIME = re.compile(_GAP + rb"frame[ \t_]*+time\s*+:?", re.IGNORECASE)
 
@@ -83,6 +86,9 @@ class _Cursor:
         return int(value)
 
     def point(self) -> list[float]:
+        if plain := self.take(_POINT):
+            self.numbers += plain.split()
+            return [float(word) for word in self.numbers[-3:]]
         return [self.number("three numbers after OFFSET") for _ in range(3)]
 
     def expected(self, what: str) -> InputError:
@@ -155,6 +161,11 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
 
 
 def _kinds(cursor: _Cursor) -> list[int]:
+    if plain := _CHANNELS.match(cursor.text, cursor.at):
+        stated, *words = plain[1].lower().split()
+        if int(stated) == len(words) == len(set(words)):
+            cursor.at = plain.end()
+            return [_KINDS[word] for word in words]
     if (count := cursor.count("the number of channels")) > len(_KINDS):
         raise cursor.expected(f"at most {len(_KINDS)} channels")
     kinds: list[int] = []

@@ -12,7 +12,6 @@ from cleansheet.formats.asset import Asset
 from cleansheet.formats.bvh.header import Header, read_header
 from cleansheet.formats.space import Units
 from cleansheet.geometry.arrays import Floats
-from cleansheet.motion.clip import Clip
 
 _USUAL_RATES = (24, 25, 30, 48, 50, 60, 72, 90, 100, 120, 240, 15, 12, 24 / 1.001, 30 / 1.001, 60 / 1.001)
 
@@ -21,22 +20,17 @@ def read_bvh(
     path: PathLike, *, units: Units | None = None, up: str | None = None, fps: float | None = None
 ) -> Asset:
     """A BVH file's skeleton and motion. `fps` replaces the file's rate and keeps every frame."""
-    header, clip = _as_written(path, fps)
-    if header.own:
-        units, up = "cm" if units is None else units, "y" if up is None else up
-    return detect.interpret(header.skeleton, clip, units=units, up=up)
-
-
-def _as_written(path: PathLike, fps: float | None) -> tuple[Header, Clip | None]:
-    """In the file's own units. The text and its numbers are freed on return, which halves peak memory."""
     text = table.as_utf8(read_bytes(path))
     header = read_header(text, path)
-    rows, clip = _rows(text, header, path), None
+    rows, motion = _rows(text, header, path), None
     if len(rows):
         rate = fps or _rate(header, len(rows), path)
-        moves, turns = channels.poses(rows, header.channels, header.skeleton.offsets)
-        clip = Clip(header.skeleton, moves, turns, fps=rate, name=Path(path).stem)
-    return header, clip
+        motion = detect.Motion(
+            *channels.poses(rows, header.channels, header.skeleton.offsets), rate, Path(path).stem
+        )
+    if header.own:
+        units, up = "cm" if units is None else units, "y" if up is None else up
+    return detect.interpret(header.skeleton, motion, units=units, up=up)
 
 
 def _rows(text: bytes, header: Header, source: PathLike) -> Floats:

@@ -1,8 +1,11 @@
-"""Constants of the glTF 2.0 specification that reading and writing share."""
+"""The parts of the glTF 2.0 specification that reading and writing share."""
 
 import struct
 
 import numpy as np
+
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats
 
 GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
 GLB_HEADER, CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
@@ -31,3 +34,9 @@ def picture_type(picture: bytes) -> str | None:
     if picture.startswith(b"\x89PNG\r\n\x1a\n"):
         return "image/png"
     return "image/jpeg" if picture.startswith(b"\xff\xd8\xff") else None
+
+
+def unit_rotations(rotations: Floats) -> Floats:
+    """Quaternions at length one, as glTF requires. Zero becomes no rotation."""
+    sizes = np.linalg.norm(rotations, axis=-1, keepdims=True)
+    return np.where(sizes > 1e-12, rotations / np.maximum(sizes, 1e-12), quaternions.identity())

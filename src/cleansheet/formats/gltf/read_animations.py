@@ -8,6 +8,7 @@ import numpy as np
 
 from cleansheet.formats import limits
 from cleansheet.formats.gltf.document import Item
+from cleansheet.formats.gltf.layout import unit_rotations
 from cleansheet.formats.gltf.scene import AT_REST, Scene, checked_world, compose
 from cleansheet.formats.gltf.storage import Storage
 from cleansheet.formats.nodes import kept_parents, unique_names
@@ -91,7 +92,10 @@ def _track(sampler: Item, width: int, storage: Storage, clocks: dict[int, Floats
     if interpolation not in ("LINEAR", "STEP", "CUBICSPLINE"):
         raise sampler.fault("should be LINEAR, STEP or CUBICSPLINE", "interpolation")
     count = len(clocks[clock]) * (3 if interpolation == "CUBICSPLINE" else 1)
-    return _Track(clock, storage.floats(sampler, "output", (width,), count=count), interpolation)
+    values = storage.floats(sampler, "output", (width,), count=count)
+    if width == 4 and interpolation == "LINEAR":  # Quantised keys are not quite of unit length.
+        values = unit_rotations(values)
+    return _Track(clock, values, interpolation)
 
 
 def _timing(clocks: list[Floats], animation: Item, fps: float | None) -> tuple[float, int]:

@@ -22,7 +22,7 @@ _MOST_INFLUENCE_SETS = 8  # Of four joints each.
 
 def read_meshes(scene: Scene, storage: Storage) -> tuple[Mesh, ...]:
     """A mesh for each primitive of triangles in the scene."""
-    parts, vertices, corners = [], 0, 0
+    parts, vertices, corners = list[tuple[int, Item]](), 0, 0
     for index, primitive in _primitives(scene):
         count = primitive.child("attributes").follow("POSITION", "accessors").size("count")
         vertices += count
@@ -164,4 +164,5 @@ def _transformed(uvs: Floats, slot: Item) -> Floats:
     change = slot.child("extensions").child("KHR_texture_transform")
     angle = change.number("rotation", 0.0)
     turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-    return (uvs * change.numbers("scale", (1.0, 1.0))) @ turn + change.numbers("offset", (0.0, 0.0))
+    scale, offset = change.numbers("scale", (1.0, 1.0)), change.numbers("offset", (0.0, 0.0))
+    return np.asarray((uvs * scale) @ turn + offset)

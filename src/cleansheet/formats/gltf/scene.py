@@ -8,6 +8,7 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.formats import limits
 from cleansheet.formats.gltf.document import Item
+from cleansheet.formats.gltf.layout import unit_rotations
 from cleansheet.formats.nodes import RigidTree, kept_parents, parents_first, world_matrices
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
@@ -38,7 +39,7 @@ class Scene:
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
     """Matrices from a node's three properties. Rotations need not have unit length."""
-    result = matrices(translation, quaternions.slerp(rotation, rotation, 0.0))
+    result = matrices(translation, unit_rotations(rotation))
     result[..., :3, :3] *= scale[..., None, :]
     return result
 

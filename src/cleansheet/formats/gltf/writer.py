@@ -7,7 +7,7 @@ import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.formats.gltf.builder import Builder
-from cleansheet.formats.gltf.layout import EXTRAS
+from cleansheet.formats.gltf.layout import EXTRAS, unit_rotations
 from cleansheet.formats.gltf.write_meshes import add_mesh
 from cleansheet.formats.nodes import unique_names
 from cleansheet.formats.prop import Prop
@@ -147,7 +147,10 @@ def _add_animation(builder: Builder, name: str, clip: Clip, tracks: Sequence[Tra
     clocks: dict[int, int] = {}
     samplers, channels = list[dict[str, Any]](), []
     for node, path, track in tracks:
-        values, times = quaternions.continuous(_unit(track)) if path == "rotation" else track, clip.times
+        values, times = (
+            quaternions.continuous(unit_rotations(track)) if path == "rotation" else track,
+            clip.times,
+        )
         # The first track keeps every key, for programs that take the frame rate from it.
         if samplers and np.ptp(values, axis=0).max() <= _STILL:
             times = np.unique(times[[0, -1]])
@@ -162,12 +165,7 @@ def _add_animation(builder: Builder, name: str, clip: Clip, tracks: Sequence[Tra
 
 
 def _node(name: str, position: Floats, rotation: Floats) -> dict[str, Any]:
-    return {"name": name, "translation": position.tolist(), "rotation": _unit(rotation).tolist()}
-
-
-def _unit(rotations: Floats) -> Floats:
-    sizes = np.linalg.norm(rotations, axis=-1, keepdims=True)
-    return np.where(sizes > 1e-12, rotations / np.maximum(sizes, 1e-12), quaternions.identity())
+    return {"name": name, "translation": position.tolist(), "rotation": unit_rotations(rotation).tolist()}
 
 
 def _claim(taken: list[str], name: str) -> str:
