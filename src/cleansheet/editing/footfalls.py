@@ -56,7 +56,8 @@ def levelled(clip: Clip) -> Clip:
         if stop - start >= _FOOTFALL * clip.fps
     )
     times, heights, durations = np.reshape(footfalls, (-1, 3)).T
-    floor = min(heights[durations > 2.0 * _FOOTFALL], default=min(np.median(height), 0.0))
+    buried = np.median(height) < -0.5 * _UPRIGHT * size  # As when a clip keeps its hips at the origin.
+    floor = min(heights[durations > 2.0 * _FOOTFALL], default=height.min() if buried else 0.0)
     if abs(floor) < _UNEVEN * size or 0.0 < floor > height.min() + _UNEVEN * size:
         floor = 0.0
     near = np.abs(heights - floor) < _UNEVEN * size

@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike, read_text
@@ -19,16 +19,21 @@ _MAX_BYTES = 1 << 20
 _TYPOGRAPHY = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0xA0: " "}
 _SPELLINGS = {role.lower(): role for role in h.ROLES}
 
-_Rigged = TypeVar("_Rigged", Skeleton, Clip, Character)
+_Rigged = TypeVar("_Rigged", bound=Skeleton | Clip | Character)
 
 
 def with_roles(rigged: _Rigged, path: PathLike) -> _Rigged:
     """A skeleton, clip or character with the roles that a TOML file gives. The rest are found as usual."""
-    if isinstance(rigged, Clip | Character):
-        return replace(rigged, skeleton=with_roles(rigged.skeleton, path))
+    if isinstance(rigged, Skeleton):
+        return cast(_Rigged, _mapped(rigged, path))
+    owner: Clip | Character = rigged
+    return cast(_Rigged, replace(owner, skeleton=_mapped(owner.skeleton, path)))
+
+
+def _mapped(skeleton: Skeleton, path: PathLike) -> Skeleton:
     given = read_roles(path)
     try:
-        return replace(rigged, roles=find_roles(rigged, given))
+        return replace(skeleton, roles=find_roles(skeleton, given))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
