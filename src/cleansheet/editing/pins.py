@@ -23,6 +23,7 @@ _RELEASE = 0.07  # s, the half-life of a correction once the foot has lifted
 _DROP = 1.2  # m/s at which a toe that should be planted comes down
 _TEAR = 0.012  # m by which a leg may fall short before the foot lifts early
 _CLEARANCE, _BRISK = 0.017, 0.45  # m that a toe moving at this many m/s is kept above the ground
+_STRAIGHT, _SPARE = 0.975, 0.008  # share of a leg's length at which the heel rises, and m more after that
 _HEEL_LEVER = 0.12  # m that the ankle rises per radian about the toe
 _MOST_UP, _MOST_DOWN = math.radians(33.0), math.radians(48.0)  # of the ankle
 
@@ -64,18 +65,28 @@ def place_toe(pose: Floats, side: int, spot: Vec) -> float:
     thigh, foot, toe = h.THIGH[side], h.FOOT[side], h.TOE[side]
     if vec.length(vec.sub(spot, body.position(pose, toe))) < 1e-6:
         return 0.0
-    most_up = max(_MOST_UP, _ankle(pose, side))
-    left = ik.place(pose, thigh, vec.add(body.position(pose, foot), vec.sub(spot, body.position(pose, toe))))
+    hip, most_up = body.position(pose, thigh), max(_MOST_UP, _ankle(pose, side))
+    # A knee that is pulled straight snaps, so the heel gives first, and then the toe falls short.
+    longest = max(
+        vec.length(vec.sub(body.position(pose, foot), hip)), _STRAIGHT * ik.limb_length(pose, thigh)
+    )
+    short = _reach(pose, side, spot, longest)
     bend = _ankle(pose, side)
-    heel = max(min(left / _HEEL_LEVER, bend + _MOST_DOWN), bend - most_up)
+    heel = max(min(short / _HEEL_LEVER, bend + _MOST_DOWN), bend - most_up)
     if heel > 1e-3:
         flat = body.rotation(pose, toe)
         body.turn(pose, foot, quat.about(quat.rotate(body.rotation(pose, foot), vec.X), heel))
         body.orient(pose, toe, flat)
-        left = ik.place(
-            pose, thigh, vec.add(body.position(pose, foot), vec.sub(spot, body.position(pose, toe)))
-        )
-    return left
+        short = _reach(pose, side, spot, longest + _SPARE)
+    return short
+
+
+@kernel
+def _reach(pose: Floats, side: int, spot: Vec, longest: float) -> float:
+    hip, toe = body.position(pose, h.THIGH[side]), body.position(pose, h.TOE[side])
+    leg = vec.sub(vec.add(body.position(pose, h.FOOT[side]), vec.sub(spot, toe)), hip)
+    ik.place(pose, h.THIGH[side], vec.step(hip, vec.unit(leg), min(vec.length(leg), longest)))
+    return vec.length(vec.sub(spot, body.position(pose, h.TOE[side])))
 
 
 @kernel

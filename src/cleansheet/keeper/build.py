@@ -1,9 +1,11 @@
 """A keeper's body: its proportions, the room that it takes up, and its gloves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from cleansheet.editing.crowding import Capsules
 from cleansheet.editing.ground import floors
 from cleansheet.football.ball import RADIUS
 from cleansheet.geometry.arrays import Floats, frozen
@@ -28,6 +30,10 @@ class Build:
     """Of his legs, as a share of the built-in keeper's."""
     arm: float
     """Metres from shoulder to wrist."""
+
+    @cached_property
+    def capsules(self) -> Capsules:
+        return self.shape.joints, self.shape.ends, self.shape.radii
 
     @classmethod
     def of(cls, standard: Skeleton, shape: Shape | None = None) -> "Build":

@@ -1,5 +1,7 @@
 """The ball in a match: at rest, in play against the keeper's body, or in his hands."""
 
+import math
+
 import numpy as np
 
 from cleansheet.football import collisions
@@ -22,6 +24,7 @@ _SURFACES = {
     "shin": (0.5, 0.4),
     "head": (0.55, 0.4),
 }
+_IN_THE_HANDS = 0.1  # m from each palm's pocket within which a ball that has touched both can be held
 _FLESH = (0.35, 0.5)
 _RESTITUTION, _FRICTION = (
     frozen(row) for row in zip(*(_SURFACES.get(p.split("_")[-1], _FLESH) for p in PARTS), strict=True)
@@ -71,10 +74,14 @@ class LiveBall:
         _spin(self.rotation, self.state, dt)
         return self._hits[:count].tolist() if count else []
 
-    def carried_on(self, centre: Vec, part: int, share: float) -> Vec:
-        """Where a ball that stuck to `part`, `share` of the way through this tick, is at its end."""
-        x, y, z = (centre + (1.0 - share) * (self._after[part] - self._before[part]).mean(axis=0)).tolist()
-        return x, y, z
+    def pocket_at(self, pose: Floats, part: int, centre: Vec, share: float) -> Vec | None:
+        """The place between the palms for a ball that met `part` at `centre`, `share` of the way through
+        this tick. None if it is at the fingertips, or the hands are too far apart to close on it.
+        """
+        carried = centre + (1.0 - share) * (self._after[part] - self._before[part]).mean(axis=0)
+        left, right = (body.point(pose, h.HAND[side], vec.at(self._build.pockets, side)) for side in (0, 1))
+        near = max(math.dist(left, carried), math.dist(right, carried)) < _IN_THE_HANDS
+        return vec.lerp(left, right, 0.5) if near else None
 
     def hold(self, pose: Floats) -> None:
         self.held = True

@@ -1,6 +1,5 @@
 """A keeper, a ball and a goal, stepped by the host's clock."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -28,7 +27,6 @@ _LONGEST_STEP = 60.0  # s
 _LONGEST_SHOT = 15.0  # s after which a ball that has not gone in is not going to
 _HARMLESS = 0.05  # m/s toward the goal
 _CLOSING = 4.0  # 1/s at which the fingers open; they close three times as fast
-_IN_THE_HANDS = 0.09  # m from each palm's pocket within which a ball that touched both can be held
 
 
 class Match:
@@ -179,22 +177,18 @@ class Match:
                 continue
             engine.struck(what, centre, vec.scale(impulse, -1.0))
             if referee.both_palms(what, time, normal, engine.pose) and referee.outcome is None:
-                resting = ball.carried_on(centre, what, hit[collisions.TIME] / engine.tick)
-                if self._holdable(resting, velocity) and engine.hold(resting, velocity):
+                pocket = ball.pocket_at(engine.pose, what, centre, hit[collisions.TIME] / engine.tick)
+                if (
+                    pocket
+                    and vec.length(velocity) <= self.keeper.skill.handling
+                    and engine.hold(pocket, velocity)
+                ):
                     ball.hold(engine.pose)
                     referee.so_far = "caught"
                     self._events.append(Event("catch", time, centre, vec.length(velocity)))
                     return
         if any(hit[collisions.WHAT] != obstacles.GROUND for hit in hits):
             self._tell(new_shot=False)
-
-    def _holdable(self, centre: Vec, velocity: Vec) -> bool:
-        pockets = (
-            body.point(self.engine.pose, h.HAND[side], vec.at(self.keeper.build.pockets, side))
-            for side in (0, 1)
-        )
-        near = all(math.dist(pocket, centre) < _IN_THE_HANDS for pocket in pockets)
-        return near and vec.length(velocity) <= self.keeper.skill.handling
 
     def _decide(self, referee: Referee) -> None:
         """A shot that has not crossed the line is over once he stands and the ball is no threat."""

@@ -3,6 +3,7 @@
 import math
 
 from cleansheet.editing import ik
+from cleansheet.editing.crowding import Capsules, clear_elbow
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -12,35 +13,42 @@ from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.shape import PALM_NORMAL
 
-_MOST_TWIST, _MOST_BEND = math.radians(88.0), math.radians(72.0)
+_MOST_TWIST, _MOST_BEND, _MOST_TILT = math.radians(82.0), math.radians(66.0), math.radians(22.0)
 _ELBOW = (0.6, -0.8, 0.0)  # Where the left elbow points when the arm is straight ahead: down and out.
-_FINGERS_UP = 0.55  # How much the fingers point up for a high ball, and down for a low one.
+_TUCK = 0.9
+_HANDSHAKE = 0.3  # The forearm's liking for no twist, which decides when the palm could be turned either way.
 
 
 @kernel
-def cup(pose: Floats, side: int, centre: Vec, facing: Vec, pocket: Vec, floor: float) -> float:
+def cup(
+    pose: Floats, side: int, centre: Vec, facing: Vec, pocket: Vec, shape: Capsules, floor: float
+) -> float:
     """Lay a palm on the ball at `centre`, turned toward `facing` as far as the wrist allows.
 
     `pocket` is where a ball on that palm lies in the hand's frame, and `floor` the elbow's least height.
     Returns the distance by which the hand falls short.
     """
-    arm, hand, out = h.ARM[side], h.HAND[side], h.OUTWARD[side]
+    arm, hand = h.ARM[side], h.HAND[side]
     chest = body.rotation(pose, h.CHEST)
     line = vec.unit(quat.rotate(quat.inverse(chest), vec.sub(centre, body.position(pose, arm))))
     # The hint is carried round with the arm, so that it is never in line with it and the elbow cannot flip.
-    hint = quat.rotate(quat.mul(chest, quat.between(vec.Z, line)), (out * _ELBOW[0], _ELBOW[1], _ELBOW[2]))
-    lean = vec.scale(quat.rotate(chest, vec.Y), _FINGERS_UP * vec.clamp(2.5 * line[1] + 0.8, -0.4, 1.0))
-    wrist, left = vec.step(centre, facing, pocket[1]), 0.0
-    for attempt in range(3):
+    low = vec.smoothstep((body.position(pose, h.HIPS)[1] + 0.15 - centre[1]) / 0.3)
+    tuck = low * (
+        1.0 - abs(quat.rotate(chest, vec.X)[1])
+    )  # Standing over a low ball, they go between the knees.
+    elbow = h.OUTWARD[side] * _ELBOW[0] * (1.0 - _TUCK * tuck), _ELBOW[1], _ELBOW[2]
+    hint = quat.rotate(quat.mul(chest, quat.between(vec.Z, line)), elbow)
+    # Fingers point up for a high ball, and down for a low one.
+    fingers = vec.scale(quat.rotate(chest, vec.Y), vec.clamp(2.5 * line[1] + 0.8, -0.4, 1.0))
+    wrist = vec.step(vec.step(centre, facing, pocket[1]), quat.rotate(chest, line), -0.5 * abs(pocket[0]))
+    for _ in range(3):
         ik.reach(pose, arm, wrist)
         ik.swivel(pose, arm, ik.swivel_angle(pose, arm, hint))
+        clear_elbow(pose, shape, side)
         ik.swivel_above(pose, arm, floor)
-        forearm = vec.unit(vec.sub(body.position(pose, hand), body.position(pose, arm + 1)))
-        _aim_hand(pose, side, quat.align(PALM_NORMAL, (out, 0.0, 0.0), facing, vec.add(forearm, lean)))
+        _aim_hand(pose, side, facing, fingers)
         wrist = vec.sub(centre, quat.rotate(body.rotation(pose, hand), pocket))
-        if attempt == 2:
-            left = ik.place(pose, arm, wrist)
-    return left
+    return ik.place(pose, arm, wrist)
 
 
 @kernel
@@ -73,12 +81,15 @@ def _untwisted(q: Quat) -> Quat:
 
 
 @kernel
-def _aim_hand(pose: Floats, side: int, world: Quat) -> None:
-    """Turn a hand toward a world rotation. The forearm takes half of the twist, as the skin needs."""
+def _aim_hand(pose: Floats, side: int, facing: Vec, fingers: Vec) -> None:
+    """Twist the forearm and bend the wrist to turn a palm toward `facing`, then tilt it toward `fingers`."""
     forearm = h.FOREARM[side]
     plain = quat.mul(body.rotation(pose, forearm - 1), _untwisted(body.local_rotation(pose, forearm)))
-    wanted = quat.mul(quat.inverse(plain), world)
-    half = quat.about(vec.X, 0.5 * vec.clamp(quat.twist_angle(wanted, vec.X), -_MOST_TWIST, _MOST_TWIST))
-    body.orient(pose, forearm, quat.mul(plain, half))
-    bend = quat.limit(_untwisted(wanted), _MOST_BEND)
-    body.orient(pose, forearm + 1, quat.mul(quat.mul(plain, bend), quat.mul(half, half)))
+    wanted = quat.rotate(quat.inverse(plain), facing)
+    twist = math.atan2(-wanted[2], max(-wanted[1], 0.0) + _HANDSHAKE * wanted[0] ** 2 + 0.05)
+    half = quat.about(vec.X, 0.5 * vec.clamp(twist, -_MOST_TWIST, _MOST_TWIST))
+    bend = quat.about(vec.Z, vec.clamp(math.asin(vec.clamp(wanted[0], -1.0, 1.0)), -_MOST_BEND, _MOST_BEND))
+    hand = quat.mul(plain, quat.mul(quat.mul(half, half), bend))
+    tilt = _MOST_TILT * h.OUTWARD[side] * quat.rotate(quat.inverse(hand), fingers)[2]
+    body.orient(pose, forearm, quat.mul(plain, half))  # The skin needs the twist shared.
+    body.orient(pose, forearm + 1, quat.mul(hand, quat.about(PALM_NORMAL, tilt)))

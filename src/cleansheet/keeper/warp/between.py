@@ -7,6 +7,7 @@ import numpy as np
 
 from cleansheet.editing.feet import lock_feet, place_feet
 from cleansheet.editing.ground import keep_above_ground
+from cleansheet.editing.smoothing import smoothed
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools
 from cleansheet.geometry.curves import Curve
@@ -32,11 +33,11 @@ class _Key(NamedTuple):
 _GET_UP = (
     _Key(0.00, h.THIGH[0], dict(
         roll=86, spine_flex=14, spine_side=-4, neck_side=-14,
-        left_hip_flex=36, left_knee=56, right_hip_flex=52, right_hip_abduct=-8, right_knee=70, ankle=-20,
+        left_hip_flex=36, left_knee=56, right_hip_flex=52, right_hip_abduct=2, right_knee=70, ankle=-20,
         arm_flex=84, arm_rotate=-12, elbow=68)),
     _Key(0.36, h.THIGH[0], dict(
         turn=6, pitch=10, roll=66, spine_flex=12, spine_side=-26, neck_side=-18,
-        left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=4, right_knee=108,
+        left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=12, right_knee=104,
         ankle=-28, left_arm_flex=52, left_arm_abduct=30, left_elbow=74,
         right_arm_flex=66, right_arm_abduct=-22, right_elbow=34, arm_rotate=-18, wrist=20)),
     _Key(0.74, h.SHIN[0], dict(
@@ -59,7 +60,7 @@ _GET_UP = (
 )
 # fmt: on
 _PLANTED = (((1.06, 1.40), (1.76, 9.0)), ((1.08, 9.0),))  # s, for the left foot and the right
-_SMOOTHING = 4  # frames either side, which round the corners where one support takes over from another
+_SMOOTHING = 0.03  # s, which rounds the corners where one support takes over from another
 
 
 def get_up(build: Build) -> tuple[Clip, Bools]:
@@ -81,9 +82,7 @@ def get_up(build: Build) -> tuple[Clip, Bools]:
         start = root[first] + joints[first, key.support]
         support = np.linspace(start, (start[0], build.floors[key.support, 3], start[2]), last - first + 1)
         root[first : last + 1] = support - joints[first : last + 1, key.support]
-    window = np.hanning(2 * _SMOOTHING + 3)[1:-1]
-    padded = np.pad(root, ((_SMOOTHING, _SMOOTHING), (0, 0)), mode="edge")
-    root = np.stack([np.convolve(axis, window / window.sum(), mode="valid") for axis in padded.T], axis=1)
+    root = smoothed(root, _SMOOTHING * _FPS)
 
     planted = np.stack(
         [np.any([(a <= times) & (times <= b) for a, b in foot], axis=0) for foot in _PLANTED], axis=1

@@ -57,7 +57,7 @@ def edit_bounds(move: Move, build: Build, *, physical: bool) -> Floats:
         return bounds
     # Feet that stay planted allow only what the legs can take up.
     standing = not move.launched and math.isinf(move.leaves[0])
-    outward = np.array((-0.22, 0.26) if move.stride or not standing else (-0.14, 0.14)) * build.size
+    outward = np.array((-0.2, 0.26) if move.stride else (-0.1, 0.14 if standing else 0.22)) * build.size
     legs = bounds.copy()
     legs[:, ACROSS] = outward if move.side == 0 else -outward[::-1]
     legs[:, UP] = np.multiply(

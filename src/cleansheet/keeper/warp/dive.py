@@ -27,6 +27,9 @@ _SLIDE = 0.25  # s over which speed that the reference did not have is lost afte
 _LIFTING = 0.14  # s over which a foot that has left the ground comes to follow the body
 
 
+_Reference = tuple[Floats, Floats, Bools, Floats, float]
+
+
 class Curves(NamedTuple):
     """The keys of each change to the reference, over the time since the save began."""
 
@@ -81,7 +84,13 @@ class Dive:
             start = vec.add(tuple(zone["start"]), (moved[0], moved[1], forward))
             landing = self.take_off + zones.flight_time(zone, moved, velocity)
             self.flight = Flight(self.take_off, landing, start, velocity)
-            contact = min(self.take_off + move.contact - wind_up + fit[HANG], landing - 0.03)
+            contact = min(
+                self.take_off + move.contact - wind_up + fit[HANG],
+                landing - zones.LANDING_SHARE * (move.landing - move.contact),
+            )
+            contact = max(
+                contact, 0.5 * (self.take_off + min(self.take_off + move.contact - wind_up, landing))
+            )
             clock += [(contact, move.contact), (landing, move.landing)]
             times[2:] = contact, landing
         else:
@@ -96,11 +105,13 @@ class Dive:
             y=shift_section(level, 1, 2, moved[1]).keys.copy(),
             z=_keys((0.0, 0.0), (times[1], forward)),
             angle=shift_section(level, 1, 2, fit[ANGLE]).keys.copy(),
-            stride=_keys((lift, 0.0), (plant, fit[ACROSS] if physical else 0.3 * fit[ACROSS])),
+            stride=_keys((lift, 0.0), (plant, fit[ACROSS] * bool(move.stride) * (1.0 if physical else 0.3))),
         )
         if zone["launched"]:
             self.curves = self._meeting_the_flight(zone, moved)
-        self._leaves = move.leaves if physical else (-1.0, -1.0)
+        reference = move.clip.translations, move.clip.rotations, move.planted, move.centres, move.clip.fps
+        leaves = move.leaves if physical else (-1.0, -1.0)
+        self._edited = reference, self.curves, self.flight, leaves, move.side, place
         self.centre = vec.ZERO
         """The centre of mass in the last pose."""
         self.airborne = False
@@ -112,16 +123,15 @@ class Dive:
 
     def advance(self, dt: float, pose: Floats, planted: Bools) -> None:
         self.time += dt
-        self.centre, frame = self.pose_at(self.time, pose, planted)
+        self.centre, frame = _pose(pose, planted, *self._edited, self.time)
         self.airborne = self.move.airborne[frame]
 
-    def pose_at(self, time: float, pose: Floats, planted: Bools) -> tuple[Vec, int]:
-        """Write the body at `time`. Returns its centre of mass and the nearest frame of the reference."""
-        move, clip = self.move, self.move.clip
-        reference = clip.translations, clip.rotations, move.planted, move.centres, clip.fps
-        return _pose(
-            pose, planted, reference, self.curves, self.flight, self._leaves, move.side, self.place, time
-        )
+    def poses(self, times: Floats) -> Floats:
+        """The bodies (n, 22, 7) at `times` on this save's clock."""
+        return _poses(*self._edited, times)
+
+    def pose_at(self, time: float, pose: Floats, planted: Bools) -> None:
+        _pose(pose, planted, *self._edited, time)
 
     def _meeting_the_flight(self, zone: zones.Zone, moved: Vec) -> Curves:
         """Root curves that run into the new parabola at the take-off, and out of it at the landing."""
@@ -156,10 +166,26 @@ def _keys(*points: tuple[float, float], first_slope: float = 0.0) -> Floats:
 
 
 @kernel
+def _poses(
+    reference: _Reference,
+    curves: Curves,
+    flight: Flight,
+    leaves: tuple[float, float],
+    ball_side: int,
+    place: Place,
+    times: Floats,
+) -> Floats:
+    poses, planted = np.empty((len(times), h.BODY, 7)), np.empty(2, dtype=np.bool_)
+    for index in range(len(times)):
+        _pose(poses[index], planted, reference, curves, flight, leaves, ball_side, place, times[index])
+    return poses
+
+
+@kernel
 def _pose(
     pose: Floats,
     planted: Bools,
-    reference: tuple[Floats, Floats, Bools, Floats, float],
+    reference: _Reference,
     curves: Curves,
     flight: Flight,
     leaves: tuple[float, float],

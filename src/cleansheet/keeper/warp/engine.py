@@ -5,10 +5,11 @@ import time as clock
 
 import numpy as np
 
+from cleansheet.editing.crowding import Capsules, part_legs
 from cleansheet.editing.ground import raise_body
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import quat, vec
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper import positioning
@@ -101,7 +102,7 @@ class WarpEngine:
         build, pose = self._library.build, self.pose
         dive = self.dive if self._states.state == "save" else None
         flying = bool(dive and dive.airborne and self._library.physical)
-        _settle(pose, self._balance, build.floors, flying)
+        _settle(pose, self._balance, build.floors, build.capsules, self._states.player.planted, flying)
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
         self._hands.move(pose, self._states.player.source, self.tick)
         if dive:
@@ -137,7 +138,7 @@ class WarpEngine:
                 self._library, path, elapsed, place, self._goal, fastest=fastest, begun=begun
             )
             if self._next:
-                self._start = self._time + (0.0 if begun else self._next.fit[zones.WAIT])
+                self._start = self._time + (0.0 if begun else float(self._next.fit[zones.WAIT]))
                 self._footwork.goal = place
         if (dive := self._next or begun) is None:
             return
@@ -158,13 +159,12 @@ class WarpEngine:
         if meeting is None:
             return
         catching = meeting.two_handed and vec.length(meeting.incoming) <= self._skill.handling
-        lone = -1 if catching else int(meeting.shortfalls[1] < meeting.shortfalls[0])
         self._hands.aim(
             meeting.pose,
             meeting.centre,
             meeting.incoming,
             left=meeting.left,
-            lone=lone,
+            parry=None if catching else meeting.parry(self._goal),
             errors=reading.hand_errors,
         )
 
@@ -209,11 +209,15 @@ def _lying_place(pose: Floats) -> Place:
 
 
 @kernel
-def _settle(pose: Floats, balance: Floats, floors: Floats, flying: bool) -> None:
+def _settle(
+    pose: Floats, balance: Floats, floors: Floats, shape: Capsules, planted: Bools, flying: bool
+) -> None:
     """Repeat the last shift of `_balance`, so that the hands aim from where he will be, and clear the turf."""
     if not flying:
         vec.put(balance, 0, vec.scale(vec.at(balance, 0), _SETTLING))
     body.shift(pose, vec.at(balance, 0))
+    raise_body(pose, floors)
+    part_legs(pose, shape, planted)
     raise_body(pose, floors)
 
 

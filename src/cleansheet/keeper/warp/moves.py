@@ -7,6 +7,7 @@ import numpy as np
 
 from cleansheet.editing.feet import lock_feet
 from cleansheet.editing.ground import keep_above_ground
+from cleansheet.editing.smoothing import soften
 from cleansheet.geometry.arrays import Bools, Floats, frozen
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.repertoire import Reference
@@ -20,6 +21,7 @@ AIRBORNE = 0.012  # m between the body and the ground
 _GRAZE = 0.025  # s; a touch of the ground this brief does not end a flight
 _FLIGHT = 0.09  # s, the shortest time in the air that counts as one
 _LAUNCH = 0.04  # s; the ball must be met this long before landing for the flight to be worth steering
+_SOFTEN = 0.016  # s, which rounds off a knee's snap and a landing's jolt
 _CENTRAL = 0.3  # m either side of the middle within which a save goes to neither side
 _DOWN = 0.5  # share of the hips' standing height below which he has to get up
 
@@ -80,7 +82,7 @@ class Move:
 def prepare(reference: Reference, build: Build, *, from_clips: bool, repair: bool) -> list[Move]:
     """The move to either side, or the one move of a central save. `repair` mends feet and flight."""
     if repair:
-        clip = keep_above_ground(lock_feet(reference.clip), shape=build.shape)
+        clip = keep_above_ground(soften(lock_feet(reference.clip), _SOFTEN), shape=build.shape)
         reference = replace(reference, clip=_falling_truly(clip, build))
     x, y, z = reference.ball
     sides = [reference]
@@ -138,6 +140,8 @@ def _phases(reference: Reference, build: Build, from_clips: bool) -> Move:
     ]
     left, right = (min(foot[-1][1], take_off) if goes_down or earlier else math.inf for foot in stands)
     near = stands[side]
+    if len(near) == 1:  # A leg that folds under him must pass the other where the reference has it.
+        left = right = max(left, right)
     return Move(
         reference=reference,
         from_clips=from_clips,

@@ -26,7 +26,7 @@ HURRY = 1.25
 """The most by which a professional's wind-up outpaces the reference."""
 
 _FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward to miss a post, tried in turn
-_POST_GAP = 0.05  # m
+_POST_GAP = 0.06  # m
 _UNCOMMITTED = 0.15  # share of the wind-up within which he can still go the other way
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
 _NEARER = (
@@ -35,6 +35,11 @@ _NEARER = (
     0.24,
 )  # m closer to his body that he lets the ball come, if he cannot reach it otherwise
 _IN_REACH = 0.012  # m
+_UNDER_THE_BAR, _TIPPING_DISTANCE = (
+    0.3,
+    1.2,
+)  # m below the bar and out from the line within which he tips it over
+_PARRY, _TIP = 0.35, 0.75  # tangents of the angle by which the palm is turned from the ball
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,22 @@ class Meeting:
     @property
     def two_handed(self) -> bool:
         return max(self.shortfalls) < _IN_REACH
+
+    def parry(self, goal: Goal) -> tuple[int, Vec]:
+        """The hand to parry with and the way to turn its palm: over the bar, or else away from the goal."""
+        against = vec.scale(vec.unit(self.incoming), -1.0)
+        x, y, z = self.centre
+        if y > goal.height - _UNDER_THE_BAR and z < _TIPPING_DISTANCE:
+            away, tilt = vec.Y, _TIP
+        else:
+            away, tilt = (math.copysign(1.0, x), 0.25, 0.0), _PARRY
+        reach = [
+            short + 0.1 * math.dist(self.centre, self.pose[arm, 4:])
+            for short, arm in zip(self.shortfalls, h.ARM, strict=True)
+        ]
+        return int(reach[1] < reach[0]), vec.unit(
+            vec.step(against, vec.unit(vec.reject(away, against)), tilt)
+        )
 
 
 def choose(
@@ -97,19 +118,17 @@ def choose(
 
 def meet(dive: Dive, wait: float, path: Floats, elapsed: float, hands: Hands) -> Meeting | None:
     """Where he meets the ball in a `dive` that goes on in `wait` seconds: with both hands, if he can."""
-    local, planted, best = seen_from(dive.place, path), np.empty(2, dtype=np.bool_), None
+    local, best = seen_from(dive.place, path), None
     for nearer in _NEARER:
         time, centre, velocity = crossing(local, PATH_STEP, dive.fit[zones.DEPTH] - nearer)
         centre, velocity = facing.to_world(dive.place, centre), facing.turned(velocity, dive.place[1])
         if not elapsed < time < math.inf or (best and centre[2] < 0.0):
             continue
-        pose, after = np.empty((2, h.BODY, 7))
         moment = dive.time + time - elapsed - wait
-        dive.pose_at(moment, pose, planted)
-        dive.pose_at(moment + PATH_STEP, after, planted)
+        pose, after = dive.poses(np.array((moment, moment + PATH_STEP)))
         carried = vec.sub(body.point(after, h.CHEST, body.seen_from(pose, h.CHEST, centre)), centre)
         incoming = vec.step(velocity, carried, -1.0 / PATH_STEP)
-        meeting = Meeting(time - elapsed, pose, centre, incoming, hands.shortfall(pose, centre, incoming))
+        meeting = Meeting(time - elapsed, pose, centre, incoming, hands.shortfalls(pose, centre, incoming))
         if meeting.two_handed:
             return meeting
         if best is None or min(meeting.shortfalls) < min(best.shortfalls) - _IN_REACH:
@@ -128,8 +147,5 @@ def seen_from(place: Place, path: Floats) -> Floats:
 
 
 def _clear_of_posts(dive: Dive, library: Library, goal: Goal) -> bool:
-    times = np.linspace(dive.take_off, min(dive.duration, dive.take_off + 1.1), 10)
-    poses, planted = np.empty((len(times), h.BODY, 7)), np.empty(2, dtype=np.bool_)
-    for time, pose in zip(times.tolist(), poses, strict=True):
-        dive.pose_at(time, pose, planted)
+    poses = dive.poses(np.linspace(dive.take_off, min(dive.duration, dive.take_off + 1.0), 14))
     return bool(frame_overlaps(poses, library.build.shape, goal).max() < -_POST_GAP)

@@ -38,31 +38,35 @@ WAIT = 10
 SHORT = 11
 """Metres by which two hands fall short."""
 
+LANDING_SHARE = 0.7
+"""Of the reference's time from the ball to the ground, the least that he needs to land."""
+
 _SAMPLES = 24
-_CENTRE, _POCKET, _SHOULDERS = range(
+_CENTRE, _POCKET, _SHOULDER = range(
     3
-)  # Tracks: centre of mass, where the ball belongs, between the shoulders.
+)  # Tracks: the centre of mass, where the ball belongs, and two shoulders.
 _ZONE = np.dtype(
     [
         *(
             (name, np.float64)
-            for name in ("take_off", "contact", "launched", "landing_height", "reach", "handicap")
+            for name in ("take_off", "contact", "launched", "flight", "landing_height", "reach", "handicap")
         ),
         *((name, np.float64, (3,)) for name in ("pivot", "start", "velocity")),
         ("bounds", np.float64, (2, 6)),
-        ("tracks", np.float64, (3, _SAMPLES, 3)),
+        ("tracks", np.float64, (4, _SAMPLES, 3)),
     ]
 )
 
 _ARMS = 0.09  # m that the arms make up for the cost of one `USUAL` edit
-_COMFORT = 0.9  # share of his full reach at which he likes to meet the ball
+_COMFORT = 0.86  # share of his full reach at which he likes to meet the ball
 _DEPTH_STIFFNESS, _MOST_DEPTH = (
     1.2,
     0.2,
 )  # how unwilling he is to meet it nearer or further, and by how many m
 _SLOWEST = 0.75  # rate of a wind-up that has already begun
 _HURRY, _LATE, _SHORT = 0.2, 0.06, 0.03  # rate, s and m that cost as much as one `USUAL` edit
-_HARDEST_LANDING = 5.0  # m/s of the centre of mass
+_CUT_SHORT = 0.22  # share of the flight; to lose much more would hurry the landing
+_HARDEST_LANDING = 4.9  # m/s of the centre of mass
 _FILLING = 12.0  # The cost by which a built-in save must beat one of the user's.
 
 
@@ -70,7 +74,7 @@ def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
     """One record for each move, of all that `fit_all` needs."""
     zones = np.zeros(len(moves), _ZONE)
     mixed = any(move.from_clips for move in moves)
-    reach = math.sqrt(max((0.98 * build.arm + 1.2 * abs(build.pockets[0, 0])) ** 2 - 0.12**2, 0.01))
+    reach = 0.97 * build.arm + 1.1 * abs(build.pockets[0, 0])
     for zone, move in zip(zones, moves, strict=True):
         launched = move.launched and physical
         take_off = move.bodies[move.frame(move.take_off)]
@@ -82,6 +86,7 @@ def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
         else:
             pivot = start
         zone["take_off"], zone["contact"], zone["launched"] = max(move.take_off, 0.05), move.contact, launched
+        zone["flight"] = move.landing - move.take_off
         zone["landing_height"] = move.centres[move.frame(move.landing), 1]
         zone["reach"], zone["handicap"] = reach, _FILLING * (mixed and not move.from_clips)
         zone["pivot"], zone["start"], zone["velocity"] = pivot, start, move.launch_velocity()
@@ -91,10 +96,13 @@ def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
 
 def _tracks(move: Move, reach: float) -> Floats:
     frames = [move.frame(time) for time in np.linspace(0.0, move.contact, _SAMPLES)]
-    chest, shoulders = move.bodies[frames, h.CHEST, :4], move.bodies[frames][:, list(h.ARM), 4:].mean(axis=1)
-    out = quaternions.rotate(quaternions.inverse(chest[-1]), np.subtract(move.reference.ball, shoulders[-1]))
+    chest, shoulders = move.bodies[frames, h.CHEST, :4], move.bodies[frames][:, list(h.ARM), 4:]
+    middle = shoulders.mean(axis=1)
+    out = quaternions.rotate(quaternions.inverse(chest[-1]), np.subtract(move.reference.ball, middle[-1]))
     out *= min(1.0, _COMFORT * reach / max(float(np.linalg.norm(out)), 1e-6))
-    return np.stack([move.centres[frames], shoulders + quaternions.rotate(chest, out), shoulders])
+    return np.stack(
+        [move.centres[frames], middle + quaternions.rotate(chest, out), *shoulders.swapaxes(0, 1)]
+    )
 
 
 @kernel
@@ -179,7 +187,9 @@ def _fit(zone: Zone, fit: Floats, ball: Vec, progress: float, fastest: float) ->
     needed = wind_up / max(fit[ARRIVAL] - in_air - fit[HANG], 1e-3)
     fit[RATE] = vec.clamp(needed, _SLOWEST if progress > 0.0 else 1.0, fastest)
     fit[WAIT] = max(fit[ARRIVAL] - in_air - fit[HANG] - wind_up / fit[RATE], 0.0)
-    fit[SHORT] = max(vec.length(vec.sub(ball, _edited(zone, fit, _SHOULDERS, time))) - zone["reach"], 0.0)
+    for side in range(2):
+        distance = vec.length(vec.sub(ball, _edited(zone, fit, _SHOULDER + side, time)))
+        fit[SHORT] = max(fit[SHORT], distance - zone["reach"])
     cost = (vec.length(vec.sub(ball, _edited(zone, fit, _POCKET, time))) / _ARMS) ** 2 + (
         fit[SHORT] / _SHORT
     ) ** 2
@@ -192,7 +202,10 @@ def _fit(zone: Zone, fit: Floats, ball: Vec, progress: float, fastest: float) ->
         moved, velocity = launch(zone, fit)
         flight = flight_time(zone, moved, velocity)
         landing_speed = vec.length(vec.step(velocity, vec.Y, -GRAVITY * flight))
-        cost += (max(in_air + fit[HANG] - flight, 0.0) / _LATE) ** 2
+        cost += (
+            max(in_air + fit[HANG] + LANDING_SHARE * (zone["flight"] - in_air) - flight, 0.0) / _LATE
+        ) ** 2
+        cost += (max(1.0 - flight / zone["flight"], 0.0) / _CUT_SHORT) ** 4
         cost += (max(landing_speed - _HARDEST_LANDING, 0.0) / 0.2) ** 2
     fit[COST] = cost
 

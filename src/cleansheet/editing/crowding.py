@@ -1,0 +1,74 @@
+"""Keeping the limbs of a body (see `motion.body`) out of one another, a frame at a time."""
+
+from cleansheet.editing import ik
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Bools, Floats, Ints
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.segments import separation
+from cleansheet.geometry.vec import Vec
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.shape import PARTS
+
+Capsules = tuple[Ints, Floats, Floats]
+"""A `Shape`'s joints, ends and radii."""
+
+_GIVE = 0.015  # m by which flesh yields
+_GROUNDED = 0.2  # m below which a foot cannot be pushed down
+_MOST_SWIVEL = 0.5  # rad
+_FOREARM, _THIGH, _SHIN, _FOOT = (
+    PARTS.index(f"left_{part}") for part in ("forearm", "thigh", "shin", "foot")
+)
+_TRUNK = tuple(
+    PARTS.index(part) for part in ("pelvis", "belly", "chest", "head", "left_thigh", "right_thigh")
+)
+
+
+@kernel
+def overlap(pose: Floats, shape: Capsules, part: int, other: int) -> Vec:
+    """The least move that takes `part` out of `other`; zero if they are apart."""
+    joints, ends, radii = shape
+    apart = separation(
+        body.point(pose, joints[part], vec.at(ends[part], 0)),
+        body.point(pose, joints[part], vec.at(ends[part], 1)),
+        body.point(pose, joints[other], vec.at(ends[other], 0)),
+        body.point(pose, joints[other], vec.at(ends[other], 1)),
+    )
+    return vec.scale(vec.unit(apart), max(radii[part] + radii[other] - _GIVE - vec.length(apart), 0.0))
+
+
+@kernel
+def part_legs(pose: Floats, shape: Capsules, planted: Bools) -> None:
+    """Move the feet that are free until the legs no longer overlap."""
+    for left in (_FOOT, _SHIN, _THIGH):
+        for right in (_FOOT + 1, _SHIN + 1, _THIGH + 1):
+            push = overlap(pose, shape, left, right)
+            if push == vec.ZERO or (left == _THIGH and right == _THIGH + 1):
+                continue
+            ways = _way(pose, 0, push, planted), _way(pose, 1, vec.scale(push, -1.0), planted)
+            gain = vec.dot(vec.sub(ways[0], ways[1]), push) / vec.dot(push, push)
+            for side in range(2):
+                if ways[side] != vec.ZERO:
+                    ankle = vec.step(body.position(pose, h.FOOT[side]), ways[side], 1.0 / max(gain, 0.4))
+                    ik.place(pose, h.THIGH[side], ankle)
+
+
+@kernel
+def clear_elbow(pose: Floats, shape: Capsules, side: int) -> None:
+    """Swing an elbow out of the trunk and the thighs. The hand stays as it is."""
+    arm, push = h.ARM[side], vec.ZERO
+    for other in _TRUNK:
+        push = vec.add(push, overlap(pose, shape, _FOREARM + side, other))
+    if push != vec.ZERO:
+        swing = vec.cross(ik.line(pose, arm), vec.sub(body.position(pose, arm + 1), body.position(pose, arm)))
+        angle = 1.5 * vec.dot(swing, push) / (vec.dot(swing, swing) + 0.005)
+        ik.swivel(pose, arm, vec.clamp(angle, -_MOST_SWIVEL, _MOST_SWIVEL))
+
+
+@kernel
+def _way(pose: Floats, side: int, push: Vec, planted: Bools) -> Vec:
+    """As much of `push` as a foot can follow."""
+    if planted[side]:
+        return vec.ZERO
+    aloft = vec.smoothstep(body.position(pose, h.FOOT[side])[1] / _GROUNDED - 0.5)
+    return push[0], max(push[1], aloft * push[1]), push[2]

@@ -1,0 +1,162 @@
+"""Where the hands go on a ball: to catch it, to parry it, and to carry it.
+
+A *grip* is (2, 2, 3): for each hand, the ball's centre and the way that the palm faces, both in the
+chest's frame, so that the hands travel with the body.
+"""
+
+import math
+
+from cleansheet.editing import ground
+from cleansheet.editing.crowding import Capsules
+from cleansheet.football.ball import RADIUS
+from cleansheet.geometry import quat, springs, vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.segments import nearest_point
+from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.warp.arms import arm_locals, blend_arm, cup
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.shape import PALM_NORMAL, PARTS
+
+Arms = tuple[Floats, Floats, Capsules]
+"""A `Build`'s pockets, floors and capsules."""
+
+CENTRE, FACING = range(2)
+_LAST, _TRAVEL = 2, 3  # Rows of a carry, after a spring's two: where the ball was, and how it last moved.
+
+_CATCHING, _CARRYING = math.radians(50.0), math.radians(80.0)  # from the back of the ball round to each palm
+_LOWEST_PALM, _LOWEST_BALL = 0.075, 0.135  # m
+_GIVE = 0.9  # m/s at which the hands yield to a caught ball
+_GATHER = 0.11  # s, the half-life of bringing it to where it is carried
+_MOST_JOLT = 160.0  # m/s²
+_CUSHION = 0.03  # s: the ball takes at least this long to halve its height above the turf
+_CHEST = PARTS.index("chest")
+_OBSTACLES = (
+    _CHEST,
+    *(PARTS.index(part) for part in ("pelvis", "belly", "head", "left_thigh", "right_thigh")),
+)
+
+
+@kernel
+def shortfalls(pose: Floats, centre: Vec, incoming: Vec, arms: Arms) -> tuple[float, float]:
+    """How far each hand would be from catching a ball at `centre`. This moves the arms of `pose`."""
+    left, right = 0.0, 0.0
+    for side in range(2):
+        left, right = right, _lay_on(pose, side, centre, _around(pose, side, incoming, _CATCHING), arms)
+    return left, right
+
+
+@kernel
+def aim(
+    grip: Floats, pose: Floats, centre: Vec, incoming: Vec, lone: int, facing: Vec, errors: Floats
+) -> None:
+    """The grip that catches a ball at `centre`, or parries it with the `lone` hand turned to `facing`."""
+    back = quat.inverse(body.rotation(pose, h.CHEST))
+    for side in range(2):
+        target, palm = vec.add(centre, vec.at(errors, side)), _around(pose, side, incoming, _CATCHING)
+        if side == lone:
+            palm = facing
+        elif lone >= 0:  # The other hand follows, clear of the one that matters.
+            target = vec.step(target, palm, -0.08)
+        vec.put(grip[side], CENTRE, body.seen_from(pose, h.CHEST, target))
+        vec.put(grip[side], FACING, quat.rotate(back, palm))
+
+
+@kernel
+def correct(grip: Floats, wanted: Floats, most: float) -> None:
+    """Move a grip toward the one that is `wanted`, by at most `most` metres."""
+    for side in range(2):
+        for row, limit in ((CENTRE, most), (FACING, 2.0 * most)):
+            change = vec.sub(vec.at(wanted[side], row), vec.at(grip[side], row))
+            moved = vec.step(vec.at(grip[side], row), vec.unit(change), min(vec.length(change), limit))
+            vec.put(grip[side], row, moved)
+
+
+@kernel
+def take(grip: Floats, carry: Floats, pose: Floats, centre: Vec, incoming: Vec) -> None:
+    """Close on a ball at `centre`, and start the state `carry` (4, 3) for `bring_in`."""
+    back = quat.inverse(body.rotation(pose, h.CHEST))
+    vec.put(carry, 0, body.seen_from(pose, h.CHEST, centre))
+    vec.put(carry, 1, quat.rotate(back, vec.scale(vec.unit(incoming), _GIVE)))
+    vec.put(carry, _LAST, centre)
+    carry[_TRAVEL] = math.nan
+    for side in range(2):
+        vec.put(grip[side], CENTRE, vec.at(carry, 0))
+        vec.put(
+            grip[side], FACING, quat.rotate(quat.mul(back, body.rotation(pose, h.HAND[side])), PALM_NORMAL)
+        )
+
+
+@kernel
+def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float, dt: float) -> None:
+    """Move a held ball toward where the clip has its hands, or toward the chest if they are apart."""
+    pockets, _, (joints, ends, radii) = arms
+    left = body.point(pose, h.HAND[0], (pockets[0, 0], 0.0, 0.0))
+    right = body.point(pose, h.HAND[1], (pockets[1, 0], 0.0, 0.0))
+    shoulders = vec.lerp(body.position(pose, h.ARM[0]), body.position(pose, h.ARM[1]), 0.5)
+    hug = 0.0, -0.02, radii[_CHEST] + RADIUS + 0.05
+    apart = vec.smoothstep((vec.length(vec.sub(left, right)) / reach - 0.7) / 0.5)
+    x, y, z = vec.lerp(body.seen_from(pose, h.CHEST, vec.lerp(left, right, 0.5)), hug, apart)
+    centre = body.point(pose, h.CHEST, springs.follow(carry, (x, y, max(z, 0.15)), _GATHER, dt))
+    last = vec.at(carry, _LAST)
+    if not math.isnan(carry[_TRAVEL, 0]):  # The arms soak up a jolt of the chest.
+        coasting = vec.add(last, vec.at(carry, _TRAVEL))
+        jolt = vec.sub(centre, coasting)
+        centre = vec.step(coasting, vec.unit(jolt), min(vec.length(jolt), _MOST_JOLT * dt * dt))
+    lowest = _LOWEST_BALL + (last[1] - _LOWEST_BALL) * 0.5 ** (dt / _CUSHION)
+    for _ in range(2):
+        out = vec.sub(centre, shoulders)
+        centre = vec.step(shoulders, vec.unit(out), min(vec.length(out), 1.05 * reach))
+        for part in _OBSTACLES:
+            start = body.point(pose, joints[part], vec.at(ends[part], 0))
+            end = body.point(pose, joints[part], vec.at(ends[part], 1))
+            out = vec.sub(centre, nearest_point(centre, start, end))
+            centre = vec.step(centre, vec.unit(out), max(radii[part] + RADIUS + 0.02 - vec.length(out), 0.0))
+        centre = centre[0], max(centre[1], lowest), centre[2]
+    vec.put(carry, 0, body.seen_from(pose, h.CHEST, centre))
+    vec.put(carry, _TRAVEL, vec.sub(centre, last))
+    vec.put(carry, _LAST, centre)
+    back = quat.inverse(body.rotation(pose, h.CHEST))
+    for side in range(2):
+        # The lower hand slides behind the ball well before the ball comes down on the turf.
+        wanted = _below(_around(pose, side, vec.sub(shoulders, centre), _CARRYING), centre[1] + 0.2)
+        turned = vec.lerp(vec.at(grip[side], FACING), quat.rotate(back, wanted), min(8.0 * dt, 1.0))
+        vec.put(grip[side], CENTRE, vec.at(carry, 0))
+        vec.put(grip[side], FACING, vec.unit(turned))
+
+
+@kernel
+def apply(pose: Floats, frame: Floats, grip: Floats, weight: float, arms: Arms) -> None:
+    """Blend the arms of `pose` by `weight` onto a grip that is relative to the chest of `frame`."""
+    for side in range(2):
+        x, y, z = body.point(frame, h.CHEST, vec.at(grip[side], CENTRE))
+        facing = quat.rotate(body.rotation(frame, h.CHEST), vec.unit(vec.at(grip[side], FACING)))
+        before = arm_locals(pose, side)
+        _lay_on(pose, side, (x, max(y, RADIUS), z), facing, arms)
+        if weight < 1.0:
+            blend_arm(pose, side, before, weight)
+            ground.raise_arm(pose, arms[1], side)
+
+
+@kernel
+def _lay_on(pose: Floats, side: int, centre: Vec, facing: Vec, arms: Arms) -> float:
+    pockets, floors, shape = arms
+    facing = _below(facing, (centre[1] - _LOWEST_PALM) / RADIUS)
+    return cup(pose, side, centre, facing, vec.at(pockets, side), shape, floors[h.FOREARM[side], 3])
+
+
+@kernel
+def _around(pose: Floats, side: int, behind: Vec, angle: float) -> Vec:
+    """The way that a palm faces when it is `angle` round from the side of the ball toward `behind`."""
+    behind = vec.unit(behind)
+    across = vec.unit(vec.reject(quat.rotate(body.rotation(pose, h.CHEST), vec.X), behind))
+    return vec.step(vec.scale(behind, -math.cos(angle)), across, -h.OUTWARD[side] * math.sin(angle))
+
+
+@kernel
+def _below(facing: Vec, most: float) -> Vec:
+    """`facing`, slid round the ball until its upward part is at most `most`: a palm under it lies on turf."""
+    if facing[1] <= most:
+        return facing
+    return vec.step((0.0, most, 0.0), vec.unit((facing[0], 0.0, facing[2])), math.sqrt(1.0 - most * most))
