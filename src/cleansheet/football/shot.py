@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cleansheet.errors import InputError, require_number
 from cleansheet.football.aim import STEP, arrival, kick_for_speed, kick_for_time
 from cleansheet.football.ball import RADIUS, VELOCITY
+from cleansheet.football.knuckle import Wake
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import ZERO, Vec
 
@@ -19,6 +20,7 @@ MAX_SPEED = 70.0  # m/s: twice a hard penalty.
 MAX_SPIN = 130.0  # rad/s: twice a hard curler's 10 turns a second.
 MAX_TIME = 10.0  # s: longer than a kick at MAX_SPEED stays up.
 MAX_DISTANCE = 120.0  # m along each axis: the longest pitch.
+_WOBBLE_TRIES, _WOBBLE_MISS = 12, 0.002  # and m
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,15 @@ class Shot:
     position: Vec
     velocity: Vec
     spin: Vec = ZERO
+    knuckle: int | None = None
+    """The seed of its wobble, if it is struck so as to knuckle. Only a fast ball without spin does."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "position", _origin(self.position))
         object.__setattr__(self, "velocity", _limited("velocity", self.velocity, MAX_SPEED, "m/s"))
         object.__setattr__(self, "spin", _limited("spin", self.spin, MAX_SPIN, "rad/s"))
+        if self.knuckle is not None and (not isinstance(self.knuckle, int | np.integer) or self.knuckle < 0):
+            raise InputError(f"knuckle is a seed: a whole number, 0 or more, not {self.knuckle!r}.")
 
     @classmethod
     def at(
@@ -47,6 +53,7 @@ class Shot:
         speed: float | None = None,
         origin: Iterable[float] = PENALTY_SPOT,
         spin: Iterable[float] = ZERO,
+        knuckle: int | None = None,
     ) -> "Shot":
         """The kick from `origin` whose ball has its centre at (x, y) as it reaches z = 0, with no bounce.
 
@@ -58,11 +65,12 @@ class Shot:
             time = _positive("flight time", DEFAULT_TIME if time is None else time, MAX_TIME, "s")
             velocity = _in_time(start, target, turning, time)
         elif time is None:
-            velocity, time = _at_speed(start, target, turning, _positive("speed", speed, MAX_SPEED, "m/s"))
+            speed = _positive("speed", speed, MAX_SPEED, "m/s")
+            velocity, time = _at_speed(start, target, turning, speed)
         else:
             raise InputError("Give a shot its flight time or its speed, not both.")
         _check_path(start, velocity, turning, time)
-        return cls(start, velocity, turning)
+        return _allow_for_wobble(cls(start, velocity, turning, knuckle), target, time, speed)
 
     @property
     def speed(self) -> float:
@@ -72,6 +80,29 @@ class Shot:
     def state(self) -> Floats:
         """A new, writable (3, 3) array of position, velocity and spin."""
         return np.array((self.position, self.velocity, self.spin))
+
+    def wake(self) -> Wake | None:
+        """What makes it wobble, if it knuckles."""
+        return None if self.knuckle is None else Wake(self.knuckle, self.position)
+
+
+def _allow_for_wobble(shot: Shot, target: Vec, time: float, speed: float | None) -> Shot:
+    """Aim off by as much as the wobble takes the ball, until it arrives at `target`."""
+    if (wake := shot.wake()) is None:
+        return shot
+    aim = np.array(target)
+    for _ in range(_WOBBLE_TRIES):
+        miss = np.subtract(target, wake.arrival(shot.velocity, shot.spin, time))
+        if np.abs(miss).max() < _WOBBLE_MISS:
+            return shot
+        aim += miss
+        point = aim[0], aim[1], aim[2]
+        if speed is None:
+            velocity = _in_time(shot.position, point, shot.spin, time)
+        else:
+            velocity, time = _at_speed(shot.position, point, shot.spin, speed)
+        shot = replace(shot, velocity=velocity)
+    raise InputError("That wobble takes the ball into the turf. Aim higher, or give knuckle another seed.")
 
 
 def _in_time(origin: Vec, target: Vec, spin: Vec, time: float) -> Vec:

@@ -7,6 +7,7 @@ import numpy as np
 from cleansheet.football import collisions
 from cleansheet.football.ball import POSITION, SPIN, VELOCITY
 from cleansheet.football.goal import Goal
+from cleansheet.football.knuckle import Wake
 from cleansheet.geometry import quat, quaternions, vec
 from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.geometry.jit import kernel
@@ -37,6 +38,7 @@ class LiveBall:
         self.rotation = quaternions.identity(2)
         """Its rotation in the world, and while it is held, in the left hand's frame."""
         self.held = False
+        self.wake: Wake | None = None
         self._build, self._goal, self._hits = build, goal.size, collisions.new_hits()
         self._before, self._after = np.empty((2, len(PARTS), 2, 3))
         body.place_capsules(pose, build.shape.joints, build.shape.ends, self._after)
@@ -60,6 +62,8 @@ class LiveBall:
             _carry(self.state, self.rotation, pose, self._build.pockets, dt)
         if self.held or pinned:
             return []
+        if self.wake:
+            self.wake.buffet(self.state, 0.5 * dt)
         count = collisions.advance(
             self.state,
             dt,
@@ -71,6 +75,8 @@ class LiveBall:
             _FRICTION,
             self._hits,
         )
+        if self.wake:
+            self.wake.buffet(self.state, 0.5 * dt)
         _spin(self.rotation, self.state, dt)
         return self._hits[:count].tolist() if count else []
 

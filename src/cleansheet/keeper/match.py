@@ -131,7 +131,7 @@ class Match:
         if self._ball.held:
             self._ball.held = False
             self.engine.let_go()
-        self._ball.state[:] = centre, vec.ZERO, vec.ZERO
+        self._ball.state[:], self._ball.wake = (centre, vec.ZERO, vec.ZERO), None
         self._earlier = self._earlier[0], np.array(centre), self._earlier[2]
 
     def _tell(self, *, new_shot: bool) -> None:
@@ -142,7 +142,7 @@ class Match:
         ball, engine, began = self._ball, self.engine, self._now
         if self._kick and began >= self._kick[0] - 1e-9:
             shot, self._kick, self._kicked_at = self._kick[1], None, began
-            ball.state[:] = shot.state()
+            ball.state[:], ball.wake = shot.state(), shot.wake()
             self._events.append(Event("kick", began, shot.position, shot.speed))
             self._tell(new_shot=True)
         self._eyes.see(began, ball.centre, body.position(engine.pose, h.HEAD))

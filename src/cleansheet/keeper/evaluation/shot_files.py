@@ -1,0 +1,87 @@
+"""A user's own shots, from a table."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from cleansheet.errors import InputError
+from cleansheet.files import PathLike
+from cleansheet.football.attempt import Attempt, Deflection
+from cleansheet.football.ball import RADIUS
+from cleansheet.football.shot import PENALTY_SPOT, Shot
+from cleansheet.formats.tables import Column, read_table
+from cleansheet.geometry.vec import ZERO, Vec
+
+
+def _optional(name: str, unit: str, *aliases: str) -> Column:
+    return Column(name, unit=unit, aliases=aliases, required=False)
+
+
+_COLUMNS = (
+    _optional("x", "m", "target x"),
+    _optional("y", "m", "target y", "height"),
+    _optional("speed", "m/s", "ball speed", "shot speed"),
+    _optional("time", "s", "flight time"),
+    *(_optional(f"from_{a}", "m", f"origin {a}", f"start {a}") for a in "xyz"),
+    *(_optional(f"spin_{a}", "rad/s") for a in "xyz"),
+    *(_optional(f"velocity_{a}", "m/s", f"v{a}") for a in "xyz"),
+    _optional("knuckle", ""),
+    _optional("deflection_time", "s"),
+    *(_optional(f"deflection_{a}", "m/s") for a in "xyz"),
+    Column("kind", aliases=("type", "label", "name"), text=True, required=False),
+)
+
+
+def read_shots(path: PathLike, *, time: float | None = None) -> tuple[Attempt, ...]:
+    """A shot from each row: a target `x` and `y`, or a velocity. `time` is for rows with no pace given."""
+    rows, attempts = read_table(path, _COLUMNS), []
+    for index, line in enumerate(rows.lines):
+        cells = {name: float(values[index]) for name, values in rows.numbers.items()}
+        try:
+            given = {name: value for name, value in cells.items() if not math.isnan(value)}
+            attempts.append(Attempt(_shot(given, time), rows.texts["kind"][index], _deflection(given)))
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    return tuple(attempts)
+
+
+def columns_of(attempt: Attempt) -> dict[str, Any]:
+    """The cells from which `read_shots` makes the same attempt."""
+    shot, touch = attempt.shot, attempt.deflection
+    vectors = {"from": shot.position, "velocity": shot.velocity, "spin": shot.spin}
+    return {
+        **{f"{name}_{a}": v for name, vector in vectors.items() for a, v in zip("xyz", vector, strict=True)},
+        "knuckle": shot.knuckle,
+        "deflection_time": touch and touch.time,
+        **{f"deflection_{a}": touch and touch.velocity[axis] for axis, a in enumerate("xyz")},
+    }
+
+
+def _shot(cells: Mapping[str, float], time: float | None) -> Shot:
+    origin, spin = _vector(cells, "from", PENALTY_SPOT), _vector(cells, "spin", ZERO)
+    seed: Any = cells.get("knuckle")
+    knuckle = int(seed) if seed is not None and seed.is_integer() else seed
+    if any(f"velocity_{a}" in cells for a in "xyz"):
+        return Shot(origin, _vector(cells, "velocity", None), spin, knuckle)
+    if "x" not in cells or "y" not in cells:
+        raise InputError("A shot needs its target, in columns named x and y. Fill them in or delete the row.")
+    speed = cells.get("speed")
+    time = cells.get("time", time if speed is None else None)
+    height = RADIUS if 0.0 <= cells["y"] < RADIUS else cells["y"]  # People write 0 for a ball on the turf.
+    return Shot.at(cells["x"], height, time=time, speed=speed, origin=origin, spin=spin, knuckle=knuckle)
+
+
+def _deflection(cells: Mapping[str, float]) -> Deflection | None:
+    if not any(name.startswith("deflection") for name in cells):
+        return None
+    if "deflection_time" not in cells:
+        raise InputError("A deflection needs its deflection_time. Fill it in.")
+    return Deflection(cells["deflection_time"], _vector(cells, "deflection", None))
+
+
+def _vector(cells: Mapping[str, float], name: str, default: Vec | None) -> Vec:
+    names = [f"{name}_{a}" for a in "xyz"]
+    if default is None and (missing := [one for one in names if one not in cells]):
+        raise InputError(f"{missing[0]} is empty. Give all of {', '.join(names)}, or none.")
+    x, y, z = (cells.get(one, usual) for one, usual in zip(names, default or ZERO, strict=True))
+    return x, y, z

@@ -1,0 +1,112 @@
+"""An evaluation's tables as text cells, for the terminal and the report alike. Engines go side by side."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from cleansheet.football.goal import Goal
+from cleansheet.keeper.evaluation import Evaluation
+from cleansheet.keeper.evaluation.results import Measure
+from cleansheet.keeper.skill import LEVELS
+from cleansheet.motion.quality import BOUNDS
+
+_UNITS = {
+    "gravity": (1.0, " m/s²"),
+    "skate": (100.0, "%"),
+    "penetration": (100.0, " cm"),
+    "stretch": (1000.0, " mm"),
+    "hip_speed": (1.0, " m/s"),
+    "pop": (100.0, " cm"),
+    "grip": (100.0, " cm"),
+}
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+def headline(evaluation: Evaluation) -> str:
+    keeper, goal, skill = evaluation.keeper, evaluation.goal, evaluation.keeper.skill
+    level = next((f"level {name}" for name, known in LEVELS.items() if known == skill), None) or (
+        f"reaction {skill.reaction:.3g} s, reading {skill.reading:.3g} rad, "
+        f"hand error {skill.hand_error:.3g} m, handling {skill.handling:.3g} m/s, "
+        f"athleticism {skill.athleticism:.3g}"
+    )
+    parts = [
+        f"Suite {evaluation.suite}" if evaluation.suite else "Your shots",
+        level,
+        f"offset {keeper.offset:g} m" if keeper.offset else "",
+        f"goal {goal.width:g} by {goal.height:g} m" if goal != Goal() else "",
+        f"seed {evaluation.seed}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def totals(evaluations: Sequence[Evaluation]) -> Table:
+    first = evaluations[0]
+    cells: dict[str, Callable[[Evaluation], object] | None] = {
+        "Shots": lambda one: one.shots,
+        "On target": lambda one: one.on_target,
+        "Saved": lambda one: one.saved,
+        "  caught": lambda one: one.caught,
+        "  with your clips": (lambda one: one.from_clips) if first.keeper.clips else None,
+        "  with built-in saves": _built_in if first.keeper.clips else None,
+        "  within all quality bounds": (lambda one: one.within_bounds) if first.measured else None,
+        "Goals": lambda one: one.outcomes["goal"],
+        "Planning a save, ms": lambda one: _figure(one.cost()["plan_ms"]),
+        "Playing a shot, ms": lambda one: _figure(one.cost()["shot_ms"]),
+    }
+    rows = [[name, *(str(cell(one)) for one in evaluations)] for name, cell in cells.items() if cell]
+    return Table(["", *_engines(evaluations)], rows)
+
+
+def rates(evaluations: Sequence[Evaluation]) -> Table:
+    groups = [[band for bands in one.bands().values() for band in bands] for one in evaluations]
+    known = groups[0][0].real is not None
+    rows = [
+        [first.name, str(first.rate.on_target), *(str(band.rate) for band in (first, *others))]
+        + [str(first.real or "")] * known
+        for first, *others in zip(*groups, strict=True)
+    ]
+    return Table(["Saved (95% interval)", "Shots", *_engines(evaluations), *["Real keepers"] * known], rows)
+
+
+def quality(evaluations: Sequence[Evaluation]) -> Table:
+    rows = [
+        [measures[0].name.replace("_", " "), _bound(measures[0].name), *map(_worst, measures)]
+        for measures in zip(*(one.measures() for one in evaluations), strict=True)
+    ]
+    return Table(["Quality, at worst", "Bound", *_engines(evaluations)], rows)
+
+
+def with_unit(name: str, value: float) -> str:
+    scale, unit = _UNITS[name]
+    return f"{round(scale * value, 2) + 0.0:g}{unit}"
+
+
+def _engines(evaluations: Sequence[Evaluation]) -> list[str]:
+    return [one.keeper.engine for one in evaluations]
+
+
+def _built_in(evaluation: Evaluation) -> int:
+    results = evaluation.results
+    return int((results["saved"] & (results["clip"] != "") & ~results["from_clips"]).sum())
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
+
+
+def _bound(name: str) -> str:
+    if name not in BOUNDS:
+        return "no fault"
+    low, high = BOUNDS[name]
+    if low > 0.0:
+        return f"{low:g} to {with_unit(name, high)}"
+    return with_unit(name, low or high)
+
+
+def _worst(measure: Measure) -> str:
+    if measure.worst is None:
+        return f"{measure.failed} fail" if measure.failed else "none"
+    return with_unit(measure.name, measure.worst) + (f" ({measure.failed} fail)" if measure.failed else "")
