@@ -1,10 +1,12 @@
 """Fixing one pose of a clip on a standard skeleton, by hand or by IK, and warping the clip through it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cleansheet.editing.clearance import clear_arms
 from cleansheet.editing.footing import build_of, settle
 from cleansheet.editing.human_limits import LIMITS, STIFFNESS
 from cleansheet.editing.warping import SPAN, warp
@@ -14,6 +16,7 @@ from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, Pose
 
+_FAR = 100.0  # m
 _STAY = 30.0  # how much more it matters that a planted foot stays than that a hand arrives
 
 
@@ -59,12 +62,23 @@ def fix_pose(
             rotations=rotations[planted],
             weights=[1.0] * len(places) + [_STAY] * 2 * len(feet),
         ).motion
+        # Those legs have told the hips how far they may go. Two-bone IK bends them, and keeps the knees apart.
+        legs, solved = [foot - bone for foot in planted for bone in range(3)], pose.rotations.copy()
+        solved[legs] = local[legs]
+        pose = Pose(clip.skeleton, pose.translations, solved)
     warped = warp(clip, {time: pose}, span=span)
     bodies = body.bodies_of(warped)
     moved = np.flatnonzero((bodies != source).any(axis=(1, 2)))
     if not len(moved):
         return clip
     near = slice(moved[0], moved[-1] + 1)
+    # A trunk that bends must not swallow an idle arm. With the palms far apart, the hands are not paired.
+    unpaired = replace(build.shape, palms=build.shape.palms + np.array([[_FAR], [0.0]]))
+    cleared = clear_arms(bodies[near], build.shape, source[near], unpaired, clip.fps)
+    for side in (0, 1):
+        arm = slice(h.SHOULDER[side], h.HAND[side] + 1)
+        if {*places, *turns}.isdisjoint(h.ROLES[arm]):
+            bodies[near, arm] = cleared[:, arm]
     anywhere = np.full((len(clip), 3), np.nan)
     settle(bodies[near], source[near], anywhere[near], holds[near], build.masses, build.floors)
     return body.with_bodies(warped, bodies)

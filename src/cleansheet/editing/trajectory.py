@@ -1,15 +1,16 @@
 """Trajectory control: more or less force in the jumps and steps of a clip on a standard skeleton."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cleansheet.editing.feet import place_feet
+from cleansheet.editing.feet import ease, lock_feet, place_feet
 from cleansheet.editing.footing import Build, build_of, settle
 from cleansheet.editing.momentum import conserve_spin
 from cleansheet.editing.warping import Edited
-from cleansheet.geometry import vec
+from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import body, contacts
 from cleansheet.motion import humanoid as h
@@ -17,6 +18,8 @@ from cleansheet.motion.clip import Clip, retime
 from cleansheet.motion.mass import GRAVITY
 
 _LONGEST_PUSH = 0.4  # s from the bottom of a crouch to take-off
+_GRIP = 0.2  # s either side of a take-off or landing in which the feet are locked, and again to let go
+_TOUCHING = 0.005  # m. A higher toe is on its way up, and is not pulled back down.
 _SHORTEST_DIP = 0.2  # s
 _DEEPEST_DIP = 0.14  # of the hips' standing height
 _DIP_PEAK = 4.0 / 27.0  # the largest value of s (1 − s)², which it takes at a third
@@ -44,11 +47,11 @@ def change_trajectory(
     build, bodies, fps = build_of(clip.skeleton), body.bodies_of(clip), clip.fps
     flights, fall, extra = build.flights(bodies, fps), gravity or GRAVITY, np.asarray(push, dtype=float)
     if stride != 1.0:
-        bodies = _lengthen_strides(clip, bodies, build, stride)
-        clip = body.with_bodies(clip, bodies)
+        clip = body.with_bodies(clip, _lengthen_strides(clip, bodies, build, stride))
     if not flights:
         return Edited(clip, clip.times)
-    before = build.centres(bodies)
+    clip = _gripping(clip, flights)
+    before = build.centres(body.bodies_of(clip))
     counts = [max(round(fps * _airtime(before[a : b + 1, 1], height, extra[1], fall)), 2) for a, b in flights]
     frames, spans = _new_frames(len(clip), flights, counts)
     clip = retime(clip, frames / fps, fps=fps)
@@ -121,6 +124,15 @@ def _dip(heights: Floats, velocity: Floats, fps: float, build: Build) -> Floats:
     duration = max(min(max(3.0 * crouch, _SHORTEST_DIP), longest, (len(heights) - 1) / fps), 1.0 / fps)
     share = np.minimum(np.arange(len(heights)) / (fps * duration), 1.0)[:, None]
     return np.asarray(velocity * duration * share * (1.0 - share) ** 2)
+
+
+def _gripping(clip: Clip, flights: list[tuple[int, int]]) -> Clip:
+    """`clip` with its toes kept from slipping around each flight, where more force would show it."""
+    away = np.abs(np.arange(len(clip))[:, None] - np.ravel(flights)).min(axis=1) / clip.fps
+    locked = lock_feet(clip, contacts.foot_contacts(clip, height=_TOUCHING), sink=0.0).rotations
+    return replace(
+        clip, rotations=quaternions.slerp(clip.rotations, locked, ease(2.0 - away / _GRIP)[:, None])
+    )
 
 
 def _lengthen_strides(clip: Clip, bodies: Floats, build: Build, stride: float) -> Floats:

@@ -1,0 +1,1 @@
+"""The motion editor's page."""
