@@ -52,6 +52,7 @@ def main():
     index = build_index(features, np.arange(len(features)))
     print(f"{len(features):,} frames, indexed in {time.process_time() - start:.1f} s")
     trees = {size: cKDTree(features, leafsize=size) for size in (16, 64)}
+    turned = cKDTree(features @ index.axes.T)
     singles = features.astype(np.float32)
     squares = np.square(singles).sum(axis=1)
 
@@ -68,11 +69,14 @@ def main():
             f"cKDTree, leaves of {size}": timed(lambda query, tree=tree: tree.query(query)[0] ** 2, queries)
             for size, tree in trees.items()
         }
+        # The tree at its very best: on our principal axes, and with no call from Python for each query.
+        batch, found = timed(lambda rows: turned.query(rows)[0] ** 2, [queries @ index.axes.T])
+        peers["cKDTree, turned, batched"] = batch / len(queries), found[0]
         peers["NumPy product"] = timed(product, queries[:40])
-        print(f"\n{kind:24} {ours:9.1f} µs")
+        print(f"\n{kind:26} {ours:9.1f} µs")
         for name, (cost, found) in peers.items():
             np.testing.assert_allclose(costs[: len(found)], found, rtol=1e-4, atol=1e-4)
-            print(f"  {name:22} {cost:9.1f} µs  {cost / ours:6.1f}×")
+            print(f"  {name:24} {cost:9.1f} µs  {cost / ours:6.1f}×")
 
     matcher = Matcher(Database.of(clips))
     headings = np.repeat(np.random.default_rng(0).uniform(-3.0, 3.0, 10), 120)

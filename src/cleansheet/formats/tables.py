@@ -61,11 +61,8 @@ class Rows:
 
 def read_table(path: PathLike, columns: Sequence[Column]) -> Rows:
     """The `columns` of a table with at least one row. With no header they must come in this order."""
-    data = read_bytes(path, limit=_MAX_BYTES)
-    text = decode_text(data)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or "\0" in text.rstrip("\0"):
-        raise InputError(f"{path} is not a text table. Save it from the spreadsheet as CSV.")
-    splits = [_split(text.rstrip("\0\x1a"), delimiter) for delimiter in _DELIMITERS]
+    text = _text(path)
+    splits = [_split(text, delimiter) for delimiter in _DELIMITERS]
     rows, places = _by_header(splits, columns, path) or _by_position(splits, columns, path)
     if not rows:
         raise InputError(f"{path} has a header but no rows. Add rows of {_listed(columns)}.")
@@ -83,6 +80,33 @@ def read_table(path: PathLike, columns: Sequence[Column]) -> Rows:
         {c.name: tuple(cell for _, cell in cells[c.name]) for c in columns if c.text},
         tuple(line for line, _ in rows),
     )
+
+
+def read_cells(path: PathLike) -> list[tuple[int, list[str]]]:
+    """The line and the cells of each row of a table of numbers whose columns are not known beforehand."""
+    text = _text(path)
+    head = "\n".join(text.split("\n", 60)[:60])
+    delimiter = max(
+        _DELIMITERS, key=lambda d: sum(_number(c) is not None for _, row in _split(head, d) for c in row)
+    )
+    return [row for row in _split(text, delimiter) if not _is_comment(row)]
+
+
+def cell_number(cell: str) -> float | None:
+    """The finite number in a cell, however it is spelt, or None."""
+    try:
+        value = float(cell.replace(",", "."))
+    except ValueError:
+        return _number(cell)
+    return value if math.isfinite(value) else None
+
+
+def _text(path: PathLike) -> str:
+    data = read_bytes(path, limit=_MAX_BYTES)
+    text = decode_text(data)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or "\0" in text.rstrip("\0"):
+        raise InputError(f"{path} is not a text table. Save it from the spreadsheet as CSV.")
+    return text.rstrip("\0\x1a")
 
 
 def _split(text: str, delimiter: str) -> list[_Row]:

@@ -33,7 +33,7 @@ _MOST_LEAN = math.radians(45.0)
 _MOST_POP = 0.09  # m; a frame that jumps more is a fault in the capture
 _UPPER_BODY = slice(h.SPINE, h.THIGH[0])
 _TWITCH = 0.02  # s
-_MARGIN = 0.2  # s either side of anything but walking, running and standing
+_MARGIN = 0.35  # s either side of anything but walking, running and standing
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -70,7 +70,7 @@ class Database:
         model = skeleton or usable[0]
         rig = Rig.of(model)
         bare = h.without_fingers(rig.standard)
-        parts = [_grounded(standard.onto(clip, rig, FPS), bare) for clip in usable]
+        parts = [_tidied(standard.onto(clip, rig, FPS), bare) for clip in usable]
         names = [clip.name for clip in usable]
         labels = {tag: _named(names * (1 + mirror), tag, wanted) for tag, wanted in (tags or {}).items()}
         if mirror:
@@ -190,11 +190,15 @@ def usual_speed(database: Database, *, share: float = 0.5) -> float:
     return float(np.quantile(speeds, share))
 
 
-def _grounded(clip: Clip, bare: Skeleton) -> Clip:
-    """`clip` without fingers, and level with the ground where his toes rest on it: capture floors differ."""
+def _tidied(clip: Clip, bare: Skeleton) -> Clip:
+    """`clip` without fingers or twitches, and with his resting toes on the ground: capture floors differ."""
     root, rotations = clip.translations[:, h.HIPS], quaternions.continuous(clip.rotations[:, : h.BODY])
-    rotations[:, _UPPER_BODY] = _steadied(rotations[:, _UPPER_BODY])
-    toes = Clip.from_root(bare, root, rotations, fps=FPS).world_positions()[:, list(h.TOE)]
+    positions, turns = Clip.from_root(bare, root, rotations, fps=FPS).world_transforms()
+    # In the world's frame, because the spine often undoes a twitch of the hips.
+    turns[:, _UPPER_BODY] = _steadied(quaternions.continuous(turns[:, _UPPER_BODY]))
+    above = quaternions.inverse(turns[:, h.PARENTS[_UPPER_BODY]])
+    rotations[:, _UPPER_BODY] = quaternions.multiply(above, turns[:, _UPPER_BODY])
+    toes = positions[:, list(h.TOE)]
     heights = toes[..., 1] - contacts.standing_toe_heights(bare)
     resting = (contacts.speeds(toes, FPS) < 0.4 * contacts.PLANTED_SPEED) & (np.abs(heights) < 0.1)
     floor = np.median(heights[resting]) if resting.any() else 0.0

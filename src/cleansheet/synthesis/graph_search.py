@@ -26,7 +26,7 @@ _LOOK_AHEAD = 0.5  # s for which a walk is imagined to play on when it is ranked
 _HEADING_COST = 0.05  # for each squared radian
 _PACE_COST = 0.2  # for each squared share by which the speed is off
 _CUT_COST, _DISTANCE_COST = 0.01, 6.0  # for a transition, and for each squared metre between its poses
-_TUMBLE_COST = 10.0  # for not being on foot
+_TUMBLE_COST = 2.0  # for each frame that is not on foot
 _CELL = (0.12, 0.1, 0.5)  # m across, rad and m along, within which two walks at one frame are one
 
 
@@ -35,6 +35,7 @@ def search_route(graph: "MotionGraph", route: Route, speed: float, tolerance: fl
     database = graph.database
     track, ends = database.track, run_ends(database, graph.kept)
     ahead = future(database, np.array([_LOOK_AHEAD]))[:, 0]
+    off_foot = np.cumsum(~database.on_foot)
     frames = np.flatnonzero(graph.kept)[:: 1 + int(graph.kept.sum()) // (10 * _BEAM)]
     places = np.tile(route.at(0.0), (len(frames), 1))
     progress, costs = np.zeros((2, len(frames)))
@@ -47,7 +48,8 @@ def search_route(graph: "MotionGraph", route: Route, speed: float, tolerance: fl
         places = tracks.compose(places, tracks.between(track[targets], track[frames]))
         reached, offsets, errors = _project(route, places, progress[walks] + stride_length)
         pace = (reached - progress[walks]) / stride_length - 1.0
-        charges += _PACE_COST * pace**2 + _TUMBLE_COST * ~database.on_foot[frames]
+        tumbles = off_foot[sources] - off_foot[starts] + off_foot[frames] - off_foot[targets]
+        charges += _PACE_COST * pace**2 + _TUMBLE_COST * tumbles
         costs = costs[walks] + charges + errors
         coming = _project(route, tracks.compose(places, ahead[frames]), reached + speed * _LOOK_AHEAD)[2]
         alive = np.flatnonzero(np.abs(offsets[:, 0]) < tolerance)

@@ -28,12 +28,12 @@ _RUN_OUT = 15  # Frames that must follow one for it to be cut to.
 _LONGEST_STEP = 1 / 30  # s; a longer step is taken in parts
 _LOYALTY = 0.6  # Cost by which another frame must beat the one that is playing.
 _NEARBY = 12  # Frames; a cut this short within a clip is a stutter.
-_CORRECTION, _MOST_CORRECTION = 2.5, 0.9  # 1/s and rad/s at which he is turned where the clips fall short
+_CORRECTION, _MOST_CORRECTION = 5.0, 0.9  # 1/s and rad/s at which he is turned where the clips fall short
 _STOPPING = 1.3  # m/s below which he can come to a halt in a step or two
 _BRAKING = 1.6  # m/s², on the way to a goal
 _NEAR_GOAL = 0.6  # m within which he shuffles onto it
 _SHUFFLE = 1.0  # m/s
-_SET_OFF = math.radians(50.0)  # He turns on the spot until he faces this near the way to go.
+_SET_OFF = math.radians(70.0)  # He turns on the spot until he faces this near the way to go.
 _STUCK = 4.0  # s without headway after which a route is given up
 _AT_EASE = {"arm_abduct": 8, "elbow": 15, "hip_flex": 6, "hip_abduct": 3, "knee": 12, "ankle": 6}
 
@@ -142,7 +142,7 @@ class Matcher:
         self._wait -= dt
         if not isinstance(motion, Cursor) or self._wait <= 0.0 or self._runs_out(motion.frame):
             motion = self._match(steps)
-        wanted, given = steps[1], self._futures[motion.frame, 1]
+        wanted, given = steps[0], self._futures[motion.frame, 0]
         miss = facing.wrapped(math.atan2(wanted[0], wanted[2]) - math.atan2(given[0], given[2]))
         turn = min(max(_CORRECTION * miss, -_MOST_CORRECTION), _MOST_CORRECTION)
         x, heading, z = motion.here

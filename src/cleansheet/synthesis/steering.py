@@ -14,7 +14,7 @@ from cleansheet.synthesis.features import HORIZONS
 from cleansheet.synthesis.route import Route
 
 _HALF_LIFE = 0.35  # s in which half of a change of speed or heading is made
-_REJOIN = 0.45  # s in which half of the way back to a route is made
+_REJOIN = 0.3  # s in which half of the way back to a route is made
 _SUBSTEPS = 4  # between one horizon and the next
 
 
