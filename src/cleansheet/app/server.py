@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import viser
 
+from cleansheet.app import bridge
 from cleansheet.errors import require_number
 
 HOST = "127.0.0.1"
@@ -29,6 +30,7 @@ def serve(title: str, *, port: int = DEFAULT_PORT, browser: bool = False) -> Ite
     with contextlib.redirect_stdout(io.StringIO()):  # viser prints a banner, even when not verbose.
         server = viser.ViserServer(host=HOST, port=port, label=title, verbose=False)
     try:
+        bridge.forbid_sharing(server)
         server.scene.set_up_direction("+y")
         server.gui.configure_theme(
             dark_mode=True, show_logo=False, show_share_button=False, brand_color=_ACCENT

@@ -1,0 +1,60 @@
+"""Our own scripts in viser's page, and messages to and from them.
+
+viser's API poses a skin with two messages for each bone of each material, and has no textures on it and
+nothing drawn over the canvas. This module and the scripts are all that touches viser's private parts.
+"""
+
+import dataclasses
+import json
+import weakref
+from collections.abc import Callable
+from importlib import resources
+from typing import Any
+
+import viser
+from viser import _messages
+
+_installed: "weakref.WeakSet[viser.ViserServer]" = weakref.WeakSet()
+
+
+@dataclasses.dataclass
+class RunJavascriptMessage(_messages.RunJavascriptMessage):
+    """viser keeps every script for tabs yet to open. Of these it keeps the last with each key.
+
+    The page knows a message by its class's name.
+    """
+
+    key: str
+
+    def redundancy_key(self) -> str:
+        return f"cleansheet:{self.key}"
+
+
+@dataclasses.dataclass
+class CleansheetMessage(_messages.Message, include_in_scene_serialization=False):
+    """What a script gave to `cleansheet.send`."""
+
+    data: Any
+
+
+def run(server: viser.ViserServer, key: str, source: str) -> None:
+    """Run JavaScript in every tab. A tab that opens later runs the last `source` of each `key`."""
+    if server not in _installed:
+        _installed.add(server)
+        run(server, "bridge", resources.files("cleansheet.app").joinpath("bridge.js").read_text("utf-8"))
+    server._websock_server.queue_message(RunJavascriptMessage(source, key))
+
+
+def call(server: viser.ViserServer, function: str, *arguments: object, key: str = "") -> None:
+    """Call `cleansheet.<function>` in the page. The arguments go as JSON, so text stays text."""
+    run(server, f"{function}:{key}", f"cleansheet.{function}(...{json.dumps(arguments)})")
+
+
+def listen(server: viser.ViserServer, receive: Callable[[Any], None]) -> None:
+    """Have `receive` called, on the server's thread, with whatever a page sends. It must not block."""
+    server._websock_server.register_handler(CleansheetMessage, lambda _, message: receive(message.data))
+
+
+def forbid_sharing(server: viser.ViserServer) -> None:
+    """With its button hidden, viser would still open a public tunnel for a page that asked."""
+    server._websock_server.unregister_handler(_messages.ShareUrlRequest)

@@ -1,0 +1,73 @@
+"""What is written over the picture. The page's half is in `page/`."""
+
+from dataclasses import asdict
+from importlib import resources
+from typing import Any
+
+import viser
+
+from cleansheet.app import bridge
+from cleansheet.app.game.session import SHOTS, Game
+from cleansheet.football.goal import Goal
+from cleansheet.football.shot import PENALTY_SPOT
+
+
+class Hud:
+    """Sends each part of the display when it changes."""
+
+    def __init__(self, server: viser.ViserServer, goal: Goal) -> None:
+        self._server = server
+        self._sent: dict[str, object] = {}
+        files = {
+            file.name: file.read_text("utf-8")
+            for file in resources.files(__package__).joinpath("page").iterdir()
+        }
+        bridge.run(server, "game", "\n".join(files[f"{name}.js"] for name in ("camera", "aim", "hud")))
+        bridge.call(server, "start", files["hud.html"], files["hud.css"], asdict(goal))
+
+    def set(self, part: str, value: object) -> None:
+        if part not in self._sent or self._sent[part] != value:
+            self._sent[part] = value
+            bridge.call(self._server, "show", part, value, key=part)
+
+    def show(self, game: Game) -> None:
+        take, head = game.take, game.playhead
+        self.set("score", scoreboard(game))
+        self.set("verdict", _verdict(game))
+        self.set(
+            "play",
+            {
+                "spot": game.spot,
+                "penalty": game.spot == PENALTY_SPOT,
+                "open": not game.in_doubt,
+                "taken": take is not None,
+                "waiting": game.waiting is not None,
+            },
+        )
+        self.set(
+            "replay", take and head and asdict(head) | {"duration": take.duration, "focus": _focus(game)}
+        )
+
+
+def scoreboard(game: Game) -> dict[str, Any]:
+    goals = game.results.count("goal")
+    stopped, final = len(game.results) - goals, ""
+    if len(game.results) == SHOTS:
+        final = f"You win {goals}-{stopped}" if goals > stopped else f"The keeper wins {stopped}-{goals}"
+    return {"goals": goals, "stopped": stopped, "results": list(game.results), "shots": SHOTS, "final": final}
+
+
+def _verdict(game: Game) -> dict[str, Any] | None:
+    take = game.take
+    if take is None or take.verdict is None:
+        return None
+    figures = list(take.verdict.figures)
+    if take.rival_verdict and game.rival:
+        figures.append(f"{game.rival.engine} ghost: {take.rival_verdict.outcome}")
+    return vars(take.verdict) | {"figures": figures, "fresh": game.in_play}
+
+
+def _focus(game: Game) -> list[float]:
+    """The ground under his hips, for a camera that follows him."""
+    x, _, z = game.moment.frame.body[0, 4:].round(2).tolist()
+    return [x, 0.0, z]

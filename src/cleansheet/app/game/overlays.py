@@ -1,0 +1,219 @@
+"""What is drawn over the game to show how the keeper works."""
+
+import colorsys
+from collections.abc import Collection
+
+import numpy as np
+import viser
+from numpy.typing import NDArray
+
+from cleansheet.app.actor import Actor, Color
+from cleansheet.app.game.take import Moment
+from cleansheet.football.goal import Goal
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.curves import value_at
+from cleansheet.geometry.surfaces import rod, sphere
+from cleansheet.keeper.build import Build
+from cleansheet.keeper.coverage import coverage
+from cleansheet.keeper.keeper import Keeper
+from cleansheet.keeper.warp.dive import Dive
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.character import Character, Material
+from cleansheet.motion.clip import Pose
+from cleansheet.motion.props import rigid_mesh
+from cleansheet.synthesis import facing
+
+OVERLAYS = {
+    "Zones": "Which save the warp engine makes for each part of the goal. Dark: two hands do not reach.",
+    "Reference clip": "The save as it was before the warp engine bent it.",
+    "Curves": "The path of his centre of mass, before and after the edit.",
+    "Colliders": "What the ball can hit.",
+    "IK targets": "Where each hand is being sent.",
+    "Centre of mass": "With a plumb line to the ground.",
+    "Ground forces": "Under each foot, on the physics engine. A metre is 1000 N.",
+    "Controller": "The state or controller in charge.",
+}
+Legend = list[tuple[str, Color]]
+
+_BEFORE, _AFTER, _CAPSULES = (120, 200, 255), (255, 214, 64), (255, 255, 255)
+_TARGETS, _CENTRE, _FORCES = (255, 80, 200), (255, 255, 255), (255, 90, 60)
+_NEWTONS = 1000.0  # to the metre
+_IN_REACH = 0.02  # m
+_CURVE_STEP = 0.04  # s
+
+
+class Overlays:
+    """For one keeper. Each is built when it is first switched on."""
+
+    def __init__(self, server: viser.ViserServer, keeper: Keeper, goal: Goal) -> None:
+        self._server, self._keeper, self._goal = server, keeper, goal
+        self._actors: dict[str, Actor] = {}
+        self._zones: tuple[viser.ImageHandle, Legend] | None = None
+        self._drawn: Dive | None = None
+        scene, nothing = server.scene, np.zeros((1, 2, 3))
+        self._before, self._after, self._plumb, self._forces = (
+            scene.add_line_segments(f"/xray/{name}", nothing, color, thickness=width, visible=False)
+            for name, color, width in (
+                ("before", _BEFORE, 0.025),
+                ("after", _AFTER, 0.025),
+                ("plumb", _CENTRE, 0.012),
+                ("forces", _FORCES, 0.045),
+            )
+        )
+        self._centre, *self._targets = (
+            scene.add_icosphere(
+                f"/xray/{name}", 0.05, color, subdivisions=2, cast_shadow=False, visible=False
+            )
+            for name, color in (("centre", _CENTRE), ("left", _TARGETS), ("right", _TARGETS))
+        )
+
+    def remove(self) -> None:
+        for actor in self._actors.values():
+            actor.remove()
+        if self._zones:
+            self._zones[0].remove()
+
+    def show(self, moment: Moment, on: Collection[str], *, dive: Dive | None) -> Legend:
+        """Draw those that are `on`, and return their key. `dive` is the last shot's save."""
+        pose, build = moment.frame.body, self._keeper.build
+        legend = self._show_zones("Zones" in on)
+        self._show_bodies(moment, on)
+        self._show_curves(dive if "Curves" in on else None)
+        targets = moment.hand_targets if "IK targets" in on else None
+        for side, marker in enumerate(self._targets):
+            marker.visible = targets is not None
+            if targets is not None:
+                marker.position = targets[side]
+        self._centre.visible = self._plumb.visible = "Centre of mass" in on
+        if self._centre.visible:
+            self._centre.position = x, y, z = body.centre_of_mass(pose, build.masses)
+            self._plumb.points = np.array([[(x, y, z), (x, 0.0, z)]], dtype=np.float32)
+        forces = moment.ground_forces if "Ground forces" in on else None
+        self._forces.visible = forces is not None
+        if forces is not None:
+            feet = 0.5 * (pose[list(h.FOOT), 4:] + pose[list(h.TOE), 4:])
+            self._forces.points = np.stack([feet, feet + forces / _NEWTONS], axis=1).astype(np.float32)
+
+        warps = self._keeper.engine != "physics"
+        unused = "" if warps else " (warp engine only)"
+        keys = {
+            "Reference clip": [(f"reference clip{unused}", _BEFORE)],
+            "Curves": [(f"path before the edit{unused}", _BEFORE), (f"path after it{unused}", _AFTER)],
+            "IK targets": [("hand targets", _TARGETS)],
+            "Centre of mass": [("centre of mass", _CENTRE)],
+            "Ground forces": [("ground forces" + " (physics engine only)" * warps, _FORCES)],
+        }
+        return legend + [key for name, entries in keys.items() if name in on for key in entries]
+
+    def _show_zones(self, shown: bool) -> Legend:
+        if shown and self._zones is None:
+            picture, legend = zone_map(self._keeper, self._goal)
+            place = (0.0, 0.5 * self._goal.height, -0.3)
+            image = self._server.scene.add_image(
+                "/overlays/zones",
+                picture,
+                *self._goal.size,
+                position=place,
+                cast_shadow=False,
+                receive_shadow=False,
+            )
+            self._zones = image, legend
+        if self._zones:
+            self._zones[0].visible = shown
+        return self._zones[1] if shown and self._zones else []
+
+    def _show_bodies(self, moment: Moment, on: Collection[str]) -> None:
+        keeper, poses = self._keeper, {}
+        if "Reference clip" in on:
+            self._add_actor("reference", keeper.character, _BEFORE)
+            if moment.dive:
+                poses["reference"] = keeper.cast.pose(reference_body(moment.dive, moment.dive_time), 0.0)
+        if "Colliders" in on:
+            if "colliders" not in self._actors:
+                self._add_actor("colliders", colliders(keeper.build), _CAPSULES)
+            poses["colliders"] = _pose_of(moment.frame.body, keeper.build)
+        for name, actor in self._actors.items():
+            actor.visible = name in poses
+            if name in poses:
+                actor.pose(poses[name])
+
+    def _add_actor(self, name: str, character: Character, color: Color) -> None:
+        if name not in self._actors:
+            parent = "xray" if name == "colliders" else "overlays"
+            self._actors[name] = Actor(self._server, f"/{parent}/{name}", character, ghost=color)
+
+    def _show_curves(self, dive: Dive | None) -> None:
+        self._before.visible = self._after.visible = dive is not None
+        if dive and dive is not self._drawn:
+            self._drawn = dive
+            self._before.points, self._after.points = (
+                polyline(path) for path in centre_paths(dive, self._keeper.build)
+            )
+
+
+def rehearse(moment: Moment, build: Build) -> None:
+    """Call the overlays' kernels, so that none is compiled when it is switched on."""
+    body.centre_of_mass(moment.frame.body, build.masses)
+    _pose_of(moment.frame.body, build)
+    if moment.dive:
+        reference_body(moment.dive, moment.dive_time)
+        centre_paths(moment.dive, build)
+
+
+def polyline(points: Floats) -> NDArray[np.float32]:
+    return np.stack([points[:-1], points[1:]], axis=1).astype(np.float32)
+
+
+def reference_body(dive: Dive, time: float) -> Floats:
+    """The unedited clip, at the point that the dive has reached at `time`."""
+    pose, clip = np.empty((h.BODY, 7)), dive.move.clip
+    body.sample(pose, clip.translations, clip.rotations, value_at(dive.curves.clock, time) * clip.fps)
+    facing.move(pose, dive.place)
+    return pose
+
+
+def centre_paths(dive: Dive, build: Build) -> tuple[Floats, Floats]:
+    """The centre of mass through the whole save: in the reference, and as edited."""
+    after = [
+        body.centre_of_mass(pose, build.masses)
+        for pose in dive.poses(np.arange(0.0, dive.duration, _CURVE_STEP))
+    ]
+    before = [facing.to_world(dive.place, (x, y, z)) for x, y, z in dive.move.centres.tolist()]
+    return np.array(before), np.array(after)
+
+
+def colliders(build: Build) -> Character:
+    """His capsules, skinned to the skeleton of `build`."""
+    places, turns = build.skeleton.rest_transforms()
+    shape, surfaces = build.shape, []
+    for joint, ends, radius in zip(shape.joints, shape.ends, shape.radii, strict=True):
+        start, end = places[joint] + quaternions.rotate(turns[joint], ends)
+        surfaces += [rod(start, end, [(0, radius), (1, radius)], sides=12)]
+        surfaces += [sphere(start, radius, sides=12), sphere(end, radius, sides=12)]
+    mesh = rigid_mesh(surfaces, Material(), joints=np.repeat(shape.joints, 3).tolist())
+    return Character(build.skeleton, (mesh,))
+
+
+def zone_map(keeper: Keeper, goal: Goal) -> tuple[NDArray[np.uint8], Legend]:
+    """An RGBA picture of the goal's mouth from the ground up, and its key."""
+    covered = coverage(keeper, goal)
+    used = np.unique(covered.saves).tolist()
+    palette = np.zeros((len(covered.names), 4))
+    for rank, save in enumerate(used):  # Steps of the golden ratio keep any number of hues apart.
+        palette[save] = *colorsys.hsv_to_rgb(0.618 * rank % 1.0, 0.45 + 0.4 * (rank % 2), 255.0), 170.0
+    picture = palette[covered.saves]
+    picture[covered.short > _IN_REACH, :3] *= 0.45
+    legend = []
+    for save in used:
+        red, green, blue, _ = palette[save].astype(int).tolist()
+        legend.append((covered.names[save] + " (yours)" * covered.from_clips[save], (red, green, blue)))
+    return picture.repeat(8, axis=0).repeat(8, axis=1).astype(np.uint8), legend
+
+
+def _pose_of(pose: Floats, build: Build) -> Pose:
+    translations, rotations = build.skeleton.offsets.copy(), np.empty((h.BODY, 4))
+    translations[h.HIPS] = pose[h.HIPS, 4:]
+    body.to_local(pose, rotations)
+    return Pose(build.skeleton, translations, rotations)

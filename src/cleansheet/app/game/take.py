@@ -1,0 +1,96 @@
+"""One shot as it was played, with all that the overlays show of it."""
+
+from dataclasses import dataclass, field, replace
+
+from cleansheet.app.game.verdict import Verdict
+from cleansheet.formats import encode
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.frame import Frame, between
+from cleansheet.keeper.match import Match
+from cleansheet.keeper.referee import Event
+from cleansheet.keeper.replay import FPS, Replay
+from cleansheet.keeper.warp.dive import Dive
+from cleansheet.keeper.warp.engine import WarpEngine
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Moment:
+    """A frame, and what the engine had in mind then."""
+
+    frame: Frame
+    rival: Frame | None
+    """The other engine's frame, when two are compared."""
+    hand_targets: Floats | None
+    ground_forces: Floats | None
+    dive: Dive | None
+    """The warped save, while he is making it."""
+    dive_time: float
+
+    @classmethod
+    def after_step(cls, match: Match, rival: Match | None, dt: float) -> "Moment":
+        frame, engine = match.step(dt), match.engine
+        dive = engine.dive if isinstance(engine, WarpEngine) and engine.activity == "save" else None
+        targets, forces = (getattr(engine, name, None) for name in ("hand_targets", "ground_forces"))
+        return cls(
+            frame=frame,
+            rival=rival.step(dt) if rival else None,
+            hand_targets=None if targets is None else targets.copy(),
+            ground_forces=None if forces is None else forces.copy(),
+            dive=dive,
+            dive_time=dive.time if dive else 0.0,
+        )
+
+
+@dataclass(eq=False)
+class Take:
+    """Grows by a moment every frame until the keeper is up again, and then has a `replay`."""
+
+    moments: list[Moment]
+    events: list[Event] = field(default_factory=list)
+    dive: Dive | None = None
+    """The last that the warp engine planned."""
+    verdict: Verdict | None = None
+    rival_verdict: Verdict | None = None
+    replay: Replay | None = None
+
+    @property
+    def start(self) -> float:
+        """On the match's clock."""
+        return self.moments[0].frame.time
+
+    @property
+    def duration(self) -> float:
+        return (len(self.moments) - 1) / FPS
+
+    def add(self, moment: Moment) -> None:
+        self.moments.append(moment)
+        self.events += moment.frame.events
+        self.dive = moment.dive or self.dive
+
+    def at(self, time: float) -> Moment:
+        """The moment `time` seconds in, blended between frames so that slow motion is smooth."""
+        index = min(int(time * FPS), len(self.moments) - 2)
+        before, after, share = self.moments[index], self.moments[index + 1], time * FPS - index
+        return replace(
+            before,
+            frame=_blend(before.frame, after.frame, share),
+            rival=before.rival and after.rival and _blend(before.rival, after.rival, share),
+            dive_time=before.dive_time + share / FPS,
+        )
+
+    def glb(self) -> bytes:
+        """The finished save, as `cleansheet save` writes it."""
+        assert self.replay is not None
+        props = [self.replay.ball_prop()]
+        return encode(self.replay.clip, ".glb", character=self.replay.character, props=props)
+
+
+def _blend(before: Frame, after: Frame, share: float) -> Frame:
+    return replace(
+        before,
+        time=before.time + share * (after.time - before.time),
+        ball=before.ball + share * (after.ball - before.ball),
+        ball_rotation=quaternions.slerp(before.ball_rotation, after.ball_rotation, share),
+        body=between(before.body, after.body, share),
+    )

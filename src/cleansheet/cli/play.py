@@ -1,0 +1,35 @@
+"""`cleansheet play`: the penalty game, in the browser."""
+
+import contextlib
+from typing import Annotated
+
+import typer
+
+from cleansheet.cli import output
+from cleansheet.cli.options import KeeperOptions, with_keeper
+
+
+@with_keeper
+def play(
+    options: KeeperOptions,
+    port: Annotated[int, typer.Option(metavar="N", help="If it is busy, the next free one is used.")] = 8080,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Take penalties and free kicks against the keeper, in your browser."""
+    from cleansheet.app.game.run import GamePage
+    from cleansheet.app.server import serve, ticks
+
+    console = output.console(stderr=True)
+    goal, keeper = options.make_goal(), options.make_keeper()
+    with (
+        serve("cleansheet", port=port, browser=not no_browser) as server,
+        contextlib.closing(GamePage(server, keeper, goal=goal, seed=options.seed)) as page,
+    ):
+        clock = ticks()
+        with console.status("Warming up. The first run compiles the keeper, and later ones start quickly."):
+            while page.game is None:
+                next(clock)
+                page.tick()
+        console.print("Ready.")
+        for _ in clock:
+            page.tick()
