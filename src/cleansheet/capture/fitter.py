@@ -1,0 +1,97 @@
+"""The one skeleton fitter: the pose that best agrees with each segment's own frame and with the points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cleansheet.capture.subject import Subject
+from cleansheet.editing.human_limits import BOUNDS
+from cleansheet.editing.whole_body import BodySolver, Reached
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.clip import Clip
+from cleansheet.motion.contacts import standing_toe_heights
+
+# What was measured happened, so the limits are wider than an animator's, and ball joints have none.
+_BALLS = (h.HIPS, *h.ARM, *h.THIGH)
+_LIMITED = [joint for joint in range(h.BODY) if joint not in _BALLS]
+LIMITS = 1.6 * BOUNDS
+LIMITS[:, [*h.FOREARM, *h.SHIN]] = 1.12 * BOUNDS[:, [*h.FOREARM, *h.SHIN]]
+LIMITS[:, list(h.TOE)] = 0.0
+LIMITS[:, list(_BALLS)] = BOUNDS[:, :1]
+
+# Joints with no frame of their own lie this share of the way between two that have.
+_BETWEEN = {
+    h.SPINE: (h.HIPS, h.CHEST, 1 / 3),
+    h.SPINE1: (h.HIPS, h.CHEST, 2 / 3),
+    h.NECK: (h.CHEST, h.HEAD, 1 / 2),
+}
+_SETTLE = 0.002  # of a point's weight: enough for a frame to decide only what the points leave open
+_ITERATIONS = 8
+
+
+def fit(
+    subject: Subject,
+    root: Floats,
+    frames: Floats,
+    *,
+    fps: float,
+    positions: Floats | None = None,
+    weights: Floats | None = None,
+) -> Reached[Clip]:
+    """The subject's skeleton, started at `root` (frames, 3) with its segments' world rotations `frames`.
+
+    A segment whose frame is NaN follows its neighbours. With `positions` (frames, points, 3) and their
+    `weights` (frames, points), the points decide and the frames only settle what is left.
+    """
+    turns, count = _completed(frames), len(subject.segments)
+    local = quaternions.identity(len(turns), len(subject.skeleton))
+    local[:, : h.BODY] = turns
+    local[:, 1 : h.BODY] = quaternions.multiply(
+        quaternions.inverse(turns[:, h.PARENTS[1 : h.BODY]]), turns[:, 1:]
+    )
+    within = np.clip(quaternions.to_rotvec(local[:, _LIMITED]), *LIMITS[:, _LIMITED])
+    local[:, _LIMITED] = quaternions.from_rotvec(within)
+    trust = np.where(np.isnan(frames[0, :, 0]), 0.01, 1.0 if positions is None else _SETTLE)
+    trust[list(_BETWEEN)] = np.maximum(trust[list(_BETWEEN)], 0.05)
+    # A hand or a foot with nothing on it rides on its limb, and has no say.
+    oriented = [j for j in range(h.BODY) if j in (*_BETWEEN, *h.SHOULDER) or not np.isnan(frames[0, j, 0])]
+    every = np.ones((len(turns), count + len(oriented)))
+    every[:, :count], every[:, count:] = 1.0 if weights is None else weights, trust[oriented]
+    solver = BodySolver(
+        subject.skeleton,
+        points=[(h.ROLES[j], point) for j, point in zip(subject.segments, subject.local, strict=True)],
+        orientations=[h.ROLES[joint] for joint in oriented],
+        limits={h.ROLES[joint]: (LIMITS[0, joint], LIMITS[1, joint]) for joint in _LIMITED},
+        iterations=_ITERATIONS,
+    )
+    start = Clip.from_root(subject.skeleton, root, local, fps=fps)
+    return solver.solve_clip(
+        start, positions=positions, rotations=turns[:, oriented], weights=every, memory=1.0
+    )
+
+
+def _completed(frames: Floats) -> Floats:
+    turns, known = frames.copy(), ~np.isnan(frames[0, :, 0])
+    for joint in np.flatnonzero(~known):
+        first, last, share = _BETWEEN.get(int(joint), (0, joint, 0.0))
+        if known[last]:
+            turns[:, joint] = quaternions.slerp(turns[:, first], turns[:, last], share)
+        else:
+            turns[:, joint] = turns[:, h.PARENTS[joint]]
+    return turns
+
+
+def with_bent_toes(clip: Clip) -> Clip:
+    """`clip` with each toe, which nothing measures, bent up as far as the ground makes it."""
+    places, turns = clip.world_transforms()
+    rotations = clip.rotations.copy()
+    for toe, floor in zip(h.TOE, standing_toe_heights(clip.skeleton), strict=True):
+        axes = quaternions.to_matrix(turns[:, toe])
+        room = np.clip((places[:, toe, 1] - floor) / clip.skeleton.tips[toe, 2], 0.0, 1.0)
+        dip = np.arcsin(np.clip(-axes[:, 1, 2], -1.0, 1.0)) - np.arcsin(room)
+        # Only a foot with its sole toward the ground can stand on its toes.
+        bend = np.clip(dip, 0.0, -BOUNDS[0, toe, 0]) * np.clip(1.0 + 3.0 * axes[:, 1, 1], 0.0, 1.0)
+        rotations[:, toe] = quaternions.from_rotvec(np.outer(bend, (-1.0, 0.0, 0.0)))
+    return replace(clip, rotations=rotations)

@@ -1,0 +1,1 @@
+"""Readers of raw measurements: markers, keypoints, cameras and inertial sensors."""
