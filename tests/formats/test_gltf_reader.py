@@ -140,6 +140,16 @@ def test_a_missing_texture_is_only_a_warning(tmp_path):
     np.testing.assert_allclose(mesh.uvs[0], (0.5, -2.0))
 
 
+def test_what_a_mesh_loses_is_said(tmp_path):
+    file = Gltf({"mesh": 0})
+    file.mesh({"COLOR_0": file.accessor(np.eye(3))}, targets=[{"POSITION": file.accessor(np.eye(3))}])
+    with (
+        pytest.warns(InputWarning, match="morph targets"),
+        pytest.warns(InputWarning, match="vertex colours"),
+    ):
+        assert len(load_character(file.save(tmp_path)).meshes) == 1
+
+
 def test_takes_are_chosen_by_name_or_index(tmp_path):
     file = arm().animate(0, "translation", [0], [(1, 0, 0)], name="Dive")
     path = file.animate(1, "translation", [0], [(2, 0, 0)], name="Catch").save(tmp_path)
@@ -189,6 +199,7 @@ def test_a_buffer_outside_the_folder_is_refused(tmp_path, uri):
         (arm().animate(0, "scale", [1, 0], np.ones((2, 3))), "times that go backwards"),
         (arm().animate(0, "scale", [0, 1], np.ones((3, 3))), "count is 3 where 2"),
         (arm().animate(0, "scale", [0], [(1, np.nan, 1)]), "not a usable number"),
+        (arm().animate(0, "Scale", [0], [(1, 1, 1)]), "path should be translation"),
         (Gltf(), "no skeleton and no mesh"),
     ],
 )

@@ -1,5 +1,6 @@
 """Reading any supported file by its extension. Each reader is imported when first needed."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cleansheet.errors import InputError, require_number
@@ -8,6 +9,7 @@ from cleansheet.formats.asset import Asset
 from cleansheet.formats.space import Units, metres_per_unit, up_axis
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
+from cleansheet.motion.roles_file import roles_beside, with_roles
 
 READABLE = (".bvh", ".glb", ".gltf", ".vrm", ".fbx", ".amc", ".asf")
 
@@ -19,11 +21,13 @@ def read_asset(
     up: str | None = None,
     fps: float | None = None,
     skeleton: PathLike | None = None,
+    roles: PathLike | None = None,
 ) -> Asset:
     """Everything in a file, in metres with Y up.
 
     `units` and `up` override what the file states or suggests. `fps` is the rate at which the frames of
     BVH and AMC play, and at which the curves of glTF and FBX are sampled. `skeleton` names an AMC's ASF.
+    `roles` is a TOML file of humanoid roles; `NAME.roles.toml` beside the file is used without asking.
     """
     units = None if units is None else metres_per_unit(units)
     up = None if up is None else up_axis(up)
@@ -31,19 +35,27 @@ def read_asset(
     suffix = Path(path).suffix.lower()
     if suffix == ".c3d":
         raise InputError(
-            f"{path} is C3D, which holds markers and no skeleton. "
-            "Solve it in your capture software and export BVH or FBX."
+            f"{path} is C3D, which holds markers and no skeleton. Make a clip of it with `cleansheet solve`."
         )
     if suffix not in READABLE:
         raise InputError(f"{path} is not a kind of file that cleansheet reads. Use {', '.join(READABLE)}.")
     if skeleton is not None and suffix != ".amc":
         raise InputError(f"{path} has its own skeleton. Only an AMC file takes one: leave --skeleton out.")
     try:
-        return _read(path, suffix, units, up, fps, skeleton)
+        asset = _read(path, suffix, units, up, fps, skeleton)
     except InputError as error:
         if Path(path).name in str(error):
             raise
         raise InputError(f"{path}: {error}") from error
+    if (roles := roles or roles_beside(path)) is None:
+        return asset
+    mapped = with_roles(asset.skeleton, roles)
+    return replace(
+        asset,
+        skeleton=mapped,
+        character=asset.character and replace(asset.character, skeleton=mapped),
+        clips=tuple(replace(clip, skeleton=mapped) for clip in asset.clips),
+    )
 
 
 def load(

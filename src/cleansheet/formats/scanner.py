@@ -123,7 +123,7 @@ def _spaced_numbers(
 
 @kernel
 def _gather(text: Text, at: int, words: Ints) -> tuple[int, int]:
-    """Note the words that follow on this line, each with its last 16 bytes. Returns how many, and their end."""
+    """Note the next words on this line, each with its last 16 bytes. Returns how many, and their end."""
     count = 0
     for block in range(at, min(at + _RUN, len(text) - _BLOCK) if at >= 16 else 0, _BLOCK):
         gaps = 0

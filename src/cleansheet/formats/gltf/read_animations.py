@@ -37,7 +37,9 @@ def targets(animation: Item) -> dict[Target, Item]:
     samplers, found = animation.children("samplers"), {}
     for channel in animation.children("channels"):
         target = channel.child("target")
-        if "node" in target and (path := target.get("path", str)) in AT_REST:
+        if "node" in target and (path := target.get("path", str)) not in ("weights", "pointer"):
+            if path not in AT_REST:
+                raise target.fault("should be translation, rotation, scale or weights", "path")
             if (sampler := channel.size("sampler")) >= len(samplers):
                 raise channel.fault("refers to a sampler that is not there")
             found[target.index("node", "nodes"), path] = samplers[sampler]

@@ -31,9 +31,22 @@ def read_meshes(scene: Scene, storage: Storage) -> tuple[Mesh, ...]:
         limits.TRIANGLES.check(corners // 3, primitive.source)
         limits.NODES.check(len(parts), primitive.source)
         parts.append((index, primitive))
+    _warn_of_losses([primitive for _, primitive in parts], storage)
     materials: dict[int, Material] = {}
     meshes = (_mesh(scene, index, primitive, storage, materials) for index, primitive in parts)
     return tuple(mesh for mesh in meshes if mesh is not None)
+
+
+def _warn_of_losses(primitives: list[Item], storage: Storage) -> None:
+    losses = {}
+    for primitive in primitives:
+        attributes = primitive.child("attributes")
+        if primitive.get("targets", list, []):
+            losses["morph targets"] = primitive.source
+        if "COLOR_0" in attributes and (storage.floats(attributes, "COLOR_0", (3, 4)) < 0.99).any():
+            losses["vertex colours"] = primitive.source
+    for loss, source in losses.items():
+        warnings.warn(f"{source} has {loss}, which are left out.", InputWarning, stacklevel=2)
 
 
 def _primitives(scene: Scene) -> Iterator[tuple[int, Item]]:
