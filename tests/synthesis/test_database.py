@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from synthesis.walkers import database, foreign, track, walk
 
 from cleansheet import synthesis
 from cleansheet.errors import InputError
 from cleansheet.motion import humanoid as h
 from cleansheet.synthesis import Database, Route, follow, load_database, store, write_database
 from cleansheet.synthesis.database import clips_of
-from synthesis.walkers import database, foreign, track, walk
 
 
 def test_mirror_images_turn_the_other_way_and_share_tags():
@@ -52,7 +52,7 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(store, "VERSION", 2)
         write_database(Database.of([walk(duration=0.5)]), file)
-    with pytest.raises(InputError, match="version 2 motion database. Upgrade"):
+    with pytest.raises(InputError, match=r"version 2 motion database\. Upgrade"):
         load_database(file)
     whole = file.read_bytes()
     np.savez(file, version=1, index="{}")
@@ -65,7 +65,7 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path, monkeypatch):
 def test_mistakes_are_named():
     with pytest.raises(InputError, match="needs a clip of at least"):
         Database.of([walk()[:3]])
-    with pytest.raises(InputError, match="'run' fits no clip. The clips are walk"):
+    with pytest.raises(InputError, match=r"'run' fits no clip\. The clips are walk"):
         Database.of([walk()], tags={"run": "sprint*"})
 
 

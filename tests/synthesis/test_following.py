@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from synthesis.walkers import database, elsewhere, foreign, track, walk
 
 from cleansheet.errors import InputError
 from cleansheet.formats import load
@@ -7,8 +8,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.contacts import foot_contacts
 from cleansheet.motion.quality import BOUNDS
 from cleansheet.motion.rig import measure
-from cleansheet.synthesis import Database, Route, bend, follow
-from synthesis.walkers import database, elsewhere, foreign, track, walk
+from cleansheet.synthesis import Database, Route, bend, follow, in_place
 
 METHODS = pytest.mark.parametrize("method", ["graph", "matching", "bend"])
 
@@ -56,6 +56,15 @@ def test_other_skeletons_and_rates_work_together(method):
     clip = follow(Database.of([first, elsewhere(walk(turn=0.6, fps=100.0))]), route, method=method)
     assert clip.skeleton is first.skeleton
     check(clip, route, skate=0.05)
+
+
+@METHODS
+@pytest.mark.parametrize("frames", [30, 31])
+def test_one_in_place_cycle_is_enough_for_a_straight_path(method, frames):
+    cycle, route = in_place(walk(fps=30.0))[45 : 45 + frames], Route([(0, 0), (4, 4)])
+    clip = follow(Database.of([cycle]), route, method=method)
+    check(clip, route, skate=0.05)
+    assert route.length / clip.duration == pytest.approx(1.2, abs=0.1)
 
 
 @pytest.mark.parametrize("length", [3.0, 12.0])

@@ -3,11 +3,11 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.ndimage import minimum_filter
+from synthesis.walkers import database, elsewhere, track, walk
 
 from cleansheet.errors import InputError
 from cleansheet.motion.rig import measure
 from cleansheet.synthesis import Database, MotionGraph, Route, distances
-from synthesis.walkers import database, elsewhere, track, walk
 
 
 def test_distance_ignores_where_he_is_and_repeats_with_the_stride():

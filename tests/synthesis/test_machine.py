@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from synthesis.walkers import DT, clip_of, elsewhere, foreign, pop, track, walk
 
 from cleansheet.errors import InputError
 from cleansheet.motion.rig import measure
 from cleansheet.synthesis import StateMachine, Transition
-from synthesis.walkers import DT, clip_of, elsewhere, foreign, pop, track, walk
 
 
 def machine(*transitions, **options):

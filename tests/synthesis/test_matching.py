@@ -2,12 +2,12 @@ import math
 
 import numpy as np
 import pytest
+from synthesis.walkers import DT, clip_of, database, track, walk
 
 from cleansheet.errors import InputError
 from cleansheet.motion.rig import measure
-from cleansheet.synthesis import Database, Matcher, Route, Weights, in_place
+from cleansheet.synthesis import Database, Matcher, Route, Weights
 from cleansheet.synthesis.steering import steer
-from synthesis.walkers import DT, clip_of, database, track, walk
 
 
 def velocity_after(matcher, velocity, seconds=4):
@@ -58,18 +58,18 @@ def test_tags_narrow_the_choice():
             velocity_after(matcher, (0.0, 1.0))
 
 
-def test_weights_trade_obedience_for_smoothness():
-    def speed(weights):
-        matcher = Matcher(database(), weights=weights)
-        matcher.follow(Route([(0, 0), (0, 1)]), speed=0.6)
-        return velocity_after(matcher, (0.0, 1.2), seconds=2)[1]
+def test_weights_decide_whether_he_obeys():
+    def gain(weights):
+        slow, fast = (velocity_after(Matcher(database(), weights=weights), (0, v))[1] for v in (0.6, 1.2))
+        return fast - slow
 
-    assert speed(Weights()) > 1.0 and speed(Weights(future_positions=0.0, future_headings=0.0)) < 0.7
+    assert gain(Weights()) == pytest.approx(0.6, abs=0.1)
+    assert gain(Weights(future_positions=0.0, future_headings=0.0)) == pytest.approx(0.0, abs=0.01)
 
 
 def test_mistakes_are_named():
-    with pytest.raises(InputError, match="root motion"):
-        Matcher(Database.of([in_place(walk())]))
+    with pytest.raises(InputError, match="None of the clips walks"):
+        Matcher(Database.of([walk(speed=0.0)]))
     with pytest.raises(InputError, match="velocity"):
         Matcher(database()).step(DT, (0.0, math.nan))
     with pytest.raises(InputError, match="hip_velocity"):

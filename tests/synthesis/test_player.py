@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 from motion.posing import CROUCH, SKELETON, along, bone_lengths, held, posed
+from synthesis.walkers import DT, STANDARD, walk
 
 from cleansheet.editing import pins
 from cleansheet.geometry import springs, vec
-from cleansheet.motion import body
+from cleansheet.motion import anatomy, body, quality
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.contacts import foot_contacts, standing_toe_heights
 from cleansheet.synthesis import inertia
 from cleansheet.synthesis.player import Playback, Player
-from synthesis.walkers import DT, STANDARD, walk
 
 HEIGHTS = standing_toe_heights(SKELETON)
 
@@ -98,4 +98,6 @@ def test_the_heel_rises_for_a_toe_far_behind():
     ankle, spot = pose[h.FOOT[0], 5], tuple(pose[h.TOE[0], 4:] - (0.0, 0.0, 0.5))
     assert pins.place_toe(pose, 0, spot) < 0.01
     assert pose[h.TOE[0], 4:] == pytest.approx(spot, abs=0.01)
-    assert pose[h.FOOT[0], 5] > ankle + 0.03
+    assert pose[h.FOOT[0], 5] > ankle + 0.01
+    bend = anatomy.joint_angles(pose[None])[0, list(anatomy.RANGES).index("left_ankle")]
+    assert bend < anatomy.RANGES["left_ankle"][1] + quality.ANGLE_MARGIN

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from synthesis.walkers import database
 
 from cleansheet.synthesis import Weights
 from cleansheet.synthesis.features import features_of, scales_of
 from cleansheet.synthesis.search import FEATURES, build_index, nearest
-from synthesis.walkers import database
 
 
 def check(vectors, queries):

@@ -13,7 +13,7 @@ from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.files import check_writable
 
 if TYPE_CHECKING:
-    from cleansheet.motion import Character, Clip
+    from cleansheet.motion import Character, Clip, Skeleton
     from cleansheet.synthesis import Database, Route
 
 _SHAPES = ("circle", "eight")
@@ -78,18 +78,16 @@ def follow(
     stored = clips.suffix.lower() == ".npz" and not clips.is_dir()
     files = [clips] if stored else _files(clips, only or ["*"])
     _check_outputs(outputs, distances, save_database, [*files, *([character] if character else [])])
-    body = None if character is None else options.open_asset(character)
-    worn = body and body.character
+    onto, worn = (None, None) if character is None else _character(character)
     if stored:
         database = synthesis.load_database(clips)
-        if body is not None:
-            with options.about(character or clips):
-                database = synthesis.Database.of(clips_of(database), skeleton=body.skeleton, mirror=False)
+        if onto is not None:
+            database = synthesis.Database.of(clips_of(database), skeleton=onto, mirror=False)
     else:
         takes, own = _read(files, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
-        worn = own if body is None else worn
-        with options.about(character or clips):
-            database = synthesis.Database.of(takes, skeleton=body and body.skeleton, mirror=mirror)
+        worn = own if onto is None else worn
+        with options.about(clips):
+            database = synthesis.Database.of(takes, skeleton=onto, mirror=mirror)
 
     report: dict[str, Any] = {"clips": len(database.names), "frames": len(database)}
     with options.about(clips):
@@ -190,6 +188,15 @@ def _read(files: list[Path], **reading: Any) -> "tuple[list[Clip], Character | N
     for fault in faults:
         warnings.warn(f"{fault} It is left out.", InputWarning, stacklevel=1)
     return takes, character
+
+
+def _character(file: Path) -> "tuple[Skeleton, Character | None]":
+    from cleansheet.motion.rig import Rig
+
+    asset = options.open_asset(file)
+    with options.about(file):
+        Rig.of(asset.skeleton)
+    return asset.skeleton, asset.character
 
 
 def _dressed(database: "Database", character: "Character | None") -> "Character":

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from cleansheet import files
-from cleansheet.synthesis.database import FPS, Database
+from cleansheet.synthesis.database import Database
 from cleansheet.synthesis.distances import clouds_of, distance_map
 from cleansheet.synthesis.graph import MotionGraph
+from cleansheet.synthesis.preparing import FPS
 
 _PIXELS = 1400  # The most frames drawn along a side. Of more, every so many are drawn.
 _FURTHEST = 0.35  # m, the end of the colour scale

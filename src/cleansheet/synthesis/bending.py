@@ -14,9 +14,10 @@ from cleansheet.motion.clip import Clip, resample
 from cleansheet.motion.contacts import foot_contacts
 from cleansheet.motion.rig import Rig
 from cleansheet.synthesis import tracks
-from cleansheet.synthesis.database import FPS, MOVING, Database, clips_of, run_ends, usual_speed
+from cleansheet.synthesis.database import Database, clips_of, run_ends, usual_speed
 from cleansheet.synthesis.distances import WINDOW, clouds_of, distance_map
 from cleansheet.synthesis.loops import loop_standard
+from cleansheet.synthesis.preparing import FPS, MOVING
 from cleansheet.synthesis.route import SPACING, Route, cannot_follow
 from cleansheet.synthesis.tracks import GROUND, HEADING
 
@@ -73,7 +74,7 @@ def _best_stride(database: Database, speed: float) -> Clip:
     if found is None:
         raise InputError(
             "No clip has a whole straight stride to repeat along the path. Add a straight walk or run of "
-            "three steps or more, or pass a single cycle through `loop` first."
+            "three steps or more, or a cycle."
         )
     return found
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from cleansheet.geometry.arrays import Floats
 from cleansheet.synthesis import facing
-from cleansheet.synthesis.database import FPS, Database
+from cleansheet.synthesis.database import Database
 from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.player import Playback
+from cleansheet.synthesis.preparing import FPS
 
 HALF_LIFE = 0.1  # s, of the difference in pose at a cut
 

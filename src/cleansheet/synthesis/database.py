@@ -9,30 +9,22 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cleansheet.editing.feet import place_feet
 from cleansheet.errors import InputError
-from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, Ints, seal
-from cleansheet.motion import body, contacts, quality
+from cleansheet.motion import contacts
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
-from cleansheet.motion.mirror import mirror_standard
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.skeleton import Skeleton
 from cleansheet.synthesis import standard, tracks
+from cleansheet.synthesis.preparing import FPS, MOVING, mirrored, prepared, size_of
 from cleansheet.synthesis.tracks import GROUND, HEADING
 
-FPS = quality.RATE
-MOVING = 0.4  # m/s for a person of ordinary size; slower than this is standing about
-
 _SHORTEST = 0.25  # s; a shorter clip is a pose
-_USUAL_HIPS = 0.95  # m
 _SWAY, _TWIST = 0.12, 0.2  # s over which the hips' position and heading are smoothed into a track
 _HIP_HEIGHTS = (0.78, 1.12)  # shares of standing height between which he walks or runs
 _MOST_LEAN = math.radians(45.0)
 _MOST_POP = 0.09  # m; a frame that jumps more is a fault in the capture
-_UPPER_BODY = slice(h.SPINE, h.THIGH[0])
-_TWITCH = 0.02  # s
 _MARGIN = 0.35  # s either side of anything but walking, running and standing
 
 
@@ -70,11 +62,11 @@ class Database:
         model = skeleton or usable[0]
         rig = Rig.of(model)
         bare = h.without_fingers(rig.standard)
-        parts = [_tidied(standard.onto(clip, rig, FPS), bare) for clip in usable]
+        parts = [prepared(standard.onto(clip, rig, FPS), bare) for clip in usable]
         names = [clip.name for clip in usable]
         labels = {tag: _named(names * (1 + mirror), tag, wanted) for tag, wanted in (tags or {}).items()}
         if mirror:
-            parts += [_mirrored(part) for part in parts]
+            parts += [mirrored(part) for part in parts]
             names += [f"{name} mirrored" for name in names]
         edges = seal(np.cumsum([0, *map(len, parts)]))
         return cls(model=model, frames=standard.joined(parts), edges=edges, names=tuple(names), tags=labels)
@@ -92,7 +84,7 @@ class Database:
     @cached_property
     def size(self) -> float:
         """The length of his legs, as a share of an ordinary person's."""
-        return float(self.frames.skeleton.offsets[h.HIPS, 1] / _USUAL_HIPS)
+        return size_of(self.frames.skeleton)
 
     @cached_property
     def clip_of(self) -> Ints:
@@ -183,43 +175,8 @@ def usual_speed(database: Database, *, share: float = 0.5) -> float:
     """The speed that this `share` of the frames in which he walks or runs stay below."""
     speeds = database.speeds[database.on_foot & (database.speeds > MOVING * database.size)]
     if not len(speeds):
-        raise InputError(
-            "None of the clips walks or runs anywhere. Add some that do, or export them with root motion "
-            "and not in place."
-        )
+        raise InputError("None of the clips walks or runs anywhere. Add some that do.")
     return float(np.quantile(speeds, share))
-
-
-def _tidied(clip: Clip, bare: Skeleton) -> Clip:
-    """`clip` without fingers or twitches, and with his resting toes on the ground: capture floors differ."""
-    root, rotations = clip.translations[:, h.HIPS], quaternions.continuous(clip.rotations[:, : h.BODY])
-    positions, turns = Clip.from_root(bare, root, rotations, fps=FPS).world_transforms()
-    # In the world's frame, because the spine often undoes a twitch of the hips.
-    turns[:, _UPPER_BODY] = _steadied(quaternions.continuous(turns[:, _UPPER_BODY]))
-    above = quaternions.inverse(turns[:, h.PARENTS[_UPPER_BODY]])
-    rotations[:, _UPPER_BODY] = quaternions.multiply(above, turns[:, _UPPER_BODY])
-    toes = positions[:, list(h.TOE)]
-    heights = toes[..., 1] - contacts.standing_toe_heights(bare)
-    resting = (contacts.speeds(toes, FPS) < 0.4 * contacts.PLANTED_SPEED) & (np.abs(heights) < 0.1)
-    floor = np.median(heights[resting]) if resting.any() else 0.0
-    return Clip.from_root(bare, root - (0.0, floor, 0.0), rotations, fps=FPS)
-
-
-def _steadied(rotations: Floats) -> Floats:
-    """Rotations without the twitches of lost markers, which would come round again at every stride."""
-    padded = np.pad(rotations.reshape(len(rotations), -1), ((2, 2), (0, 0)), "reflect")
-    medians = np.median(np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0), axis=-1)
-    steady = tracks.smoothed(medians, _TWITCH * FPS).reshape(rotations.shape)
-    return np.asarray(steady / np.linalg.norm(steady, axis=-1, keepdims=True))
-
-
-def _mirrored(clip: Clip) -> Clip:
-    """Few bodies are quite symmetrical, so each toe of the image is brought to the height of its twin."""
-    image = mirror_standard(clip)
-    bodies, standing = body.bodies_of(image), contacts.standing_toe_heights(clip.skeleton)
-    feet = bodies[:, list(h.FOOT)]
-    feet[..., 5] += (body.bodies_of(clip)[:, h.TOE, 5] - standing)[:, ::-1] - (bodies[:, h.TOE, 5] - standing)
-    return body.with_bodies(image, place_feet(bodies, feet, FPS, sink=0.0))
 
 
 def _named(names: Sequence[str], tag: str, patterns: str | Sequence[str]) -> tuple[int, ...]:

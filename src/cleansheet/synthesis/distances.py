@@ -6,7 +6,8 @@ from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.geometry.jit import kernel
 from cleansheet.motion import humanoid as h
 from cleansheet.synthesis import tracks
-from cleansheet.synthesis.database import FPS, Database, later
+from cleansheet.synthesis.database import Database, later
+from cleansheet.synthesis.preparing import FPS
 from cleansheet.synthesis.search import Singles
 
 WINDOW = 5
@@ -32,7 +33,7 @@ def clouds_of(database: Database) -> Floats:
 def distance_map(rows: Floats, columns: Floats) -> Floats:
     """The distance from each of some clouds to each of some others."""
     left, right = _factors(rows)[0], _factors(columns)[1]
-    return np.sqrt(np.maximum(left @ right.T, 0.0), dtype=np.float64)
+    return np.asarray(np.sqrt(np.maximum(left @ right.T, 0.0)), dtype=np.float64)
 
 
 def local_minima(database: Database, threshold: float) -> tuple[Ints, Ints, Floats]:

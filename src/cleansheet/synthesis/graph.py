@@ -10,11 +10,12 @@ from cleansheet.geometry.arrays import Bools, Floats, Ints, seal
 from cleansheet.motion.clip import Clip
 from cleansheet.synthesis import standard
 from cleansheet.synthesis.cursor import HALF_LIFE, Cursor, as_place
-from cleansheet.synthesis.database import FPS, Database, run_ends
+from cleansheet.synthesis.database import Database, run_ends
 from cleansheet.synthesis.distances import local_minima
 from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.graph_search import STRIDE, search_route
 from cleansheet.synthesis.player import Player
+from cleansheet.synthesis.preparing import FPS
 from cleansheet.synthesis.route import SPEEDS, TOLERANCE, Route
 
 _THRESHOLD = 0.08  # m, for a person of ordinary size
@@ -45,7 +46,7 @@ class MotionGraph:
         Walks and runs often form separate parts. With `speed`, frames near that speed count for more in
         choosing the largest.
         """
-        worth = np.ones(len(database))
+        worth: Floats = np.ones(len(database))
         if speed is not None:
             misfit = database.speeds / require_number("speed", speed, low=SPEEDS[0]) - 1.0
             worth = 1e-3 + database.on_foot * np.exp(-np.square(misfit / _SPEED_SPREAD))
@@ -56,8 +57,8 @@ class MotionGraph:
             good = kept[sources] & (run_ends(database, kept)[targets + 1] - targets >= STRIDE)
             if not good.any():
                 raise InputError(
-                    f"The motion graph has no cycle: no clip comes back within {limit:.2g} m of a pose that it "
-                    "could repeat from. Add a clip with two full strides or more, or raise the threshold."
+                    f"The motion graph has no cycle: no clip comes back within {limit:.2g} m of a pose "
+                    "that it could repeat from. Add a clip with two full strides or more."
                 )
             if good.all():
                 ways = {"sources": sources, "targets": targets, "distances": distances}

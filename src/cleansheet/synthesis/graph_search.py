@@ -10,7 +10,8 @@ import numpy as np
 
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.synthesis import tracks
-from cleansheet.synthesis.database import FPS, future, run_ends
+from cleansheet.synthesis.database import future, run_ends
+from cleansheet.synthesis.preparing import FPS
 from cleansheet.synthesis.route import Route, cannot_follow
 from cleansheet.synthesis.tracks import GROUND, HEADING
 
@@ -35,11 +36,12 @@ def search_route(graph: "MotionGraph", route: Route, speed: float, tolerance: fl
     database = graph.database
     track, ends = database.track, run_ends(database, graph.kept)
     ahead = future(database, np.array([_LOOK_AHEAD]))[:, 0]
-    off_foot = np.cumsum(~database.on_foot)
+    off_foot: Ints = np.cumsum(~database.on_foot)
     frames = np.flatnonzero(graph.kept)[:: 1 + int(graph.kept.sum()) // (10 * _BEAM)]
     places = np.tile(route.at(0.0), (len(frames), 1))
     progress, costs = np.zeros((2, len(frames)))
-    history, stride_length = [], speed * STRIDE / FPS
+    history: list[Ints] = []
+    stride_length = speed * STRIDE / FPS
     while progress[costs.argmin()] < route.length:
         walks, sources, targets, charges = _moves(graph, frames, ends)
         starts = frames[walks]

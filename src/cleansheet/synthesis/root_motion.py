@@ -3,6 +3,7 @@
 import numpy as np
 
 from cleansheet.editing import feet
+from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.contacts import PLANTED_HEIGHT, standing_toe_heights
@@ -29,23 +30,27 @@ def root_from_feet(clip: Clip) -> Clip:
     """An in-place `clip` carried along so that the foot he stands on stays still. Turns are not recovered."""
     rig = Rig.of(clip)
     still = rig.to_standard(clip)
-    points, standing = still.world_positions(), standing_toe_heights(rig.standard)
+    return rig.from_standard(feet.lock_feet(tracks.carried(still, np.zeros(3), track_from_feet(still))))
+
+
+def track_from_feet(still: Clip) -> Floats:
+    """(frames, 3): the places that would keep the feet of a clip on a standard skeleton from sliding."""
+    if len(still) < 2:
+        return np.zeros((1, 3))
+    points, standing = still.world_positions(), standing_toe_heights(still.skeleton)
     toes, ankles = points[:, list(h.TOE)], points[:, list(h.FOOT)]
-    soles = np.minimum(toes[..., 1] - standing, ankles[..., 1] - standing + rig.standard.offsets[h.TOE, 1])
+    soles = np.minimum(toes[..., 1] - standing, ankles[..., 1] - standing + still.skeleton.offsets[h.TOE, 1])
     soles = np.maximum(soles[1:], soles[:-1])
-    if not len(soles):
-        return clip
     frames = np.arange(len(soles))
     borne = frames[soles.min(axis=1) <= np.quantile(soles.min(axis=1), 0.1) + PLANTED_HEIGHT]
     slips = np.diff(toes, axis=0)[borne, soles[borne].argmin(axis=1)] * (1.0, 0.0, 1.0)
     # A foot that skims the ground as it swings is now and then the lower one.
-    reach = max(round(_OUTLIERS * clip.fps), 1)
+    reach = max(round(_OUTLIERS * still.fps), 1)
     padded = np.pad(slips, ((reach, reach), (0, 0)), "reflect")
     slips = np.median(np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0), axis=-1)
     # In the air he keeps the speed that he left the ground with, and gains the one that he lands with.
     steps = np.stack([np.interp(frames, borne, -axis) for axis in slips.T], axis=1)
-    track = tracks.walk(np.zeros(3), tracks.smoothed(steps, _SETTLE * clip.fps, keep_ends=False))
-    return rig.from_standard(feet.lock_feet(tracks.carried(still, np.zeros(3), track)))
+    return tracks.walk(np.zeros(3), tracks.smoothed(steps, _SETTLE * still.fps, keep_ends=False))
 
 
 def lock_feet(clip: Clip) -> Clip:

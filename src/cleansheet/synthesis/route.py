@@ -80,7 +80,7 @@ class Route:
         return tracks.compose(places, np.multiply.outer(wanted - within, (0.0, 0.0, 1.0)))
 
     def errors(self, points: ArrayLike) -> Floats:
-        """How far each of a follower's `points` (frames, 3) is from the part of the route that he has reached."""
+        """How far each of a follower's `points` (frames, 3) is from the part that he has reached."""
         progress, errors = 0.0, []
         for point in np.asarray(points, dtype=np.float64):
             progress, error = locate(self, point, progress)

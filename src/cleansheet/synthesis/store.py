@@ -12,7 +12,8 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.skeleton import Skeleton
-from cleansheet.synthesis.database import FPS, Database
+from cleansheet.synthesis.database import Database
+from cleansheet.synthesis.preparing import FPS
 
 VERSION = 1
 

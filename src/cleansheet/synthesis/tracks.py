@@ -53,7 +53,7 @@ def turn_of(headings: ArrayLike) -> Floats:
 
 
 def carried(clip: Clip, old: Floats, new: Floats) -> Clip:
-    """A clip on a standard skeleton, moved as a rigid body from the places `old` to `new`, one or one a frame."""
+    """A clip on a standard skeleton, moved from the place `old` to `new`. Either may be one a frame."""
     root = turned(seen_from(old, clip.translations[:, h.HIPS]), new[..., HEADING]) + new * (1.0, 0.0, 1.0)
     rotations = clip.rotations.copy()
     rotations[:, h.HIPS] = quaternions.multiply(turn_of((new - old)[..., HEADING]), rotations[:, h.HIPS])

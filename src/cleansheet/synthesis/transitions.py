@@ -47,7 +47,8 @@ def crossfade(
     frames = max(round(require_number("duration", duration, low=0.0) * a.fps), 1)
     if frames >= min(len(a), len(b)):
         raise InputError(
-            f"A fade of {duration:g} s is longer than a clip of {min(a.duration, b.duration):.2f} s. Shorten it."
+            f"A fade of {duration:g} s is longer than a clip of {min(a.duration, b.duration):.2f} s. "
+            "Shorten the fade."
         )
     contacts, shares = (foot_contacts(a), foot_contacts(b)), np.linspace(0.0, 1.0, _FINE)
     in_a = len(a) - 1 - frames + frames * shares
@@ -108,7 +109,7 @@ def _blend(a: Clip, b: Clip, weights: Floats) -> Clip:
 
 
 def _in_step(frames: Floats, first: Bools, second: Bools) -> Floats | None:
-    """The earliest frames of the second clip that are at the same points of a stride as the first's `frames`."""
+    """The second clip's earliest frames at the same points of a stride as the first's `frames`."""
     strides = _strides(first), _strides(second)
     if strides[0] is None or strides[1] is None:
         return None
@@ -120,7 +121,7 @@ def _in_step(frames: Floats, first: Bools, second: Bools) -> Floats | None:
 def _strides(planted: Bools) -> Floats | None:
     """(frames,): the count of strides, whole as the left foot lands and a half as the right does."""
     falls: list[tuple[int, int]] = []
-    for frame, side in sorted((at, side) for side in (0, 1) for at, _ in runs(planted[:, side]) if at > 0):
+    for frame, side in sorted((at, foot) for foot in (0, 1) for at, _ in runs(planted[:, foot]) if at > 0):
         if not falls or (falls[-1][1] != side and falls[-1][0] < frame):
             falls.append((frame, side))
     if len(falls) < 2:
