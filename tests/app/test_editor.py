@@ -76,7 +76,7 @@ def test_a_person_drags_a_hand_slides_undoes_reloads_and_exports(page, tmp_path)
             focal = 0.5 * box["height"] / np.tan(0.5 * camera.fov)
             return box["x"] + box["width"] / 2 + focal * x / z, box["y"] + box["height"] / 2 + focal * y / z
 
-        page.set_viewport_size({"width": 1200, "height": 700})
+        page.set_viewport_size({"width": 1000, "height": 560})
         page.goto(address(server))
         slider("Height").wait_for()
         page.wait_for_timeout(1500)
@@ -102,5 +102,6 @@ def test_a_person_drags_a_hand_slides_undoes_reloads_and_exports(page, tmp_path)
         assert rise(exported) == pytest.approx(4 * rise(source), rel=0.1)
         assert place(exported, 0.0, "LeftHand")[1] > place(source, 0.0, "LeftHand")[1] + 0.25
         assert [edit["kind"] for edit in load_recipe(export("Recipe")).edits] == ["trajectory", "pose"]
-        page.screenshot(path="/tmp/team/edit/page.png")
-    assert not page.outside_urls and not page.console_errors
+    assert not page.outside_urls
+    # viser's own page makes Chromium log this at the start of any drag.
+    assert not [error for error in page.console_errors if "preventDefault inside passive" not in error]

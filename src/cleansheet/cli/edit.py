@@ -38,7 +38,9 @@ def edit(
         session = Session(clip, start)
     with serve("cleansheet edit", port=port, browser=not no_browser) as server:
         editor = Editor(server, session, name=file.stem, character=asset.character)
-        for step in ticks(30.0):
-            editor.tick(step)
-    if session.recipe.edits:
-        print(session.recipe.to_json(), end="")
+        try:
+            for step in ticks(30.0):
+                editor.tick(step)
+        finally:
+            if session.recipe.edits:
+                print(session.recipe.to_json(), end="")

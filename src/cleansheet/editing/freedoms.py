@@ -69,7 +69,7 @@ def freedoms(
         costs[skeleton.index(name)] *= factor
     for name, span in (limits or {}).items():
         joint = skeleton.index(name)
-        low, high = bounds[:, joint] = checked(f"The limits of {name!r}", span, (2, 3))
+        low, high = bounds[:, joint] = checked(f"The limits of {name!r}", np.array(span), (2, 3))
         if (low > high).any():
             raise InputError(f"A lower limit of {name!r} is above the upper one. Swap them.")
         costs[joint, 3:][low == high] = np.inf

@@ -62,7 +62,7 @@ def fix_pose(
             rotations=rotations[planted],
             weights=[1.0] * len(places) + [_STAY] * 2 * len(feet),
         ).motion
-        # Those legs have told the hips how far they may go. Two-bone IK bends them, and keeps the knees apart.
+        # Those legs have told the hips how far to go. Two-bone IK bends them, and keeps the knees apart.
         legs, solved = [foot - bone for foot in planted for bone in range(3)], pose.rotations.copy()
         solved[legs] = local[legs]
         pose = Pose(clip.skeleton, pose.translations, solved)

@@ -18,8 +18,7 @@ from cleansheet.motion.clip import Clip, retime
 from cleansheet.motion.mass import GRAVITY
 
 _LONGEST_PUSH = 0.4  # s from the bottom of a crouch to take-off
-_GRIP = 0.2  # s either side of a take-off or landing in which the feet are locked, and again to let go
-_TOUCHING = 0.005  # m. A higher toe is on its way up, and is not pulled back down.
+_CLEAN = 0.2  # s either side of a take-off or landing in which the toes are cleaned, and again to fade
 _SHORTEST_DIP = 0.2  # s
 _DEEPEST_DIP = 0.14  # of the hips' standing height
 _DIP_PEAK = 4.0 / 27.0  # the largest value of s (1 − s)², which it takes at a third
@@ -50,7 +49,7 @@ def change_trajectory(
         clip = body.with_bodies(clip, _lengthen_strides(clip, bodies, build, stride))
     if not flights:
         return Edited(clip, clip.times)
-    clip = _gripping(clip, flights)
+    clip = _clean_steps(clip, flights)
     before = build.centres(body.bodies_of(clip))
     counts = [max(round(fps * _airtime(before[a : b + 1, 1], height, extra[1], fall)), 2) for a, b in flights]
     frames, spans = _new_frames(len(clip), flights, counts)
@@ -126,12 +125,12 @@ def _dip(heights: Floats, velocity: Floats, fps: float, build: Build) -> Floats:
     return np.asarray(velocity * duration * share * (1.0 - share) ** 2)
 
 
-def _gripping(clip: Clip, flights: list[tuple[int, int]]) -> Clip:
-    """`clip` with its toes kept from slipping around each flight, where more force would show it."""
+def _clean_steps(clip: Clip, flights: list[tuple[int, int]]) -> Clip:
+    """`clip` with no toe in the ground or scraping along it near a flight, where more force shows it."""
     away = np.abs(np.arange(len(clip))[:, None] - np.ravel(flights)).min(axis=1) / clip.fps
-    locked = lock_feet(clip, contacts.foot_contacts(clip, height=_TOUCHING), sink=0.0).rotations
+    lifted = lock_feet(clip, np.zeros((len(clip), 2), bool), sink=0.0).rotations
     return replace(
-        clip, rotations=quaternions.slerp(clip.rotations, locked, ease(2.0 - away / _GRIP)[:, None])
+        clip, rotations=quaternions.slerp(clip.rotations, lifted, ease(2.0 - away / _CLEAN)[:, None])
     )
 
 

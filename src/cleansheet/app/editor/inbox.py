@@ -1,9 +1,11 @@
 """The way from viser's callbacks to the editor's one thread."""
 
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
+
+Callback = Callable[[Any], Coroutine[Any, Any, None]]
 
 
 class Inbox:
@@ -25,7 +27,7 @@ class Inbox:
             waiting, self._waiting = self._waiting, []
         return [action for _, action in waiting]
 
-    def on_value(self, action: Callable[[Any], None]) -> Callable[[Any], Awaitable[None]]:
+    def on_value(self, action: Callable[[Any], None]) -> Callback:
         """A callback that posts `action` with a control's new value, if a person set it."""
 
         async def callback(event: Any) -> None:  # viser keeps only coroutines in order.
@@ -34,7 +36,7 @@ class Inbox:
 
         return callback
 
-    def on_click(self, action: Callable[[Any], None]) -> Callable[[Any], Awaitable[None]]:
+    def on_click(self, action: Callable[[Any], None]) -> Callback:
         """A callback that posts `action` with the tab that asked for it."""
 
         async def callback(event: Any) -> None:

@@ -1,5 +1,6 @@
 """The editor's page: the figure and its ghost, the handles, the timeline, undo and export."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,8 @@ from cleansheet import formats
 from cleansheet.app import stage
 from cleansheet.app.actor import Actor
 from cleansheet.app.editor.controls import Controls
-from cleansheet.app.editor.inbox import Inbox
-from cleansheet.app.editor.readouts import EDIT, GHOST, Readouts
+from cleansheet.app.editor.inbox import Callback, Inbox
+from cleansheet.app.editor.readouts import EDIT, FAULT, GHOST, Readouts
 from cleansheet.app.editor.session import Session
 from cleansheet.app.server import as_text
 from cleansheet.editing.footing import build_of
@@ -23,11 +24,13 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
+from cleansheet.motion.clip import Clip
 
 HANDLES = {**dict.fromkeys(h.HAND, 0.075), **dict.fromkeys(h.FOOT, 0.085), h.HIPS: 0.19}
 """The joints that can be dragged, and the radius of each one's ball as a share of the hips' height."""
 
 _HANDLE_COLOR = (255, 200, 60)
+_ALERT = f"padding:4px 12px;font-size:13px;color:{FAULT}"
 _VIEW = (0.55, 0.2, 0.8)  # from the figure to the camera, as he faces
 
 
@@ -38,7 +41,8 @@ class Editor:
         self, server: viser.ViserServer, session: Session, *, name: str, character: Character | None = None
     ) -> None:
         self._server, self._session, self._name, self._character = server, session, name, character
-        self._inbox, self._time, self._shown = Inbox(), 0.0, None
+        self._inbox, self._time = Inbox(), 1.0 / session.edited.clip.fps  # Many files open with a T-pose.
+        self._shown: Clip | None = None
         self._drawn: tuple[object, ...] = ()
         self._grab: tuple[Floats, tuple[Edit, ...], int] | None = None
         self._add_scene()
@@ -97,15 +101,15 @@ class Editor:
             quaternions.from_rotvec((0.0, np.arctan2(facing[0], facing[2]), 0.0)), _VIEW
         )
         server.initial_camera.fov = np.radians(45.0)
-        server.initial_camera.position = middle + view * (1.3 * extent + 1.6 * size)
+        server.initial_camera.position = middle + view * (1.3 * extent + 2.0 * size)
         server.initial_camera.look_at = middle
 
     def _add_timeline(self) -> None:
         gui, inbox, source = self._server.gui, self._inbox, self._session.subject.source
         gui.main_panel.dock_right()
-        self._timeline = gui.add_slider("Time", 0.0, source.duration, 1.0 / source.fps, 0.0)
+        self._timeline: Any = gui.add_slider("Time", 0.0, source.duration, 1.0 / source.fps, self._time)
         self._timeline.on_update(inbox.on_value(self._scrub))
-        self._play = gui.add_checkbox("Play", False)
+        self._play: Any = gui.add_checkbox("Play", False)
         self._with_ghost = gui.add_checkbox(
             "Ghost", True, hint="The source, at the same moment of the action"
         )
@@ -138,11 +142,11 @@ class Editor:
             data = formats.encode(self._session.edited.clip, kind, character=self._character)
         client.send_file_download(name, data, save_immediately=True)
 
-    def _travel(self, step: Any, _: object) -> None:
+    def _travel(self, step: Callable[[], None], _: object) -> None:
         step()
         self._controls.refresh()
 
-    def _on_drag(self, joint: int) -> Any:
+    def _on_drag(self, joint: int) -> Callback:
         async def callback(event: Any) -> None:
             if event.phase == "start":
                 self._inbox.post(partial(self._take_hold, np.array(event.start_position)))
@@ -172,10 +176,7 @@ class Editor:
         self._time = self._timeline.value = self._session.edited.time_of(source_time)
 
     def _say(self, text: str) -> None:
-        content = (
-            text
-            and f'<div role="alert" style="padding:4px 12px;font-size:13px;color:#ff8787">{as_text(text)}</div>'
-        )
+        content = text and f'<div role="alert" style="{_ALERT}">{as_text(text)}</div>'
         if self._message.content != content:
             self._message.content = content
 

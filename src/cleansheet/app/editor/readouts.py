@@ -17,8 +17,8 @@ from cleansheet.motion.clip import Clip
 from cleansheet.motion.quality import Quality, measure_standard
 
 GHOST, EDIT = (120, 170, 255), (46, 184, 114)
+FAULT = "#ff8787"
 
-_FAULT = "#ff8787"
 _MEASURES = {
     "gravity": ("Gravity, m/s²", 1.0),
     "skate": ("Skate, %", 100.0),
@@ -73,14 +73,15 @@ def _plot(gui: viser.GuiApi, title: str) -> viser.GuiUplotHandle:
 
 def _table(source: Quality, edited: Quality) -> str:
     def cell(quality: Quality, name: str, scale: float) -> str:
-        value, color = getattr(quality, name), _FAULT if name in quality.failures else "inherit"
-        return f'<td align="right" style="color:{color}">{"none" if value is None else f"{value * scale:.1f}"}</td>'
+        value, color = getattr(quality, name), FAULT if name in quality.failures else "inherit"
+        text = "none" if value is None else f"{value * scale:z.1f}"
+        return f'<td align="right" style="color:{color}">{text}</td>'
 
     rows = "".join(
         f"<tr><td>{label}</td>{cell(source, name, scale)}{cell(edited, name, scale)}</tr>"
         for name, (label, scale) in _MEASURES.items()
     )
-    faults = "".join(f'<div style="color:{_FAULT}">{html.escape(fault)}</div>' for fault in edited.anatomy)
+    faults = "".join(f'<div style="color:{FAULT}">{html.escape(fault)}</div>' for fault in edited.anatomy)
     head = '<tr><td></td><th align="right">Source</th><th align="right">Edit</th></tr>'
     return (
         f'<div style="padding:8px 12px;font-size:13px"><table width="100%">{head}{rows}</table>{faults}</div>'
