@@ -4,14 +4,19 @@ import codecs
 import contextlib
 import os
 import stat
+import tomllib
 import uuid
 from pathlib import Path
+from typing import Any
 
 from cleansheet.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2 << 30
+_MAX_TOML_BYTES = 1 << 20
+# What word processors and web pages make of quotes and spaces.
+_TYPOGRAPHY = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0xA0: " "}
 
 
 def read_bytes(path: PathLike, *, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -48,6 +53,18 @@ def decode_text(data: bytes) -> str:
 def read_text(path: PathLike, *, limit: int = MAX_FILE_BYTES) -> str:
     """A text file's contents, with `\\n` line ends."""
     return decode_text(read_bytes(path, limit=limit))
+
+
+def read_toml(path: PathLike, cure: str) -> dict[str, Any]:
+    """A small TOML file, even with curly quotes or in a code fence. `cure` ends a refusal."""
+    text = read_text(path, limit=_MAX_TOML_BYTES)
+    try:
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text)
+        lines = text.translate(_TYPOGRAPHY).split("\n")
+        return tomllib.loads("\n".join("" if line.startswith("```") else line for line in lines))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not TOML: {error}. {cure}") from error
 
 
 def check_writable(path: PathLike) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -49,18 +48,8 @@ def open_asset(
 ) -> "Asset":
     """Everything in `file`, with the roles of the file `roles`, or of the roles file beside it."""
     from cleansheet.formats import read_asset
-    from cleansheet.motion.roles_file import roles_beside, with_roles
 
-    asset = read_asset(file, units=units, up=up, fps=fps, skeleton=skeleton)
-    if (roles := roles or roles_beside(file)) is None:
-        return asset
-    mapped = with_roles(asset.skeleton, roles)
-    return replace(
-        asset,
-        skeleton=mapped,
-        character=asset.character and replace(asset.character, skeleton=mapped),
-        clips=tuple(replace(clip, skeleton=mapped) for clip in asset.clips),
-    )
+    return read_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
 
 
 def print_rows(rows: Sequence[tuple[str, str]]) -> None:

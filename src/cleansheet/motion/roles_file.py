@@ -1,12 +1,11 @@
 """The TOML file that says which joint plays a role, where the automatic mapping is wrong or fails."""
 
-import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from cleansheet.errors import InputError
-from cleansheet.files import PathLike, read_text
+from cleansheet.files import PathLike, read_toml
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
@@ -14,9 +13,6 @@ from cleansheet.motion.mapping import find_roles
 from cleansheet.motion.skeleton import Skeleton
 
 VERSION = 1
-_MAX_BYTES = 1 << 20
-# What word processors and web pages make of quotes and spaces.
-_TYPOGRAPHY = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0xA0: " "}
 _SPELLINGS = {role.lower(): role for role in h.ROLES}
 
 _Rigged = TypeVar("_Rigged", bound=Skeleton | Clip | Character)
@@ -47,10 +43,7 @@ def roles_beside(path: PathLike) -> Path | None:
 def read_roles(path: PathLike) -> dict[str, str]:
     """Role to joint name, from lines such as `LeftHand = "wrist.L"`, bare or under `[roles]`."""
     example = 'Each line should read like LeftHand = "wrist.L".'
-    try:
-        table = _parse(read_text(path, limit=_MAX_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not TOML: {error}. {example}") from error
+    table = read_toml(path, example)
     if str(version := table.pop("version", VERSION)) != str(VERSION):
         raise InputError(f"{path} has version {version!r}, and this cleansheet reads {VERSION}. Upgrade it.")
     nested = table.pop("roles") if isinstance(table.get("roles"), dict) else {}
@@ -65,11 +58,3 @@ def read_roles(path: PathLike) -> dict[str, str]:
     if not roles:
         raise InputError(f"{path} gives no roles. {example}")
     return roles
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        lines = text.translate(_TYPOGRAPHY).split("\n")
-        return tomllib.loads("\n".join("" if line.startswith("```") else line for line in lines))

@@ -1,6 +1,7 @@
 """What he does between saves: the living set position, and getting up. Both are keyed by pose."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,13 +38,14 @@ _GET_UP = (
         arm_flex=84, arm_rotate=-12, elbow=68)),
     _Key(0.36, h.THIGH[0], dict(
         turn=6, pitch=10, roll=66, spine_flex=12, spine_side=-26, neck_side=-18,
-        left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=12, right_knee=104,
-        ankle=-28, left_arm_flex=52, left_arm_abduct=30, left_elbow=74,
+        left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=12,
+        right_knee=104, ankle=-28, left_arm_flex=52, left_arm_abduct=30, left_elbow=74,
         right_arm_flex=66, right_arm_abduct=-22, right_elbow=34, arm_rotate=-18, wrist=20)),
     _Key(0.74, h.SHIN[0], dict(
         turn=46, pitch=62, roll=12, spine_flex=14, spine_twist=-10, neck_flex=-34,
-        left_hip_flex=104, left_hip_abduct=4, left_knee=122, right_hip_flex=108, right_hip_abduct=18, right_knee=122,
-        ankle=-30, arm_flex=84, arm_abduct=2, arm_rotate=-20, elbow=26, forearm_twist=50, wrist=40)),
+        left_hip_flex=104, left_hip_abduct=4, left_knee=122, right_hip_flex=108, right_hip_abduct=18,
+        right_knee=122, ankle=-30,
+        arm_flex=84, arm_abduct=2, arm_rotate=-20, elbow=26, forearm_twist=50, wrist=40)),
     _Key(1.10, h.SHIN[0], dict(
         turn=26, pitch=26, roll=8, spine_flex=10, spine_side=-6, spine_twist=-8, neck_flex=-24,
         left_hip_flex=30, left_hip_abduct=8, left_knee=112, left_ankle=14, left_toe=55,
@@ -77,7 +79,7 @@ def get_up(build: Build) -> tuple[Clip, Bools]:
 
     root = np.zeros((len(times), 3))
     root[0, 1] = build.floors[_GET_UP[0].support, 3] - joints[0, _GET_UP[0].support, 1]
-    for before, key in zip(_GET_UP, _GET_UP[1:], strict=False):
+    for before, key in pairwise(_GET_UP):
         first, last = round(before.time * _FPS), round(key.time * _FPS)
         start = root[first] + joints[first, key.support]
         support = np.linspace(start, (start[0], build.floors[key.support, 3], start[2]), last - first + 1)

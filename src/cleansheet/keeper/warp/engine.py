@@ -8,7 +8,7 @@ import numpy as np
 from cleansheet.editing.crowding import Capsules, part_legs
 from cleansheet.editing.ground import raise_body
 from cleansheet.football.goal import Goal
-from cleansheet.geometry import quat, vec
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
@@ -23,9 +23,8 @@ from cleansheet.keeper.warp.library import Library
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.synthesis import facing
-from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.footwork import Footwork
-from cleansheet.synthesis.player import Motion, Playback
+from cleansheet.synthesis.player import Motion
 from cleansheet.synthesis.states import States, Transition
 
 _SHUFFLE = 1.9  # m/s
@@ -186,13 +185,7 @@ class WarpEngine:
         return self.dive
 
     def _get_up(self, pose: Floats) -> Motion:
-        on_right = quat.rotate(body.rotation(pose, h.HIPS), vec.X)[1] > 0.0
-        clip, planted = self._library.get_ups[on_right]
-        return Playback(
-            clip,
-            planted,
-            place=facing.aligning(_lying_place(body.bodies_of(clip[:1])[0]), _lying_place(pose)),
-        )
+        return self._library.get_up_for(pose).begin(pose)
 
     def _stand(self, pose: Floats) -> Motion:
         loop = self._library.set_position
@@ -202,17 +195,11 @@ class WarpEngine:
         return self._footwork
 
 
-def _lying_place(pose: Floats) -> Place:
-    """Where his hips lie, and which way his spine points from there."""
-    (x, _, z), (head_x, _, head_z) = body.position(pose, h.HIPS), body.position(pose, h.NECK)
-    return x, math.atan2(head_x - x, head_z - z), z
-
-
 @kernel
 def _settle(
     pose: Floats, balance: Floats, floors: Floats, shape: Capsules, planted: Bools, flying: bool
 ) -> None:
-    """Repeat the last shift of `_balance`, so that the hands aim from where he will be, and clear the turf."""
+    """Repeat the last shift of `_balance`, so that the hands aim from the right place; clear the turf."""
     if not flying:
         vec.put(balance, 0, vec.scale(vec.at(balance, 0), _SETTLING))
     body.shift(pose, vec.at(balance, 0))

@@ -1,22 +1,62 @@
 """Everything that the warp engine plays for one keeper, prepared once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from cleansheet.editing.feet import lock_feet
+from cleansheet.editing.ground import keep_above_ground
 from cleansheet.errors import InputError
-from cleansheet.geometry.arrays import Bools, frozen
+from cleansheet.geometry import quat, vec
+from cleansheet.geometry.arrays import Bools, Floats, frozen
+from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.repertoire import Reference
 from cleansheet.keeper.warp.between import get_up, living
 from cleansheet.keeper.warp.moves import Move, prepare
 from cleansheet.keeper.warp.zones import Zones, zones_of
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
+from cleansheet.motion.contacts import foot_contacts
 from cleansheet.motion.mirror import mirror_standard
+from cleansheet.synthesis import facing
+from cleansheet.synthesis.facing import Place
+from cleansheet.synthesis.player import Playback
 
 # Where the thesis's five clips meet the ball: its low, middle and high catch, and its short and long dive.
 _THESIS_TARGETS = ((0.0, 0.2), (0.0, 1.3), (0.0, 2.35), (1.4, 0.5), (2.6, 1.1))
+
+
+_OWN_GET_UP = 0.25  # how much less well than the built-in one the user's get-up may match
+
+
+class GetUp:
+    """One way up from the ground."""
+
+    def __init__(self, clip: Clip, planted: Bools, *, preference: float = 0.0) -> None:
+        self._clip, self._planted, self._preference = clip, frozen(planted, np.bool_), preference
+        bodies = body.bodies_of(clip)
+        (self._up, self._start), self._end = _lying(bodies[0]), facing.place_of(bodies[-1])
+
+    def fit(self, up: Vec, spine: Place) -> float:
+        heading = self._end[1] + spine[1] - self._start[1]
+        return vec.dot(up, self._up) + 0.2 * math.cos(heading) + self._preference
+
+    def begin(self, pose: Floats) -> Playback:
+        return Playback(self._clip, self._planted, place=facing.aligning(self._start, _lying(pose)[1]))
+
+
+def _lying(pose: Floats) -> tuple[Vec, Place]:
+    """Which way is up for his hips, and where they lie with which way his spine points from there."""
+    (x, _, z), (neck_x, _, neck_z) = body.position(pose, h.HIPS), body.position(pose, h.NECK)
+    return quat.rotate(quat.inverse(body.rotation(pose, h.HIPS)), vec.Y), (
+        x,
+        math.atan2(neck_x - x, neck_z - z),
+        z,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +68,12 @@ class Library:
     zones: Zones
     """One for each move."""
     set_position: Clip
-    get_ups: tuple[tuple[Clip, Bools], ...]
-    """From his left side and from his right, each with its foot contacts."""
+    get_ups: tuple[GetUp, ...]
+
+    def get_up_for(self, pose: Floats) -> GetUp:
+        """The get-up that starts most nearly as he lies, and leaves him facing the field."""
+        up, spine = _lying(pose)
+        return max(self.get_ups, key=lambda way: way.fit(up, spine))
 
 
 def library_of(
@@ -38,6 +82,7 @@ def library_of(
     own: Sequence[Reference] = (),
     *,
     idle: Clip | None = None,
+    get_ups: Sequence[Clip] = (),
     physical: bool = True,
 ) -> Library:
     """The user's `own` saves, with the `built_in` ones where those do not reach. All are on `build`."""
@@ -55,12 +100,17 @@ def library_of(
     )
     if not moves:
         raise InputError("The keeper has no saves. Give him some clips, or let the built-in ones fill in.")
-    up, planted = get_up(build)
+    cleaned = (keep_above_ground(lock_feet(clip), shape=build.shape) for clip in get_ups)
+    ways = [(*get_up(build), 0.0), *((clip, foot_contacts(clip), _OWN_GET_UP) for clip in cleaned)]
     return Library(
         build,
         physical,
         moves,
         zones_of(moves, build, physical=physical),
         living(moves[0].clip if idle is None else idle, build),
-        ((up, frozen(planted, np.bool_)), (mirror_standard(up), frozen(planted[:, ::-1], np.bool_))),
+        tuple(
+            GetUp(*way, preference=preference)
+            for clip, planted, preference in ways
+            for way in ((clip, planted), (mirror_standard(clip), planted[:, ::-1]))
+        ),
     )

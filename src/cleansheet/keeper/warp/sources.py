@@ -1,0 +1,94 @@
+"""Gathering one keeper's saves: the built-in ones and the user's, on his body and in his style."""
+
+import json
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from cleansheet.editing.recipe import Recipe
+from cleansheet.editing.retarget import retarget_standard
+from cleansheet.errors import InputError
+from cleansheet.football.flight import predict
+from cleansheet.football.goal import Goal
+from cleansheet.football.shot import PENALTY_SPOT, Shot
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.build import Build
+from cleansheet.keeper.clips import ClipSet
+from cleansheet.keeper.engine import PATH_STEP, Reading
+from cleansheet.keeper.repertoire import Reference, Repertoire
+from cleansheet.keeper.skill import Skill
+from cleansheet.keeper.warp.engine import WarpEngine
+from cleansheet.keeper.warp.library import Library, library_of
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.clip import Clip
+
+
+def library_for(
+    build: Build,
+    repertoire: Repertoire | None,
+    clips: ClipSet | None,
+    style: Recipe | None,
+    *,
+    physical: bool,
+) -> Library:
+    """The same arguments give the same library, without the work being done again."""
+    return _library(build, repertoire, clips, style and style.to_json(), physical)
+
+
+@lru_cache(maxsize=8)
+def _library(
+    build: Build, repertoire: Repertoire | None, clips: ClipSet | None, recipe: str | None, physical: bool
+) -> Library:
+    style = None if recipe is None else Recipe(json.loads(recipe)["edits"], name="The style")
+    library = library_of(
+        build,
+        [_on(build, _styled(save, style)) for save in (repertoire.saves if repertoire else ())],
+        [_on(build, _styled(save, style)) for save in (clips.saves if clips else ())],
+        idle=_clip_on(build, clips.idle) if clips and clips.idle else None,
+        get_ups=[_clip_on(build, clip) for clip in (clips.get_ups if clips else ())],
+        physical=physical,
+    )
+    _rehearse(library)
+    return library
+
+
+def _rehearse(library: Library) -> None:
+    """Plan one save for nothing, so that the first real one does not wait for its kernels to load."""
+    reading = Reading(predict(Shot.at(2.0, 1.0).state(), PATH_STEP, 90), 0.0, np.zeros((2, 3)))
+    WarpEngine(library, Skill.of("perfect"), Goal(), PENALTY_SPOT).advance(0.0, PENALTY_SPOT, reading)
+
+
+def _styled(save: Reference, style: Recipe | None) -> Reference:
+    if style is None:
+        return save
+    from cleansheet.editing.applying import replay  # It brings in SciPy's solvers.
+
+    try:
+        edited = replay(style, save.clip)
+    except InputError as error:
+        raise InputError(f"The style does not suit the save {save.name!r}. {error}") from error
+    return _played_as(save, edited.clip, edited.time_of(save.contact_time))
+
+
+def _on(build: Build, save: Reference) -> Reference:
+    return _played_as(save, _clip_on(build, save.clip), save.contact_time)
+
+
+def _clip_on(build: Build, clip: Clip) -> Clip:
+    if np.allclose(clip.skeleton.offsets[: h.BODY], build.skeleton.offsets, atol=1e-6):
+        return replace(clip, skeleton=build.skeleton)
+    return retarget_standard(clip, build.skeleton, shape=build.shape)
+
+
+def _played_as(save: Reference, clip: Clip, contact_time: float) -> Reference:
+    """`save` with another clip. The ball keeps its place relative to his palms."""
+    x, y, z = (save.ball + _palms(clip, contact_time) - _palms(save.clip, save.contact_time)).tolist()
+    return replace(save, clip=clip, contact_time=contact_time, ball=(x, y, z))
+
+
+def _palms(clip: Clip, time: float) -> Floats:
+    (positions, rotations), hands = clip.pose(time).world_transforms(), list(h.HAND)
+    palms = positions[hands] + quaternions.rotate(rotations[hands], 0.4 * clip.skeleton.tips[hands])
+    return np.asarray(palms.mean(axis=0))
