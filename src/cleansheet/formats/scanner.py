@@ -21,13 +21,19 @@ _LOWER = 32  # The bit that makes an ASCII letter lower case.
 _POWERS = np.array([float(10**power) for power in range(309)])
 _LABEL_MASK = (1 << 55) - 1
 _EACH = 0x0101010101010101  # Times a byte: that byte eight times over.
-_BLOCK, _RUN = 64, 1024  # Bytes searched for spaces at once, and bytes whose words are converted together.
+_BLOCK, _RUN = 64, 1024  # Bytes for each integer of gaps, and bytes whose words are converted together.
 _START, _SIZE, _NEGATIVE, _EARLY, _LATE = range(5)  # What `_gather` notes of each word.
+
+
+def find_gaps(text: Text) -> Ints:
+    """A bit for each byte of each whole block, set for spaces and control characters."""
+    spaces = text[: len(text) // _BLOCK * _BLOCK] <= _SPACE
+    return np.packbits(spaces, bitorder="little").view("<i8")
 
 
 @kernel
 def scan_lines(
-    text: Text, at: int, point: int, labelled: bool, values: Floats, rows: Ints
+    text: Text, gaps: Ints, at: int, point: int, labelled: bool, values: Floats, rows: Ints
 ) -> tuple[int, int, int]:
     """Fill `values` with numbers, and `rows` with each line's count, label and start.
 
@@ -50,7 +56,7 @@ def scan_lines(
                     continue
                 start = at
                 if spaced:
-                    at, used, spaced = _spaced_numbers(text, at, point, words, values, used)
+                    at, used, spaced = _spaced_numbers(text, gaps, at, point, words, values, used)
                 if at == start:
                     values[used], at = _any_number(text, at, point)
                     if not abs(values[used]) < LARGEST:
@@ -104,14 +110,14 @@ def _any_number(text: Text, at: int, point: int) -> tuple[float, int]:
 
 @kernel
 def _spaced_numbers(
-    text: Text, at: int, point: int, words: Ints, values: Floats, used: int
+    text: Text, gaps: Ints, at: int, point: int, words: Ints, values: Floats, used: int
 ) -> tuple[int, int, bool]:
     """Read on along a line while each word is one number. Returns False last if a word was not.
 
     That is nearly all of a motion file. Signs and digit counts defeat branch prediction, so words are first
     found and then converted with no branch on either, several at a time.
     """
-    count, at = _gather(text, at, words)
+    count, at = _gather(text, gaps, at, words)
     _convert(words, point, values[used : used + count])
     for word in range(count):
         if np.isnan(values[np.uint64(used + word)]):
@@ -122,15 +128,13 @@ def _spaced_numbers(
 
 
 @kernel
-def _gather(text: Text, at: int, words: Ints) -> tuple[int, int]:
+def _gather(text: Text, gaps: Ints, at: int, words: Ints) -> tuple[int, int]:
     """Note the next words on this line, each with its last 16 bytes. Returns how many, and their end."""
     count = 0
-    for block in range(at, min(at + _RUN, len(text) - _BLOCK) if at >= 16 else 0, _BLOCK):
-        gaps = 0
-        for place in range(_BLOCK):
-            gaps |= int(text[np.uint64(block + place)] <= _SPACE) << place
-        while gaps:
-            end, gaps = block + trailing_zeros(gaps), gaps & (gaps - 1)
+    for block in range(at // _BLOCK, min((at + _RUN) // _BLOCK, len(gaps)) if at >= 16 else 0):
+        left = gaps[block] & (-1 << max(at - block * _BLOCK, 0))
+        while left:
+            end, left = block * _BLOCK + trailing_zeros(left), left & (left - 1)
             slot = np.uint64(count)
             words[_START, slot], words[_SIZE, slot] = at, end - at
             words[_NEGATIVE, slot] = text[np.uint64(at)] == _MINUS

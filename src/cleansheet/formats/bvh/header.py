@@ -28,9 +28,11 @@ _NUMBER = re.compile(_GAP + rb"([-+]?[^\x00- {}+-](?:[eE][-+]|[^\x00- {}+-]){0,4
 _NAME = re.compile(
     rb"([^\r\n]{0,1000}?)(?:[\r\n]%b)?\{(?=%b(?:offset|channels|joint|end|\}))" % (_GAP, _GAP), re.IGNORECASE
 )
-# The usual spelling of an offset or a list of channels, which is taken in one step.
-_POINT = re.compile(rb"((?:[ \t]++-?\d{1,12}+(?:\.\d{0,30}+)?){3})(?=\s)")
-_CHANNELS = re.compile(rb"[ \t]++([36](?:[ \t]++[XYZ](?:position|rotation)){3,6}+)(?=[ \t]*+[\r\n])")
+# The start of a joint as nearly every program writes it, which is taken in one step.
+_USUAL_JOINT = re.compile(
+    rb" ([\w:.]{1,200}+)\s++\{\s++OFFSET((?:[ \t]++-?\d{1,12}+(?:\.\d{0,30}+)?){3})"
+    rb"\s++CHANNELS ([36])((?: [XYZ](?:position|rotation)){3,6}+)(?=\s)"
+)
 _FRAMES = re.compile(_GAP + rb"frames\s*+:?", re.IGNORECASE)
 _FRAME_TIME = re.compile(_GAP + rb"frame[ \t_]*+time\s*+:?", re.IGNORECASE)
 
@@ -86,9 +88,6 @@ class _Cursor:
         return int(value)
 
     def point(self) -> list[float]:
-        if plain := self.take(_POINT):
-            self.numbers += plain.split()
-            return [float(word) for word in self.numbers[-3:]]
         return [self.number("three numbers after OFFSET") for _ in range(3)]
 
     def expected(self, what: str) -> InputError:
@@ -139,9 +138,8 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
         if word in (b"root", b"joint"):
             limits.JOINTS.check(len(joints) + 1, cursor.source)
             limits.NESTING.check(len(inside) + 1, cursor.source)
-            if (name := cursor.take(_NAME)) is None:
-                raise cursor.expected("a joint's name, then { and OFFSET,")
-            joints.append(_Joint(name.decode(errors="replace").strip(), inside[-1] if inside else -1))
+            joints.append(_open_joint(cursor, inside[-1] if inside else -1, columns))
+            columns += len(joints[-1].channels)
             inside.append(len(joints) - 1)
         elif joint is None:
             if joints and word in (b"motion", b"motion:", b""):
@@ -150,7 +148,7 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
         elif word == b"offset" and joint.offset is None:
             joint.offset = cursor.point()
         elif word == b"channels" and not joint.channels:
-            joint.channels = [(columns + place, kind) for place, kind in enumerate(_kinds(cursor))]
+            joint.channels = list(enumerate(_kinds(cursor), columns))
             columns += len(joint.channels)
         elif word in (b"end", b"endsite") and joint.tip is None:
             joint.tip = _end_site(cursor)
@@ -160,12 +158,21 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
             raise cursor.expected(f"JOINT, End Site or the }} that closes {joint.name!r}")
 
 
+def _open_joint(cursor: _Cursor, parent: int, columns: int) -> _Joint:
+    if usual := _USUAL_JOINT.match(cursor.text, cursor.at):
+        offset, kinds = usual[2].split(), [_KINDS[word] for word in usual[4].lower().split()]
+        if int(usual[3]) == len(kinds) == len(set(kinds)):
+            cursor.at = usual.end()
+            cursor.numbers += offset
+            return _Joint(
+                usual[1].decode(), parent, list(map(float, offset)), None, list(enumerate(kinds, columns))
+            )
+    if (name := cursor.take(_NAME)) is None:
+        raise cursor.expected("a joint's name, then { and OFFSET,")
+    return _Joint(name.decode(errors="replace").strip(), parent)
+
+
 def _kinds(cursor: _Cursor) -> list[int]:
-    if plain := _CHANNELS.match(cursor.text, cursor.at):
-        stated, *words = plain[1].lower().split()
-        if int(stated) == len(words) == len(set(words)):
-            cursor.at = plain.end()
-            return [_KINDS[word] for word in words]
     if (count := cursor.count("the number of channels")) > len(_KINDS):
         raise cursor.expected(f"at most {len(_KINDS)} channels")
     kinds: list[int] = []
