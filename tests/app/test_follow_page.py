@@ -12,10 +12,10 @@ def test_he_goes_to_the_ground_that_is_clicked(page):
         view = FollowPage(server, Matcher(database()), mannequin(STANDARD))
         page.goto(address(server))
         page.get_by_text("Click the ground").wait_for(timeout=120_000)
-        for _ in range(120):  # The scene takes clicks only once it has been drawn.
+        for _ in range(120):  # The camera takes its place only once the scene is drawn.
             page.mouse.click(250, 420)
             page.wait_for_timeout(500)
-            if any(view.goal):
+            if view.goal[0] < -1.0:
                 break
         x, z = view.goal
         assert x < -1.0 and 0.0 < z < 6.0  # To the left of him, and nearer the camera.

@@ -27,13 +27,14 @@ class FollowPage:
         self.matcher, self.goal = matcher, matcher.position
         self._server, self._middle = server, np.zeros(3)
         database = matcher.database
-        slow, brisk, fast = (round(usual_speed(database, share=share), 1) for share in (0.02, 0.85, 0.98))
+        slow, brisk, fast = (round(usual_speed(database, share=share), 1) for share in (0.02, 0.8, 0.98))
         speed = brisk if speed is None else speed
         add_lights(server)
         add_floor(server, size=_FLOOR)
         self._actor = Actor(server, "/runner", character)
         self._mark = server.scene.add_box("/goal", color=_MARK, dimensions=(0.3, 0.04, 0.3), visible=False)
         server.initial_camera.position, server.initial_camera.look_at = _EYE, _LOOK_AT
+        server.initial_camera.fov = np.radians(45.0)
         server.gui.add_html(as_text("Click the ground, and he runs there."))
         self._speed = server.gui.add_slider(
             "Speed (m/s)",

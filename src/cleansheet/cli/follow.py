@@ -128,7 +128,7 @@ def _files(source: Path, patterns: list[str]) -> list[Path]:
         for file in sorted(source.rglob("*"))
         if file.suffix.lower() in kinds
         and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(source).parts)
+        and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(source).parts)
     ]
     if not found:
         raise InputError(f"{source} holds no motion files. Put walks and runs there, as {', '.join(kinds)}.")
@@ -230,8 +230,10 @@ def _write(walk: "Clip", database: "Database", character: "Character | None", ou
     from cleansheet.render.output import write_picture
 
     for file in outputs:
-        writer = write if file.suffix.lower() in WRITABLE else write_picture
-        writer(walk, file, character=_dressed(database, character))
+        if file.suffix.lower() in WRITABLE:
+            write(walk, file, character=_dressed(database, character))
+        else:
+            write_picture(walk if character else database.rig.to_standard(walk), file, character=character)
 
 
 def _draw(database: "Database", speed: float | None, file: Path) -> None:
@@ -253,6 +255,8 @@ def _serve(
     from cleansheet.app.server import serve, ticks
     from cleansheet.synthesis import Matcher
 
+    if character is None:  # The built-in keeper can wear the standard skeleton.
+        database = replace(database, model=database.rig.standard)
     matcher = Matcher(database)
     with serve("cleansheet follow", port=port, browser=browser) as server:
         page = FollowPage(server, matcher, _dressed(database, character), speed=speed)

@@ -24,6 +24,8 @@ _USUAL_HIPS = 0.95  # m
 _UPPER_BODY = slice(h.SPINE, h.THIGH[0])
 _TWITCH = 0.02  # s
 _ON_THE_SPOT = 0.3  # m within which the hips of an in-place clip stay
+_SLOWEST_RATE = 24.0  # fps; some tools leave out a cycle's last key, which is the first again
+_SEAM = 0.01  # m
 _CYCLE = 2.5  # s; a clip this short that ends as it began is a cycle, and is repeated to last longer
 
 
@@ -36,16 +38,21 @@ def prepared(clip: Clip, bare: Skeleton) -> Clip:
     """`clip`, which is at `FPS`, on the same skeleton without fingers. Game cycles become like capture."""
     clip = Clip.from_root(bare, clip.translations[:, h.HIPS], clip.rotations[:, : h.BODY], fps=FPS)
     size, track = size_of(bare), tracks.track_of(clip)
-    if clip.duration <= _CYCLE:
-        points = tracks.seen_from(track[:, None], clip.world_positions())
-        # The last frame of a cycle is the first again, or the one before it.
-        if np.abs(points[-1] - points[0]).max() <= 2.0 * np.abs(np.diff(points, axis=0)).max():
-            clip = loop_standard(clip, 1 + math.ceil(_CYCLE / clip.duration))
+    if clip.duration <= _CYCLE and _seam(clip, track) < _SEAM * size:
+        clip = loop_standard(clip, 1 + math.ceil(_CYCLE / clip.duration))
     if np.ptp(track[:, GROUND], axis=0).max() < _ON_THE_SPOT * size:
         travel = track_from_feet(clip)
         if np.linalg.norm(travel[-1]) > MOVING * size * clip.duration:
             clip = tracks.carried(clip, np.zeros(3), travel)
     return _tidied(clip)
+
+
+def _seam(clip: Clip, track: Floats) -> float:
+    """The root mean square distance from his joints at the end, or up to a frame later, to the first pose."""
+    first, second, before, last = tracks.seen_from(track[:, None], clip.world_positions())[[0, 1, -2, -1]]
+    frames = np.linspace(0.0, FPS / _SLOWEST_RATE, 11)[:, None, None]
+    gaps = last + 0.5 * (second - first + last - before) * frames - first
+    return float(np.sqrt(np.square(gaps).sum(axis=2).mean(axis=1).min()))
 
 
 def _tidied(clip: Clip) -> Clip:
