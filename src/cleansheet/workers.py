@@ -6,7 +6,7 @@ import pickle
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
@@ -14,7 +14,9 @@ from cleansheet.errors import InputError
 
 __all__ = ["Workers"]
 
-_Shared, _Item, _Result = TypeVar("_Shared"), TypeVar("_Item"), TypeVar("_Result")
+_Shared = TypeVar("_Shared")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 MAX_JOBS = 256
 _AHEAD = 4  # tasks for each worker that are handed out before their results are wanted
@@ -63,6 +65,16 @@ class Workers:
         if self._jobs == 1 and self._cluster is None:
             yield from (function(shared, item) for item in items)
             return
+        try:
+            yield from self._spread(function, shared, items)
+        except BrokenExecutor:
+            raise InputError(
+                "A worker process died, perhaps for want of memory. Use fewer jobs, or --jobs 1 to see why."
+            ) from None
+        except CancelledError:
+            raise InputError(f"Lost the scheduler at {self._cluster}. Start it, and run again.") from None
+
+    def _spread(self, function: Callable[..., Any], shared: Any, items: Iterable[Any]) -> Iterator[Any]:
         pool, jobs = self._start(), self._jobs
         packed, options = pickle.dumps(shared), {}
         if self._cluster is not None:

@@ -15,7 +15,8 @@ from cleansheet.geometry.vec import ZERO, Vec
 
 FRAME = 1.0 / 60.0  # s
 _LONGEST = 15.0  # s
-_NO_BODY = (np.empty((0, 2, 3)), np.empty((0, 2, 3)), *[frozen(np.empty(0))] * 3)
+_NO_ENDS, _NONE = np.empty((0, 2, 3)), frozen(np.empty(0))
+_NO_BODY = _NO_ENDS, _NO_ENDS, _NONE, _NONE, _NONE
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,12 @@
+"""Gymnasium environments. Importing this package registers them."""
+
+try:
+    import gymnasium
+except ImportError as error:
+    raise ImportError("The environments need Gymnasium. Install it: pip install 'cleansheet[gym]'") from error
+
+from cleansheet.keeper.gym.shooter import ShooterEnv
+
+__all__ = ["ShooterEnv"]
+
+gymnasium.register("cleansheet/Shooter-v0", "cleansheet.keeper.gym:ShooterEnv")
