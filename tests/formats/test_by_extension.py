@@ -11,7 +11,7 @@ from cleansheet.formats import load, load_character, read_asset, write
 @pytest.mark.parametrize(
     ("name", "options", "says"),
     [
-        ("walk.c3d", {}, "walk.c3d is C3D.*export BVH or FBX"),
+        ("walk.c3d", {}, "walk.c3d is C3D.*cleansheet solve"),
         ("walk.dae", {}, r"walk.dae is not a kind.*\.bvh"),
         ("walk.glb", {}, "walk.glb, line 1.*not glTF"),
         ("walk.bvh", {"units": "furlongs"}, "Units must be"),

@@ -73,7 +73,7 @@ def hash_word(text: Text, at: int) -> tuple[int, int]:
     code, whole = 0, True
     while text[at] > _SPACE:
         whole &= _ZERO <= text[at] <= _NINE
-        code = (code * 131 + np.int64(text[at]) + (_LOWER if 65 <= text[at] <= 90 else 0)) & _LABEL_MASK
+        code = (code * 131 + int(np.int64(text[at])) + (_LOWER if 65 <= text[at] <= 90 else 0)) & _LABEL_MASK
         at += 1
     return (COUNTER if whole else int(code)), at
 

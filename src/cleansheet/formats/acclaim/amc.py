@@ -120,7 +120,8 @@ def _rows(text: bytes, start: int, definition: Definition, source: PathLike, asf
     values = np.concatenate([found.values, np.zeros(widths.max() + 1)])
     places[places < 0] = len(found.values)
     owners = np.repeat(np.arange(len(names)), widths)
-    return values.take(places[:, owners] + np.arange(len(owners)) - (np.cumsum(widths) - widths)[owners])
+    within = np.arange(len(owners)) - (np.cumsum(widths) - widths)[owners]
+    return np.asarray(values[places[:, owners] + within])
 
 
 def _poses(rows: Floats, definition: Definition, *, degrees: bool) -> tuple[Floats, Floats]:
