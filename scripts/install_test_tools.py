@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import toolchain
 
@@ -40,14 +41,23 @@ def install_chromium() -> bool:
     return bool(toolchain.find_chromium())
 
 
+def npm_install(project: Path, *packages: str) -> None:
+    if not (shutil.which("node") and shutil.which("npm")):
+        apt_install("nodejs", "npm")
+    options = "--no-save", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"
+    run("npm", "install", "--prefix", str(project), *options, *packages)
+
+
 def install_validator() -> bool:
     if not toolchain.has_validator():
-        if not (shutil.which("node") and shutil.which("npm")):
-            apt_install("nodejs", "npm")
-        options = "--no-save", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"
-        project = str(toolchain.VALIDATOR.parents[1])
-        run("npm", "install", "--prefix", project, *options, f"gltf-validator@{VALIDATOR_VERSION}")
+        npm_install(toolchain.VALIDATOR.parents[1], f"gltf-validator@{VALIDATOR_VERSION}")
     return toolchain.has_validator()
+
+
+def install_three() -> bool:
+    if not toolchain.has_three():
+        npm_install(toolchain.EXAMPLE)
+    return toolchain.has_three()
 
 
 if __name__ == "__main__":
@@ -55,3 +65,5 @@ if __name__ == "__main__":
         print("Skipping the browser tests: install Chromium, or set CLEANSHEET_CHROMIUM to its path.")
     if not install_validator():
         print("Skipping the Khronos validator's checks: they need Node.js, npm and the npm registry.")
+    if not install_three():
+        print("Skipping the three.js example's tests: they need Node.js, npm and the npm registry.")

@@ -59,6 +59,14 @@ def validate_glb():
     return toolchain.gltf_errors
 
 
+@pytest.fixture(scope="session")
+def threejs_example():
+    """The example's folder, with three installed in it."""
+    if not toolchain.has_three():
+        _missing("three")
+    return toolchain.EXAMPLE
+
+
 def _missing(tool):
     stop = pytest.fail if os.environ.get("CLEANSHEET_REQUIRE_TOOLS") else pytest.skip
     stop(f"{tool} is not installed: `make test` installs it where it can")

@@ -1,4 +1,4 @@
-"""The outside programs that some tests need: Chromium, and the Khronos glTF validator under Node."""
+"""The outside programs that some tests need: Chromium, and the Khronos glTF validator and three.js."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import sync_playwright
 
 VALIDATOR = Path(__file__).parents[1] / "node_modules" / "gltf-validator"
+EXAMPLE = Path(__file__).parents[1] / "examples" / "threejs"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 _CHROMIUMS = (
@@ -37,6 +38,10 @@ def find_chromium():
 
 def has_validator():
     return bool(shutil.which("node")) and VALIDATOR.is_dir()
+
+
+def has_three():
+    return bool(shutil.which("node")) and (EXAMPLE / "node_modules" / "three").is_dir()
 
 
 def gltf_errors(path):

@@ -94,7 +94,7 @@ def _save(cut: Cut, take: Take, build: Build) -> dict[str, Any]:
 
 
 def _socket(cast: Cast, pose: Clip, side: int, point: Floats) -> dict[str, Any]:
-    """A point in the frame of a standard hand, as a bone of the character and a point in that bone's frame."""
+    """A point in the frame of a standard hand, as a bone of the character and a point in its frame."""
     hand = body.bodies_of(pose)[0, h.HAND[side]]
     joint = int(cast.rig.joints[h.HAND[side] if cast.rig.present[h.HAND[side]] else h.FOREARM[side]])
     positions, rotations = cast.rig.from_standard(pose).pose(0.0).world_transforms()

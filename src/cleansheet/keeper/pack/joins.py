@@ -62,7 +62,7 @@ def ending_in(clip: Clip, pose: Clip, build: Build, *, within: float) -> Clip:
 
 
 def stepping_to(clip: Clip, pose: Clip, build: Build, spot: Floats) -> Clip:
-    """`clip`, which ends on his feet, and then the steps that leave him near the standing `pose` at `spot`."""
+    """`clip`, which ends on his feet, then the steps that leave him near the standing `pose` at `spot`."""
     last = clip[-2:]
     planted = frozen(contacts.foot_contacts(last), np.bool_)
     player = Player(build.skeleton, Playback(last, planted))

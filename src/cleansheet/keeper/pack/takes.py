@@ -78,7 +78,11 @@ def saved(keeper: Keeper, goal: Goal, target: Target, *, hard: bool, seed: int) 
 
 
 def misses(keeper: Keeper, goal: Goal, *, seed: int) -> Iterator[Take]:
-    """For points toward each post, his try for the slowest penalty that beats him untouched."""
+    """For points toward each post, his try for the slowest penalty that beats him untouched.
+
+    He reads it rightly, so that each is a dive toward its ball, which his reaction or an offset spoils.
+    """
+    keeper = keeper.replace(level=replace(keeper.skill, reading=0.0))
     for across, up in _MISSED:
         target = round(0.5 * across * goal.width, 2), round(max(up * goal.height, RADIUS), 2)
         for speed in _BEATING:
