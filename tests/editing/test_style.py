@@ -39,7 +39,8 @@ def test_a_gesture_s_key_poses_are_its_wind_up_and_its_extreme():
 @pytest.mark.parametrize("amount", [0.4, 1.6])
 def test_a_slider_changes_its_own_key_pose_and_keeps_the_feet_and_the_flight(amount):
     clip, knees = styled(minimum=amount), angle(CLIP, "left_knee")
-    assert angle(clip, "left_knee")[36] == pytest.approx(knees.mean() + amount * (90 - knees.mean()), abs=4)
+    # The knee also serves to keep the feet in place under the centre of mass, so it is not exact.
+    assert angle(clip, "left_knee")[36] - 90 == pytest.approx((amount - 1) * (90 - knees.mean()), rel=0.15)
     assert np.abs(clip.world_positions() - CLIP.world_positions())[96:].max() < 1e-3
     assert np.ptp(clip.world_positions()[:48, h.TOE], axis=0).max() < 1e-3
     assert measure(clip).gravity == pytest.approx(9.81, abs=0.1)

@@ -72,11 +72,13 @@ def _now(subject: Subject, draft: Edited, time: float) -> float:
 
 
 def _pose(subject: Subject, draft: Edited, options: dict[str, Any]) -> Clip:
-    time = _now(subject, draft, options.pop("time"))
+    source_time = options.pop("time")
+    time = _now(subject, draft, source_time)
     moves, places, turns = (
         {subject.role(name): np.array(value) for name, value in options.pop(key, {}).items()}
         for key in ("move", "place", "turn")
     )
+    places = {role: place + subject.gap(role, source_time) for role, place in places.items()}
     positions = draft.clip.pose(time).world_positions()
     places |= {role: places.get(role, positions[h.ROLES.index(role)]) + move for role, move in moves.items()}
     turns = {role: np.radians(turn) for role, turn in turns.items()}
@@ -91,10 +93,10 @@ def _time(subject: Subject, draft: Edited, options: dict[str, Any]) -> Edited:
 
 
 def _constraints(subject: Subject, draft: Edited, options: dict[str, Any]) -> Clip:
-    goals: list[spacetime.Constraint] = [
-        spacetime.At(subject.role(goal["joint"]), _now(subject, draft, goal["time"]), goal["position"])
-        for goal in options.pop("at", ())
-    ]
+    goals: list[spacetime.Constraint] = []
+    for goal in options.pop("at", ()):
+        role, time = subject.role(goal["joint"]), _now(subject, draft, goal["time"])
+        goals.append(spacetime.At(role, time, goal["position"] + subject.gap(role, goal["time"])))
     for goal in options.pop("planted", ()):
         times = {key: _now(subject, draft, goal[key]) for key in ("start", "stop") if key in goal}
         goals.append(spacetime.Planted(subject.role(goal["joint"]), **times))

@@ -18,7 +18,8 @@ from cleansheet.geometry.jit import kernel
 from cleansheet.motion.clip import Clip
 
 _EARLY_STEPS, _DRIFT = 3, 0.7  # steps that also shrink the displacement, and by what share they try to
-_MOST_STEPS, _STALLED = 60, 0.01  # share of the squared error below which a step's gain is no progress
+_MOST_STEPS = 80
+_PATIENCE, _STALLED = 8, 0.9  # it gives up when this many steps leave this share of the squared error
 _FIRMNESS, _FIRMEST = 100.0, 1e9  # rad²/m: a goal's weight is this over the error, up to the second
 
 
@@ -62,9 +63,12 @@ class Displacement:
         band, pull = np.empty((frames, count, 2 * count + 1)), np.empty((frames, count))
         values, caution = self._original, 1.0
         cost, worst = _linearise(*problem, values, 0.0, band, pull)
+        costs = []
         for step in range(_MOST_STEPS):
             early = step < _EARLY_STEPS
-            if worst <= tolerance and not early:
+            costs.append(cost)
+            stalled = step >= _EARLY_STEPS + _PATIENCE and cost > _STALLED * costs[-1 - _PATIENCE]
+            if stalled or (worst <= tolerance and not early):
                 break
             band.fill(0.0)
             band[..., ::count] = self._diagonals.transpose(1, 2, 0)
@@ -82,11 +86,8 @@ class Displacement:
             else:
                 caution *= 10.0
                 continue
-            stalled = not early and caution <= 1.0 and cost - new_cost < _STALLED * cost
             values, cost, worst = trial, new_cost, new_worst
             caution *= 0.3 if share == 1.0 else 3.0
-            if stalled:
-                break
         translations, rotations = self._clip.translations.copy(), self._clip.rotations.copy()
         _write_all(self._free, self._bases, values, self._original, translations, rotations)
         return replace(self._clip, translations=seal(translations), rotations=seal(rotations))

@@ -20,7 +20,7 @@ _DEGREES: dict[int, tuple[_Span, _Span, _Span]] = {
     **dict.fromkeys((h.SPINE, h.SPINE1, h.CHEST), ((-12, 25), (-15, 15), (-14, 14))),
     **dict.fromkeys((h.NECK, h.HEAD), ((-28, 28), (-40, 40), (-20, 20))),
     h.SHOULDER[0]: (_HELD, (-20, 15), (-8, 30)),
-    h.ARM[0]: ((-110, 90), (-135, 45), (-110, 100)),
+    h.ARM[0]: ((-150, 90), (-135, 45), (-110, 100)),
     h.FOREARM[0]: (_HELD, _reverse("left_elbow"), _HELD),
     h.HAND[0]: (RANGES["left_forearm_twist"], (-25, 25), (-65, 65)),
     h.THIGH[0]: (_reverse("left_hip_flex"), RANGES["left_hip_rotate"], RANGES["left_hip_abduct"]),

@@ -27,7 +27,7 @@ class At:
     position: ArrayLike
 
     def __str__(self) -> str:
-        return f"{self.joint} at ({', '.join(f'{x:g}' for x in np.ravel(self.position))}) at {self.time:g} s"
+        return f"{self.joint} at ({', '.join(f'{x:g}' for x in np.ravel(self.position).round(3) + 0)}) at {self.time:g} s"
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def constrain(
     positions = clip.world_positions()
     goals = [goal for constraint in constraints for goal in _goals(clip, positions, constraint)]
     _excuse_planted(goals)
-    result = clip
+    retries = 2
     # A floor brings its joint's freedoms into the problem only once something has broken it.
     active = [goal for goal in goals if not isinstance(goal.constraint, Above) or goal.worst(positions) > 0.0]
     if not effort and all(goal.worst(positions) < 0.1 * TOLERANCE for goal in goals):
@@ -98,10 +98,16 @@ def constrain(
         )
         positions = result.world_positions()
         broken = [goal for goal in goals if goal.worst(positions) > TOLERANCE]
-        if not broken:
-            return result
-        if all(goal in active for goal in broken):
+        if broken and all(goal in active for goal in broken):
             raise InputError(_conflict(active, positions, clip.fps))
+        if not broken:
+            # A limb that moves fast arcs between its frames, and so can miss a goal that lies between them.
+            misses = [(goal, goal.miss(result)) for goal in goals]
+            retries -= 1
+            if retries < 0 or all(np.linalg.norm(miss) < 0.7 * TOLERANCE for _, miss in misses):
+                return result
+            for goal, miss in misses:
+                goal.path[:] += miss
         active += broken
 
 
@@ -115,6 +121,12 @@ class _Goal:
     def errors(self, positions: Floats) -> Floats:
         gaps = np.nan_to_num(self.path - positions[:, self.joint])
         return np.asarray(gaps[:, 1] if isinstance(self.constraint, Above) else np.linalg.norm(gaps, axis=1))
+
+    def miss(self, clip: Clip) -> Floats:
+        """What is left to go at an `At`'s exact time."""
+        if not isinstance(at := self.constraint, At):
+            return np.zeros(3)
+        return np.asarray(np.subtract(at.position, clip.pose(at.time).world_positions()[self.joint]))
 
     def worst(self, positions: Floats) -> float:
         return float(self.errors(positions).max())

@@ -48,7 +48,7 @@ class Manner(NamedTuple):
     swing: Floats
     """The standard deviation about it."""
     key_poses: Floats | None
-    """(4, BODY, 3), if it leaves the ground."""
+    """(4, BODY, 3), if it leaves the ground just once."""
 
 
 def key_frames(clip: Clip) -> list[int]:
@@ -111,8 +111,8 @@ def exaggerate(
 
 def manner_of(clip: Clip) -> Manner:
     angles = _angles(clip)
-    flies = build_of(clip.skeleton).flights(body.bodies_of(clip), clip.fps)
-    return Manner(angles.mean(axis=0), angles.std(axis=0), angles[key_frames(clip)] if flies else None)
+    jumps = len(build_of(clip.skeleton).flights(body.bodies_of(clip), clip.fps)) == 1
+    return Manner(angles.mean(axis=0), angles.std(axis=0), angles[key_frames(clip)] if jumps else None)
 
 
 def imitate(clip: Clip, manner: Manner, *, amount: float = 1.0, part: str = "body") -> Clip:

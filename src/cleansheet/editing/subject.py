@@ -48,6 +48,14 @@ class Subject:
             raise InputError(f"There is no joint {name!r} to edit. The nearest names are {near}.")
         return known[name]
 
+    def gap(self, role: str, time: float) -> Floats:
+        """From a role's joint in `source` to the standard's, at a time. Extra neck joints leave one."""
+        index = h.ROLES.index(role)
+        if self.joints[index] < 0:
+            return np.zeros(3)
+        own, standard = (clip.pose(time).world_positions() for clip in (self.source, self.standard))
+        return np.asarray(standard[index] - own[self.joints[index]])
+
     def carry_back(self, edited: Edited) -> Edited:
         """The source with the changes that made `edited` of `standard`.
 

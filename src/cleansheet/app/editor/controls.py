@@ -1,5 +1,6 @@
 """The editor's sliders and buttons that change the recipe."""
 
+import math
 import tempfile
 import time
 from collections.abc import Callable
@@ -62,13 +63,14 @@ class Controls:
 
     def _add_style(self) -> None:
         source = self._session.subject.source
+        end = math.floor(100.0 * source.duration) / 100.0
         self._part = self._gui.add_dropdown("Part", list(style.PARTS))
         self._part.on_update(self._inbox.on_value(lambda _: self.refresh()))
         self._slider("Overall", "style", "overall", 0.0, 2.0, "Above 1 exaggerates, below 1 softens")
-        self._found = key_poses(source)
+        self._found = {name: round(time, 3) for name, time in key_poses(source).items()}
         for name in style.KEY_POSES:
             self._slider(name.title(), "style", name, 0.0, 2.0, "Above 1 exaggerates this key pose")
-            when = self._gui.add_slider("… at", 0.0, source.duration, 1.0 / source.fps, self._found[name])
+            when = self._gui.add_slider("… at", 0.0, end, 0.01, self._found[name])
             when.on_update(self._inbox.on_value(partial(self._move_key, name)))
             self._shown.append((when, partial(self._key_time, name)))
         upload = self._gui.add_upload_button("Take the style of a clip")
@@ -79,7 +81,9 @@ class Controls:
         gui, on_click = self._gui, self._inbox.on_click
         self._joint = gui.add_dropdown("Joint", _PLACEABLE)
         gui.add_button("Keep it here at this time").on_click(on_click(lambda _: self._keep_here()))
-        self._until = gui.add_number("Until", self._session.subject.source.duration, min=0.0, step=0.01)
+        self._until = gui.add_number(
+            "Until", self._session.subject.source.duration, min=0.0, step=0.01, hint="On the source's clock"
+        )
         gui.add_button("Plant it from this time").on_click(on_click(lambda _: self._plant()))
         gui.add_button("Plant every step").on_click(on_click(lambda _: self._plant_steps()))
         self._bind(gui.add_checkbox("Above ground", False), "constraints", "ground", False)
@@ -140,6 +144,7 @@ class Controls:
     def _keep_here(self) -> None:
         draft, now, joint = self._session.draft, self._now(), self._joint.value
         position = draft.clip.pose(draft.time_of(now)).world_positions()[h.ROLES.index(joint)]
+        position -= self._session.subject.gap(joint, now)
         self._add("at", {"joint": joint, "time": now, "position": position.round(4).tolist()})
 
     def _plant(self) -> None:

@@ -42,6 +42,7 @@ class Editor:
     ) -> None:
         self._server, self._session, self._name, self._character = server, session, name, character
         self._inbox, self._time = Inbox(), 1.0 / session.edited.clip.fps  # Many files open with a T-pose.
+        self._steered = False
         self._shown: Clip | None = None
         self._drawn: tuple[object, ...] = ()
         self._grab: tuple[Floats, tuple[Edit, ...], int] | None = None
@@ -68,7 +69,7 @@ class Editor:
                 self._seek_source(now)  # The same moment of the action stays on show.
         clip = session.edited.clip
         if self._play.value:
-            self._time = self._timeline.value = (self._time + step) % (clip.duration + step)
+            self._steer((self._time + step) % (clip.duration + step))
         if self._drawn != (self._time, clip, self._with_ghost.value):
             self._drawn = (self._time, clip, self._with_ghost.value)
             self._draw()
@@ -107,7 +108,9 @@ class Editor:
     def _add_timeline(self) -> None:
         gui, inbox, source = self._server.gui, self._inbox, self._session.subject.source
         gui.main_panel.dock_right()
-        self._timeline: Any = gui.add_slider("Time", 0.0, source.duration, 1.0 / source.fps, self._time)
+        self._timeline: Any = gui.add_slider(
+            "Time", 0.0, round(source.duration, 2), 0.01, round(self._time, 2)
+        )
         self._timeline.on_update(inbox.on_value(self._scrub))
         self._play: Any = gui.add_checkbox("Play", False)
         self._with_ghost = gui.add_checkbox(
@@ -171,9 +174,14 @@ class Editor:
 
     def _scrub(self, time: float) -> None:
         self._time, self._play.value = time, False
+        if self._steered:  # The editor may have moved the slider while this request was waiting.
+            self._timeline.value, self._steered = time, False
+
+    def _steer(self, time: float) -> None:
+        self._time, self._timeline.value, self._steered = time, round(time, 3), True
 
     def _seek_source(self, source_time: float) -> None:
-        self._time = self._timeline.value = self._session.edited.time_of(source_time)
+        self._steer(self._session.edited.time_of(source_time))
 
     def _say(self, text: str) -> None:
         content = text and f'<div role="alert" style="{_ALERT}">{as_text(text)}</div>'
@@ -192,7 +200,7 @@ class Editor:
 
     def _show_edit(self) -> None:
         session, clip = self._session, self._session.draft.clip
-        self._timeline.max = clip.duration
+        self._timeline.max = round(clip.duration, 2)
         self._undo.disabled, self._redo.disabled = not session.can_undo, not session.can_redo
         centres = build_of(clip.skeleton).centres(body.bodies_of(clip)).astype(np.float32)
         self._path.points = np.stack((centres[:-1], centres[1:]), axis=1)
