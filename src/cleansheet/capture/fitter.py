@@ -28,6 +28,7 @@ _BETWEEN = {
     h.NECK: (h.CHEST, h.HEAD, 1 / 2),
 }
 _SETTLE = 0.002  # of a point's weight: enough for a frame to decide only what the points leave open
+_FIRMER = (([h.HIPS, h.CHEST, *_BETWEEN], 0.05), (list(h.HAND), 0.01))  # Noise would bend these too easily.
 _ITERATIONS = 8
 
 
@@ -54,7 +55,8 @@ def fit(
     within = np.clip(quaternions.to_rotvec(local[:, _LIMITED]), *LIMITS[:, _LIMITED])
     local[:, _LIMITED] = quaternions.from_rotvec(within)
     trust = np.where(np.isnan(frames[0, :, 0]), 0.01, 1.0 if positions is None else _SETTLE)
-    trust[list(_BETWEEN)] = np.maximum(trust[list(_BETWEEN)], 0.05)
+    for joints, least in _FIRMER:
+        trust[joints] = np.maximum(trust[joints], least)
     # A hand or a foot with nothing on it rides on its limb, and has no say.
     oriented = [j for j in range(h.BODY) if j in (*_BETWEEN, *h.SHOULDER) or not np.isnan(frames[0, j, 0])]
     every = np.ones((len(turns), count + len(oriented)))

@@ -54,12 +54,12 @@ def solve_points(
     turn = TO_Y_UP[_up(person, size * raw) if up is None else up_axis(up)]
     raw = repair.without_spikes(quaternions.rotate(turn, size * raw), fps)
 
-    sources = repair.relabel(person, raw, repair.kinship(person, raw, fps), fps)
+    sources = repair.relabel(person, raw, fps)
     missing = sources < 0
     if missing.all(axis=0).any():
         raise InputError(f"{names[missing.all(axis=0).argmax()]} is too erratic to follow. Delete it.")
     measured = np.where(missing[..., None], np.nan, np.take_along_axis(raw, sources[..., None], axis=1))
-    positions = repair.fill(measured, repair.kinship(person, measured, fps))
+    positions = repair.fill(person, measured, fps)
     default = 0.0 if chosen.on_skin else KEYPOINT_CUTOFF
     positions = _smoothed(positions, default if smooth is None else smooth, fps)
 

@@ -1,6 +1,9 @@
 """Giving points back their labels, and filling their gaps from the points that move with them."""
 
+from typing import NamedTuple
+
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from scipy.optimize import linear_sum_assignment
 
 from cleansheet.capture.segments import centre, rigid_turn
@@ -9,79 +12,109 @@ from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.motion.contacts import runs
 
 _JOLT = 150.0  # m/s²: a point that seems to accelerate harder, beyond its noise, may be another point
+_SPEED = 12.0  # m/s, likewise
 _NOISE = 0.015  # m, at the least
-_REACH = 0.12  # m from where it is expected that a point may take a label that is not its own
-_LOYALTY = 0.02  # m by which another label must suit a point better than its own
+_SKIN = 0.008  # m by which even two points on one bone move apart
+_FADE = 0.08  # s
+_LOOK, _SAMPLES = 3.0, 12  # A piece is judged on this many seconds, by this many frames.
+_HISTORY = 15  # frames from which a point's usual distances to the others are taken
+# A misfit is log(1 + e²), with e the error as a share of the usual one.
+_CLAIM = 2.0  # the most with which a point may take a label that is not its own
+_LOYALTY = 0.6  # by which another label must suit a point better than its own
 _NEVER = 1e6
 
 
-def kinship(subject: Subject, positions: Floats, fps: float) -> Floats:
-    """(points, points): how far one point can be trusted to move with another."""
-    lag = min(round(0.3 * fps), len(positions) - 1)
+class Kin(NamedTuple):
+    """How points move with each other. Both arrays are (points, points)."""
+
+    slack: Floats
+    """Metres by which their distance usually changes."""
+    weights: Floats
+    """How far one can be trusted to show where the other is."""
+
+
+def kinship(subject: Subject, positions: Floats, fps: float) -> Kin:
+    lag = min(round(0.5 * fps), len(positions) // 2)
     frames, (first, second) = spread(len(positions) - lag, 100), np.indices(subject.hops.shape)
     # Changes over a moment, since a swap of any length spoils few of them.
     change = distances(positions[frames + lag], first, second) - distances(positions[frames], first, second)
-    slack = np.nan_to_num(typical(np.abs(change)), nan=0.1) + 0.002
-    return np.asarray(0.2**subject.hops / slack**2 * (first != second))
+    slack = _SKIN + 2.0 * np.nan_to_num(typical(np.abs(change)), nan=0.1)
+    return Kin(slack, 0.3**subject.hops / slack**2 * (first != second))
 
 
 def without_spikes(positions: Floats, fps: float) -> Floats:
     """With NaN for each sample that is far from the median of the five around it."""
     padded = np.pad(positions, ((2, 2), (0, 0), (0, 0)), constant_values=np.nan)
     window = np.stack([padded[start : start + len(positions)] for start in range(5)])
-    suspect = _jumps(positions, fps) & np.isfinite(window[..., 0]).all(axis=0)
-    far = np.linalg.norm(positions[suspect] - np.median(window[:, suspect], axis=0), axis=1)
+    seen = np.isfinite(window[..., 0])
+    suspect = _jumps(positions, fps) & seen[:2].any(axis=0) & seen[3:].any(axis=0)
+    far = np.linalg.norm(positions[suspect] - typical(window[:, suspect]), axis=1)
     suspect[suspect] = far > 2.0 * _NOISE + _JOLT / fps**2
     return np.where(suspect[..., None], np.nan, positions)
 
 
 def _jumps(positions: Floats, fps: float) -> Bools:
-    """(frames, points): whether a sample does not continue the two before it."""
-    jolts = np.full(positions.shape[:2], np.nan)
-    jolts[2:] = np.linalg.norm(np.diff(positions, 2, axis=0), axis=2)
-    return np.asarray(~(jolts < _NOISE + _JOLT / fps**2 + 2.0 * typical(jolts)))
+    """(frames, points): whether a sample does not continue those before it."""
+    steps = np.diff(positions, axis=0, prepend=np.nan)
+    jolts = np.linalg.norm(np.diff(steps, axis=0, prepend=np.nan), axis=2)
+    smooth = jolts < _NOISE + _JOLT / fps**2 + 2.0 * typical(jolts)
+    return ~np.where(np.isnan(jolts), np.linalg.norm(steps, axis=2) < _SPEED / fps, smooth)
 
 
-def relabel(subject: Subject, positions: Floats, kin: Floats, fps: float) -> Ints:
+def relabel(subject: Subject, positions: Floats, fps: float) -> Ints:
     """(frames, points): the column of `positions` that holds each point, or -1. Later columns have no label.
 
-    Columns are cut wherever they vanish or jump. In order of time, each piece goes to the point that is
-    expected where it starts.
+    Columns are cut wherever they vanish or jump. In order of time, each piece goes to the point that it
+    suits, among those that have none just then.
     """
-    count, seen = len(kin), np.isfinite(positions[..., 0])
-    cuts = _jumps(positions, fps) | ~seen
+    count, seen = len(subject.segments), np.isfinite(positions[..., 0])
+    kin, cuts = kinship(subject, positions, fps), _jumps(positions, fps)
     sources = np.full((len(positions), count), -1)
     tracks = np.full((len(positions), count, 3), np.nan)
     last = np.full(count, -1)  # The last frame that each point has been given.
     stops = [np.append(np.flatnonzero(column), len(positions)) for column in cuts.T]
     for frame in np.flatnonzero((cuts & seen).any(axis=1)).tolist():
-        columns, free = np.flatnonzero(cuts[frame] & seen[frame]), np.flatnonzero(last < frame)
-        gaps = np.linalg.norm(
-            positions[frame, columns, None] - _expected(tracks, frame, free, last, kin), axis=2
-        )
-        # A point with a label keeps it unless another suits it better, and one with none may stay so.
-        own = columns[:, None] == free
-        costs = np.where(gaps < _REACH, gaps - _REACH, _NEVER)
-        costs[own] = np.minimum(np.nan_to_num(gaps[own], nan=_REACH) - _REACH, 0.0) - _LOYALTY
-        rows, picks = linear_sum_assignment(np.hstack((costs, np.zeros((len(columns), len(columns))))))
-        for column, point in zip(
-            columns[rows[picks < len(free)]], free[picks[picks < len(free)]], strict=True
-        ):
-            stop = stops[column][np.searchsorted(stops[column], frame, side="right")]
-            sources[frame:stop, point], last[point] = column, stop - 1
-            tracks[frame:stop, point] = positions[frame:stop, column]
+        columns = np.flatnonzero(cuts[frame] & seen[frame])
+        # Whichever piece has taken a newcomer's label is judged again, so that a mistake does not last.
+        taken = [point for point in columns.tolist() if point < count and last[point] >= frame]
+        columns = np.append(columns, sources[frame, taken])
+        sources[frame:, taken], tracks[frame:, taken], last[taken] = -1, np.nan, frame - 1
+        free = np.flatnonzero(last < frame)
+        ends = [stops[column][np.searchsorted(stops[column], frame, side="right")] for column in columns]
+        looks = np.linspace(frame, np.minimum(ends, frame + _LOOK * fps) - 1, _SAMPLES).T.astype(np.int64)
+        found = positions[looks, columns[:, None]]
+        apart = np.linalg.norm(found[:, :, None] - tracks[looks], axis=3)
+        misfits = np.empty((len(columns), len(free)))
+        for place, point in enumerate(free):
+            misfits[:, place] = _misfits(apart, tracks[:frame], point, kin)
+            if frame > 1 and point not in taken:
+                # A point that was just seen should also go straight on.
+                ahead = 2.0 * tracks[frame - 1, point] - tracks[frame - 2, point]
+                swerves = np.log1p(((found[:, 0] - ahead) ** 2).sum(axis=1) / (_NOISE + _JOLT / fps**2) ** 2)
+                both = (misfits[:, place], swerves)
+                misfits[:, place] = 0.5 * (np.fmin(*both) + np.fmax(*both))
+        # A piece keeps its label, or the one that its column last stood for, unless another suits it better.
+        own = (columns[:, None] == free) | (columns[:, None] == sources[last[free], free])
+        foreign = np.where(misfits < _CLAIM, misfits - _CLAIM, _NEVER)
+        costs = np.where(own, np.fmin(misfits - _CLAIM - _LOYALTY, -0.01), foreign)
+        unlabelled = np.zeros((len(columns), len(columns)))
+        for row, pick in zip(*linear_sum_assignment(np.hstack((costs, unlabelled))), strict=True):
+            if pick < len(free):
+                column, point, stop = columns[row], free[pick], ends[row]
+                sources[frame:stop, point], last[point] = column, stop - 1
+                tracks[frame:stop, point] = positions[frame:stop, column]
     return sources[:, _names(subject, tracks, sources)]
 
 
-def _expected(tracks: Floats, frame: int, points: Ints, last: Ints, kin: Floats) -> Floats:
-    """Where `points` should be: straight on if they were just seen, and otherwise carried by their kin."""
-    expected = np.full((len(points), 3), np.nan)
-    if frame >= 2:
-        expected = 2.0 * tracks[frame - 1, points] - tracks[frame - 2, points]
-    lost = np.isnan(expected[:, 0]) & (last[points] >= 0)
-    if lost.any():
-        expected[lost] = _carried(tracks, points[lost], last[points[lost]], np.full(lost.sum(), frame), kin)
-    return expected
+def _misfits(apart: Floats, past: Floats, point: int, kin: Kin) -> Floats:
+    """How far the distances `apart` (pieces, samples, points) are from those that `point` kept in the `past`."""
+    if not len(known := np.flatnonzero(np.isfinite(past[:, point, 0]))):
+        return np.full(len(apart), np.nan)
+    some = past[known[spread(len(known), _HISTORY)]]
+    errors = (apart - typical(np.linalg.norm(some - some[:, point, None], axis=2))) / kin.slack[point]
+    weights = kin.weights[point] * np.isfinite(errors)
+    with np.errstate(invalid="ignore"):  # With no witness, the answer is NaN.
+        return np.asarray(np.nansum(weights * np.log1p(errors**2), axis=(1, 2)) / weights.sum(axis=(1, 2)))
 
 
 def _names(subject: Subject, tracks: Floats, sources: Ints) -> Ints:
@@ -104,29 +137,30 @@ def _names(subject: Subject, tracks: Floats, sources: Ints) -> Ints:
     return names
 
 
-def _carried(positions: Floats, points: Ints, known: Ints, frames: Ints, kin: Floats) -> Floats:
-    """Where each of `points` is at its one of `frames`, if it has moved rigidly with its kin since `known`."""
-    before, after = positions[known], positions[frames]
-    weights = kin[points] * np.isfinite(before[..., 0] + after[..., 0])
-    alone = ~weights.any(axis=1)
-    weights[alone] = 1.0
-    start = before[np.arange(len(points)), points][:, None]
-    before, after = np.nan_to_num(before), np.nan_to_num(after)
-    origin, moved = centre(before, weights), centre(after, weights)
-    turns = rigid_turn(before - origin, after - moved, weights, 1e-9 * np.eye(3))
-    return np.where(alone[:, None], start[:, 0], (moved + (start - origin) @ turns.swapaxes(1, 2))[:, 0])
-
-
-def fill(positions: Floats, kin: Floats) -> Floats:
+def fill(subject: Subject, positions: Floats, fps: float) -> Floats:
     """`positions` without gaps: each point is carried in from both ends of a gap, and the two are blended."""
-    filled = positions.copy()
+    filled, seen = positions.copy(), np.isfinite(positions[..., 0])
+    if seen.all():
+        return filled
+    kin, known = kinship(subject, positions, fps).weights, np.nan_to_num(positions)
+    # A witness's say fades before it is lost, so that what it carries does not jump.
+    near = uniform_filter1d(seen.astype(np.float64), 2 * round(_FADE * fps) + 1, axis=0)
+    say = seen * np.maximum(2.0 * near - 1.0, 0.01) ** 3
     for point in range(positions.shape[1]):
-        for start, stop in runs(np.isnan(positions[:, point, 0])):
-            frames, ends = np.arange(start, stop), [e for e in (start - 1, stop) if 0 <= e < len(positions)]
+        for start, stop in runs(~seen[:, point]):
             ways = [
-                _carried(positions, np.full_like(frames, point), np.full_like(frames, end), frames, kin)
-                for end in ends
+                _carried(point, known[end], known[start:stop], kin[point] * seen[end] * say[start:stop])
+                for end in (start - 1, stop)
+                if 0 <= end < len(positions)
             ]
-            share = ((frames - start + 1) / (stop - start + 1))[:, None]
+            share = np.linspace(0.0, 1.0, stop - start + 2)[1:-1, None]
             filled[start:stop, point] = ways[0] + share * (ways[-1] - ways[0])
     return filled
+
+
+def _carried(point: int, before: Floats, after: Floats, weights: Floats) -> Floats:
+    """Where `point` is in the frames `after`, if it has moved rigidly with the others since `before`."""
+    alone = ~weights.any(axis=1, keepdims=True)
+    origin, moved = centre(before, weights + alone), centre(after, weights + alone)
+    turns = rigid_turn(before - origin, after - moved, weights, 1e-9 * np.eye(3))
+    return np.where(alone, before[point], (moved + (before[point] - origin) @ turns.swapaxes(1, 2))[:, 0])

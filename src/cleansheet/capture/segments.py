@@ -10,6 +10,7 @@ from cleansheet.motion import humanoid as h
 _TRUNK = (h.HIPS, h.CHEST, *h.SHOULDER)
 _FOLDS = np.radians(np.arange(0.0, 156.0, 5.0))
 _HABIT = 2e-4  # m²: a segment keeps its usual turn unless its points lie about 1.5 cm off the axis
+_STRAIGHT_WRIST = 3e-3  # m², likewise
 
 
 def rigid_turn(source: Floats, target: Floats, weights: Floats, habit: Floats | float = 0.0) -> Floats:
@@ -52,7 +53,9 @@ def segment_frames(subject: Subject, positions: Floats, trust: Floats) -> tuple[
     def follow(segment: int, above: Floats) -> None:
         weights = on(segment) + trust * (subject.anchors == segment) * (subject.segments != segment)
         if on(segment).any():
-            orient(segment, weights, _HABIT * quaternions.to_matrix(above))
+            # Markers on a hand are nearly in a line, and show its twist better than its bend.
+            habit = (_HABIT + _STRAIGHT_WRIST * (segment in h.HAND), _HABIT, _HABIT)
+            orient(segment, weights, quaternions.to_matrix(above) * habit)
 
     # Two hips or two shoulders leave the pitch open, and then the rest of the trunk decides it.
     orient(h.HIPS, on(h.HIPS) + 0.002 * on(*_TRUNK))

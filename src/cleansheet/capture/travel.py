@@ -11,6 +11,7 @@ from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 
 from cleansheet.editing.ground import floors
+from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
@@ -21,6 +22,7 @@ GRAVITY = 9.81  # m/s²
 # The doubt about each kind of evidence, for one sample at 100 Hz. Our estimates.
 _ACCELERATION, _SLIP, _HEIGHT = 1.0, 0.1, 0.015  # m/s², m/s, m
 _TOUCH = 0.03  # m above the lowest part of the body at which another part may be on the ground too
+_HEEL = (0.0, -1.0, -0.4)  # from the ankle, in ankle heights
 _FALLING = 0.4  # of his weight: with less on the ground he is in the air
 _DOUBTS = (8.0, 4.0, 2.0)  # Each pass believes fewer contacts: those within this many doubts of the path.
 
@@ -28,9 +30,11 @@ _DOUBTS = (8.0, 4.0, 2.0)  # Each pass believes fewer contacts: those within thi
 def with_travel(clip: Clip, acceleration: Floats) -> Clip:
     """`clip`, whose hips stay at the origin, carried by its contacts and their `acceleration` (frames, 3)."""
     fps, table = clip.fps, floors(clip.skeleton, standard_shape(clip.skeleton))
-    places = clip.world_positions()[:, : h.BODY]
-    heights = places[..., 1] - table[:, 3]
-    heights[:, list(h.FOOT)] = places[:, list(h.FOOT), 1] - clip.skeleton.rest_transforms()[0][h.FOOT, 1]
+    places, turns = (values[:, : h.BODY] for values in clip.world_transforms())
+    # A foot lands on its heel, and the ankle rolls on over it.
+    heels = clip.skeleton.rest_transforms()[0][h.FOOT, 1, None] * np.array(_HEEL)
+    places[:, list(h.FOOT)] += quaternions.rotate(turns[:, list(h.FOOT)], heels)
+    heights = places[..., 1] - np.where(np.isin(np.arange(h.BODY), h.FOOT), 0.0, table[:, 3])
     lowest = heights.min(axis=1)
     load = 1.0 + gaussian_filter1d(acceleration[:, 1], 0.02 * fps) / GRAVITY
     standing = np.clip(load / _FALLING - 1.0, 1e-6, 1.0)
