@@ -33,7 +33,8 @@ READINGS = (*MARKERS, "centre_of_mass", "chest_left", "chest_forward", "hips_lef
 _STUD_FRICTION = 1.2
 _KIT_FRICTION = 0.7
 _STUD_SOFTNESS = 0.012  # s, the time constant of a boot's contact
-_FLESH_SOFTNESS = 0.04  # s
+_FLESH_SOFTNESS = 0.05  # s
+_ARM_SOFTNESS = 0.028  # s: an arm is light, and has to bear the trunk when he lands on it
 _LIMIT_SOFTNESS = 0.01  # s
 _ARMATURE = 0.02  # kg·m², which keeps light links steady under stiff servos
 _TRUNK_SHARES = {"pelvis": 0.1117, "belly": 0.1633, "chest": 0.1596}  # of body mass, de Leva (1996)
@@ -52,7 +53,7 @@ _TOUCHING = (
         for part, others in (
             ("shin", ("{other}_thigh", "{other}_foot")),
             ("arm", ("head",)),
-            ("forearm", ("head", "chest", "{same}_thigh")),
+            ("forearm", ("head", "chest", "{same}_thigh", "{other}_palm")),
             ("palm", ("{same}_thigh",)),
         )
         for other in others
@@ -183,7 +184,9 @@ def _add_flesh(spec: Any, links: _Links, mass: float) -> None:
         share = _TRUNK_SHARES.get(name, shares[joint] / np.count_nonzero(shape.joints == joint))
         share -= 2 * _GIRDLE_SHARE * (name == "chest")
         link, points = links.at(joint, ends)
-        _add_capsule(link, name, points, radius, mass=share * mass, contype=int(joint not in h.FOOT))
+        flesh = _add_capsule(link, name, points, radius, mass=share * mass, contype=int(joint not in h.FOOT))
+        if joint in (*h.ARM, *h.FOREARM):
+            flesh.solref[0] = _ARM_SOFTNESS
     for side, name in enumerate(SIDES):
         ends, radius = np.outer((0.3, 0.8), links.skeleton.offsets[h.ARM[side]]), 0.05 * links.size
         _add_capsule(

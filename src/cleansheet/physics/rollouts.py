@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 from mujoco import rollout
+from scipy.interpolate import PchipInterpolator
 
 from cleansheet.geometry.arrays import Floats
-from cleansheet.physics.body import Body
+from cleansheet.physics.body import STEP, Body
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,12 @@ class Rollouts:
     """(tries, steps, qpos)."""
     readings: Floats
     """(tries, steps, `READINGS`, 3)."""
+
+
+def servo_targets(times: Floats, keys: Floats, steps: int) -> Floats:
+    """(steps, hinges): a curve through `keys` that never overshoots them, and holds the last."""
+    clock = np.minimum((np.arange(steps) + 0.5) * STEP, times[-1])
+    return np.asarray(PchipInterpolator(times, keys)(clock))
 
 
 def simulate(body: Body, start: Floats, targets: Floats, *, jobs: int = 1) -> Rollouts:

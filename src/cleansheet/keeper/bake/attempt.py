@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.keeper.bake import costs, poses
@@ -12,7 +11,7 @@ from cleansheet.keeper.bake.script import ANKLE_LINE, HALF_STANCE, Degrees, Foot
 from cleansheet.keeper.repertoire import Reference
 from cleansheet.physics import joints, posing
 from cleansheet.physics.body import READINGS, ROOT, STEP, Body, to_clip
-from cleansheet.physics.rollouts import Rollouts, simulate
+from cleansheet.physics.rollouts import Rollouts, servo_targets, simulate
 
 FPS = 100.0
 
@@ -42,12 +41,6 @@ class SetPosition:
 def set_position(body: Body) -> SetPosition:
     qpos, targets = _stand(body, poses.SET, poses.SET_FOOTING)
     return SetPosition(posing.settle(body, qpos, targets), targets)
-
-
-def servo_targets(times: Floats, keys: Floats, steps: int) -> Floats:
-    """(steps, hinges): a curve through `keys` that never overshoots them, and holds the last."""
-    clock = np.minimum((np.arange(steps) + 0.5) * STEP, times[-1])
-    return np.asarray(PchipInterpolator(times, keys)(clock))
 
 
 class Attempt:
@@ -121,6 +114,10 @@ class Attempt:
         )
 
     @property
+    def ends_standing(self) -> bool:
+        return self.keys[-1].footing is not None
+
+    @property
     def _central(self) -> bool:
         return self.target.ball[0] == 0.0 and self.target.kind != "jump"  # A jump raises one knee.
 
@@ -154,7 +151,7 @@ class Attempt:
         times, before = np.tile(self._times, (len(keys), 1)), self.contact + 1
         ends = np.cumsum(np.diff(self._times)[:before] * np.exp(_RETIMING * unknowns[:, :before, -1]), axis=1)
         times[:, 1:before] = ends[:, :-1] * self._times[before] / ends[:, -1:]
-        steps = round(self._times[last + 1] / STEP) + 2
+        steps = round(times[:, last + 1].max() / STEP) + 2
         targets = np.array([servo_targets(*try_, steps) for try_ in zip(times, keys, strict=True)])
         return times, keys, simulate(self.body, self.start.qpos, targets, jobs=jobs)
 
@@ -171,9 +168,10 @@ def _stand(body: Body, pose: Degrees, footing: Footing) -> tuple[Floats, Floats]
     )
     qpos = posing.stand(body, joints.angles(pose), stance)
     left = float(np.clip((footing.weight - across[1]) / (across[0] - across[1]), 0.1, 0.9))
+    load = (left, 1.0 - left)
     if any(footing.lifts):
-        left = float(footing.lifts[0] == 0.0)
-    return qpos, posing.holding_targets(body, qpos, load=(left, 1.0 - left))
+        load = (float(footing.lifts[0] == 0.0), float(footing.lifts[1] == 0.0))
+    return qpos, posing.holding_targets(body, qpos, load=load)
 
 
 def _sample(values: Floats, steps: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,19 +10,22 @@ from pathlib import Path
 import numpy as np
 
 from cleansheet import files
-from cleansheet.errors import InputError, require_number
+from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake.attempt import Attempt, set_position
 from cleansheet.keeper.bake.script import Target
 from cleansheet.keeper.bake.solve import solve, stages
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
-from cleansheet.keeper.repertoire import Repertoire
-from cleansheet.motion.humanoid import STANDARD_HEIGHT, standard_skeleton
+from cleansheet.keeper.repertoire import Reference, Repertoire
+from cleansheet.motion.humanoid import HIPS, STANDARD_HEIGHT, standard_skeleton
 from cleansheet.physics.body import STANDARD_MASS, build_body
 
 HEIGHTS = (1.4, 2.2)  # m
 BUILDS = (15.0, 35.0)  # kg/m², mass over the square of height
 MAX_JOBS = 256
+
+_MAX_MISS = 0.5  # m
+_STANDING_HIPS = 0.7  # m
 
 Progress = Callable[[str, float], None]
 """Told the name of the save in hand, and the share of the whole bake that is done."""
@@ -35,14 +39,15 @@ def bake_repertoire(
     jobs: int = 1,
     targets: Sequence[Target] = TARGETS,
     effort: float = 1.0,
+    tries: int = 3,
     checkpoints: Path | None = None,
     progress: Progress = lambda name, share: None,
 ) -> Repertoire:
     """Optimise `targets` for one body. With no `mass` he has the standard keeper's build.
 
-    `effort` scales the length of every search. Solutions are kept in the folder `checkpoints`, and
-    those found there for the same body, seed and script are not sought again. Neither that nor `jobs`,
-    the number of threads, changes the result.
+    `effort` scales the length of every search, and a poor one is made up to `tries` times. Solutions
+    are kept in the folder `checkpoints`, and those found there for the same body, seed and script are
+    not sought again. Neither that nor `jobs`, the number of threads, changes the result.
     """
     height = require_number("height", height, low=HEIGHTS[0], high=HEIGHTS[1])
     mass = STANDARD_MASS * (height / STANDARD_HEIGHT) ** 2 if mass is None else mass
@@ -63,16 +68,33 @@ def bake_repertoire(
         guess = attempt.unchanged() if target.after is None else solutions[target.after]
         plan = stages(attempt, effort=effort)
         digest = hashlib.sha256(
-            repr((height, mass, seed, target, attempt.keys, plan, guess.tolist())).encode()
+            repr((height, mass, seed, tries, target, attempt.keys, plan, guess.tolist())).encode()
         )
         file = checkpoints and checkpoints / f"{target.name}-{digest.hexdigest()[:16]}.npy"
         rng = np.random.default_rng([seed, *target.name.encode()])
         solutions[target.name] = _kept(
-            file, partial(solve, attempt, guess, plan, rng=rng, jobs=jobs, progress=report)
+            file, partial(solve, attempt, guess, plan, rng=rng, tries=tries, jobs=jobs, progress=report)
         )
-        saves.append(attempt.reference(solutions[target.name]))
+        save = attempt.reference(solutions[target.name])
+        if fault := _fault(attempt, save):
+            message = f"{target.name} is left out, because this keeper {fault}. Try another seed."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        else:
+            saves.append(save)
         report(1.0)
+    if not saves:
+        raise InputError(f"A keeper of {height:g} m and {mass:g} kg made no save. Try a lighter one.")
     return Repertoire(skeleton=body.skeleton, saves=tuple(saves), mass=mass)
+
+
+def _fault(attempt: Attempt, save: Reference) -> str | None:
+    """Why a save is of no use. One that falls a little short still is: its `ball` is where it got to."""
+    size = attempt.body.size
+    if np.linalg.norm(np.divide(save.ball, size) - attempt.target.ball) > _MAX_MISS:
+        return "does not get near the ball"
+    if attempt.ends_standing and save.clip.translations[-1, HIPS, 1] < _STANDING_HIPS * size:
+        return "falls over"
+    return None
 
 
 def _kept(file: Path | None, find: Callable[[], Floats]) -> Floats:

@@ -21,13 +21,14 @@ PALM_GAP = 0.17  # m between the palms as they meet a ball
 PALM_DEPTH = 0.07  # m from its centre back to them
 _HELD_GAP = 0.21  # m between palms that hold it
 _SOLE = 0.025  # m, the height of a planted heel or toe marker
+_ATTACK = 0.09  # m forward for each metre sideways
 _POST = 3.66  # m to the left
 
 _MAX_LOAD = 5.0  # body weights; real landings give 4.2 to 8.6 (Schmitt et al. 2010)
 _MAX_HIP_SPEED = 4.9  # m/s
-_MAX_ACCELERATION = 170.0  # m/s², a second difference of 4.7 cm at 60 Hz
+_MAX_ACCELERATION = 220.0  # m/s², a second difference of 6 cm at 60 Hz
 _MAX_OVERSHOOT = np.radians(1.0)
-_STRAIN_WEIGHTS = (6.0, 20.0, 0.2, 150.0)  # per second beyond each of those four
+_STRAIN_WEIGHTS = (1.8, 20.0, 0.2, 150.0)  # per second beyond each of those four
 _POSE_WEIGHTS = np.where(joints.select(["knee", "elbow", "hip_flexion", "spine_flexion"]), 1.0, 0.6)
 
 
@@ -63,20 +64,29 @@ def palms_on(ball: Point, left: Floats) -> Floats:
     return np.asarray(np.subtract(ball, (0.0, 0.0, PALM_DEPTH)) + across)
 
 
+def ground_force(centre: Floats, step: float) -> Floats:
+    """(..., steps), in body weights, from the path (..., steps, 3) of the centre of mass."""
+    return _length(_acceleration(centre, step) / GRAVITY + (0.0, 1.0, 0.0))
+
+
 def strain(hips: Floats, readings: Floats, angles: Floats, step: float) -> Floats:
     """(tries, steps, 4): how far ground force, hip speed, jolts and joint angles are beyond bounds."""
-    lag = 3  # steps, which is about a frame at 60 Hz
-    points = readings[:, :, : READINGS.index("centre_of_mass") + 1]
-    accelerations = np.zeros_like(points)
-    accelerations[:, lag:-lag] = points[:, 2 * lag :] - 2 * points[:, lag:-lag] + points[:, : -2 * lag]
-    accelerations /= (lag * step) ** 2
+    markers = np.moveaxis(readings[:, :, : len(MARKERS)], 2, 0)
     excesses = (
-        _above(_length(accelerations[:, :, -1] / GRAVITY + (0.0, 1.0, 0.0)), _MAX_LOAD),
+        _above(ground_force(readings[:, :, READINGS.index("centre_of_mass")], step), _MAX_LOAD) ** 2,
         _above(_length(np.gradient(hips, step, axis=1)), _MAX_HIP_SPEED),
-        _above(_length(accelerations[:, :, : len(MARKERS)]), _MAX_ACCELERATION).sum(axis=-1),
+        _above(_length(_acceleration(markers, step)), _MAX_ACCELERATION).sum(axis=0),
         _above(np.maximum(angles - joints.UPPER, joints.LOWER - angles), _MAX_OVERSHOOT).sum(axis=-1),
     )
     return np.asarray(np.stack(excesses, axis=-1) * _STRAIN_WEIGHTS)
+
+
+def _acceleration(path: Floats, step: float) -> Floats:
+    """Of (..., steps, 3), and zero at either end."""
+    lag = 3  # steps, which is about a frame at 60 Hz
+    change = np.zeros_like(path)
+    change[..., lag:-lag, :] = path[..., 2 * lag :, :] - 2 * path[..., lag:-lag, :] + path[..., : -2 * lag, :]
+    return change / (lag * step) ** 2
 
 
 def _above(values: Floats, bound: float | Floats) -> Floats:
@@ -131,11 +141,31 @@ def _unskated(side: str, phase: Phase) -> Floats:
     return _throughout(1.2 * touching * phase.velocity(f"{side}_toe")[..., ::2])
 
 
+def _side_step(phase: Phase) -> Floats:
+    """The far foot has come up behind his weight, and is down again."""
+    behind = (phase.end("centre_of_mass") - phase.end("right_toe"))[:, X]
+    return _all(_above(behind, 0.4), 3.0 * _foot_height(phase, "right")[:, -1])
+
+
+def _second_step(phase: Phase) -> Floats:
+    heel, toe = phase.end("left_heel"), phase.end("left_toe")
+    weight, speed = phase.end("centre_of_mass"), phase.velocity("centre_of_mass")[:, -1, X]
+    return _all(
+        heel[:, Z] - ANKLE_LINE - 0.1,
+        2.0 * ((toe - heel)[:, X] - 0.1),
+        _below((heel - weight)[:, X], 0.15),
+        _below(weight[:, :2], np.array([0.8, 0.8])),
+        0.3 * _below(speed, 2.2),
+    )
+
+
 def _power_step(phase: Phase) -> Floats:
     """The near foot lands a little forward, turned out toward the ball, and further for a far one."""
     heel, toe = phase.end("left_heel"), phase.end("left_toe")
-    stride = np.interp(phase.ball[X], (1.4, 2.0, 3.2), (0.25, 0.36, 0.62))
-    return _all(heel[:, Z] - ANKLE_LINE - 0.04, 3.0 * ((toe - heel)[:, X] - 0.1), _below(heel[:, X], stride))
+    stride = np.interp(phase.ball[X], (1.4, 2.0, 3.2), (0.2, 0.3, 0.75)) - np.interp(
+        phase.ball[Y], (0.3, 1.5), (0.15, 0.0)
+    )
+    return _all(heel[:, Z] - ANKLE_LINE, 2.0 * ((toe - heel)[:, X] - 0.1), _below(heel[:, X], stride))
 
 
 def _ball(phase: Phase) -> Floats:
@@ -151,6 +181,11 @@ def _grip(phase: Phase) -> Floats:
 def _square(phase: Phase) -> Floats:
     """Neither shoulder nor hip is turned toward the field."""
     return _throughout(phase.during("chest_left")[..., Z], 0.6 * phase.during("hips_left")[..., Z])
+
+
+def _level(phase: Phase) -> Floats:
+    """He never leans away from the ball."""
+    return _throughout(_above(phase.during("chest_left")[..., Y], 0.0))
 
 
 def _facing(degrees: float, phase: Phase) -> Floats:
@@ -173,8 +208,15 @@ def _in_line(phase: Phase) -> Floats:
 def _launch(phase: Phase) -> Floats:
     """He lies flat for a low ball and rises to a high one, the more steeply the nearer it is."""
     x, y, _ = phase.ball
-    degrees = np.interp(y, (0.3, 1.2, 2.2), (-3.0, 15.0, np.interp(x, (1.4, 2.6), (55.0, 40.0))))
+    degrees = np.interp(y, (0.3, 1.2, 2.2), (2.0, 18.0, np.interp(x, (1.4, 2.6), (56.0, 43.0))))
     return np.asarray(_toward_ball(phase)[:, Y] - np.sin(np.radians(degrees)))
+
+
+def _airborne(phase: Phase) -> Floats:
+    """His legs leave the ground behind him, the further the longer the dive."""
+    return _below(
+        _foot_height(phase, "left")[:, -1], float(np.interp(phase.ball[X], (1.4, 2.6), (0.15, 0.36)))
+    )
 
 
 def _legs_trail(phase: Phase) -> Floats:
@@ -193,7 +235,7 @@ def _on_side(phase: Phase) -> Floats:
 def _head_up(phase: Phase) -> Floats:
     """The head stays off the grass, and he does not land on his shoulder with his hips in the air."""
     nose_dive = (phase.during("hips") - phase.during("left_shoulder"))[..., Y]
-    return _throughout(_below(phase.during("head")[..., Y], 0.17), 0.5 * _above(nose_dive, 0.18))
+    return _throughout(_below(phase.during("head")[..., Y], 0.17), 0.6 * _above(nose_dive, 0.08))
 
 
 def _clear_of_post(phase: Phase) -> Floats:
@@ -219,6 +261,12 @@ def _no_retreat(phase: Phase) -> Floats:
     return _throughout(_below(phase.during("centre_of_mass")[..., ::2], np.array([-0.01, ANKLE_LINE])))
 
 
+def _forward(phase: Phase) -> Floats:
+    """He attacks the ball: his weight is ahead of where he stood, and the more so the further he goes."""
+    weight = phase.end("centre_of_mass")
+    return _below(weight[:, Z], ANKLE_LINE + _ATTACK * weight[:, X])
+
+
 def _in_place(phase: Phase) -> Floats:
     weights = {
         "centre_of_mass": 1.0,
@@ -237,9 +285,11 @@ def _still(phase: Phase) -> Floats:
 _FEET = {"planted": _planted, "flat": _flat, "lifted": _lifted, "clear": _clear, "unskated": _unskated}
 TERMS: Mapping[str, Callable[[Phase], Floats]] = {
     **{f"{side}_{name}": partial(term, side) for name, term in _FEET.items() for side in joints.SIDES},
+    "airborne": _airborne,
     "ball": _ball,
     "chest_up": partial(_facing, 48.0),
     "clear_of_post": _clear_of_post,
+    "forward": _forward,
     "grip": _grip,
     "head_up": _head_up,
     "in_line": _in_line,
@@ -247,11 +297,14 @@ TERMS: Mapping[str, Callable[[Phase], Floats]] = {
     "knees_up": _knees_up,
     "launch": _launch,
     "legs_trail": _legs_trail,
+    "level": _level,
     "no_retreat": _no_retreat,
     "on_side": _on_side,
     "open_chest": partial(_facing, 22.0),
     "pose": lambda phase: (phase.angles[:, -1] - phase.pose) * _POSE_WEIGHTS,
     "power_step": _power_step,
+    "second_step": _second_step,
+    "side_step": _side_step,
     "square": _square,
     "still": _still,
 }

@@ -6,7 +6,10 @@ Lengths and times are those of the standard keeper, and are scaled for any other
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 
+import numpy as np
+
 from cleansheet.keeper.repertoire import Kind
+from cleansheet.physics import joints
 
 Degrees = Mapping[str, float]
 """Angles by the names in `physics.joints`. A name without a side means both."""
@@ -33,7 +36,7 @@ class Target:
 class Footing:
     """Where a key pose stands. Its legs are solved to fit, and its arms if it has a ball."""
 
-    pitch: float
+    pitch: float = 0.0
     """Of the hips, in degrees forward."""
     steps: tuple[float, float] = (0.0, 0.0)
     """How far each foot has gone to the left."""
@@ -67,3 +70,9 @@ def pose(*bases: Degrees, **degrees: float) -> Degrees:
             result.pop(name, None)  # Later names win, so a repeated one moves to the end.
             result[name] = value
     return result
+
+
+def between(first: Degrees, second: Degrees, share: float) -> Degrees:
+    """The pose that is `share` of the way from `first` to `second`."""
+    mixed = (1.0 - share) * joints.angles(first) + share * joints.angles(second)
+    return dict(zip(joints.NAMES, np.degrees(mixed).tolist(), strict=True))

@@ -1,86 +1,87 @@
 """Saves that end on the feet, with the ball gathered to the chest."""
 
+from bisect import bisect
+from collections.abc import Mapping
+from dataclasses import replace
+
 import numpy as np
 
 from cleansheet.keeper.bake import poses as p
-from cleansheet.keeper.bake.script import Degrees, Footing, Key, Point, Target, pose
+from cleansheet.keeper.bake.script import Degrees, Footing, Key, Point, Target, between, pose
 
 _BALANCING = (*p.LEGS, "spine_flexion", "spine_lean")
 _FLAT = {"left_flat": 1.0, "right_flat": 1.0}
-_UPRIGHT = {"square": 2.0, "knees_up": 8.0}
+_UPRIGHT = {"square": 2.0, "knees_up": 8.0, "level": 2.0}
 _CATCHING = {**_UPRIGHT, "ball": 10.0, "pose": 0.6}
-_STEP_SHARE = 0.62  # of the way to the ball that his feet go. He leans and reaches the rest.
+_UNSKATED = {"left_unskated": 1.0, "right_unskated": 1.0}
+_CLOSING = 0.12  # m that each foot comes in behind a low ball, so that it cannot go between them
+_STEP_SHARE = 0.86  # of the way to the ball that his feet go. He leans and reaches the rest.
+_DRIFT_SHARE = 0.62  # the same, for a jump
 _STEP_HEIGHT = 0.07  # m
 
 
 def catch(target: Target) -> tuple[Key, ...]:
-    """He bends or rises to the ball's height, and for a ball to one side shuffles behind it."""
+    """He bends or rises to the ball's height. For a ball to one side he first shuffles behind it."""
     x, y, _ = target.ball
     time, stride = target.time, _STEP_SHARE * x
     reach, pitch = _reach(target.ball)
-    halfway, lean = _between(p.SET, reach, 0.5), 0.5 * (pitch + p.SET_FOOTING.pitch)
+    closing = float(np.interp(y, (0.3, 0.6), (_CLOSING, 0.0)))
+    steps = (stride - closing, stride + closing)
+
+    def key(name: str, share: float, feet: Mapping[str, float], footing: Footing) -> Key:
+        ready = float(np.interp(share, (0.25, 1.0) if stride else (0.0, 1.0), (0.0, 1.0)))
+        leaning = replace(footing, pitch=(1.0 - ready) * p.SET_FOOTING.pitch + ready * pitch)
+        posed = between(p.SET, reach, ready)
+        return Key(name, share * time, posed, free=_BALANCING, wants={**_UPRIGHT, **feet}, footing=leaning)
+
+    if stride:
+        left, right = steps
+        up = _STEP_HEIGHT
+        approach = [
+            key("unweight", 0.14, {"right_planted": 1.0}, Footing(lifts=(up, 0.0), weight=0.02)),
+            key(
+                "step",
+                0.33,
+                {"right_planted": 1.0, "left_lifted": 1.0},
+                Footing(steps=(0.65 * left, 0.0), lifts=(up, 0.0), weight=0.22 * stride),
+            ),
+            key(
+                "plant",
+                0.52,
+                {**_UNSKATED, "in_place": 2.0},
+                Footing(steps=(left, 0.08 * right), lifts=(0.0, 0.3 * up), weight=0.52 * stride),
+            ),
+            key(
+                "follow",
+                0.72,
+                {"left_planted": 1.0, "right_lifted": 1.0},
+                Footing(steps=(left, 0.6 * right), lifts=(0.0, up), weight=0.85 * stride),
+            ),
+        ]
+    elif closing:
+        inward = (-0.6 * closing, 0.6 * closing)
+        approach = [
+            key("spring", 0.15, _UNSKATED, Footing()),
+            key("hop", 0.36, {"left_clear": 0.3}, Footing(steps=inward, lifts=(_STEP_HEIGHT, _STEP_HEIGHT))),
+            key("plant", 0.56, {**_UNSKATED, "in_place": 3.0}, Footing(steps=steps)),
+        ]
+    else:
+        approach = [key("ready", 0.45, {**_FLAT, "in_place": 2.0}, Footing())]
     contact = Key(
         "contact",
         time,
         reach,
         free=(*_BALANCING, *p.ARMS),
-        wants={**_CATCHING, "left_flat": 1.0, "right_planted": 1.0, "in_place": 3.0},
-        footing=Footing(pitch=pitch, steps=(stride, 0.0), weight=0.85 * stride, ball=target.ball),
+        wants={**_CATCHING, "left_flat": 1.0, "right_unskated": 1.5, "in_place": 3.0},
+        footing=Footing(pitch=pitch, steps=steps, weight=stride, ball=target.ball),
     )
     rising = float(np.interp(y, (0.2, 0.9), (0.42, 0.3)))
-    if not stride:
-        wants = {**_UPRIGHT, **_FLAT, "in_place": 2.0}
-        ready = Key("ready", 0.45 * time, halfway, free=_BALANCING, wants=wants, footing=Footing(pitch=lean))
-        return ready, contact, *_recovery(time + rising, 0.0, _FLAT)
-    gathering = _between(reach, p.GATHERING, 0.6)
-    return (
-        Key(
-            "unweight",
-            0.2 * time,
-            p.SET,
-            free=_BALANCING,
-            wants={**_UPRIGHT, "right_planted": 1.0, "left_unskated": 1.0},
-            footing=Footing(pitch=p.SET_FOOTING.pitch, lifts=(_STEP_HEIGHT, 0.0), weight=0.02),
-        ),
-        Key(
-            "step",
-            0.45 * time,
-            _between(p.SET, reach, 0.3),
-            free=_BALANCING,
-            wants={**_UPRIGHT, "right_planted": 1.0, "left_lifted": 1.0},
-            footing=Footing(
-                pitch=lean, steps=(0.7 * stride, 0.0), lifts=(_STEP_HEIGHT, 0.0), weight=0.28 * stride
-            ),
-        ),
-        Key(
-            "plant",
-            0.68 * time,
-            _between(p.SET, reach, 0.7),
-            free=_BALANCING,
-            wants={**_UPRIGHT, "right_planted": 1.0, "left_unskated": 1.0, "in_place": 3.0},
-            footing=Footing(pitch=lean, steps=(stride, 0.0), weight=0.52 * stride),
-        ),
-        contact,
-        Key(
-            "follow",
-            time + 0.2,
-            gathering,
-            free=_BALANCING,
-            wants={**_UPRIGHT, "left_flat": 1.0, "right_unskated": 1.5, "grip": 3.0, "in_place": 2.0},
-            footing=Footing(
-                pitch=0.5 * (pitch + 28),
-                steps=(stride, 0.45 * stride),
-                lifts=(0.0, _STEP_HEIGHT),
-                weight=1.12 * stride,
-            ),
-        ),
-        *_recovery(time + 0.42, stride, {"left_flat": 1.0, "right_unskated": 1.5}),
-    )
+    return *approach, contact, *_recovery(time + rising, steps, _FLAT)
 
 
 def jump(target: Target) -> tuple[Key, ...]:
     """He dips, springs from both feet and takes the ball at the top, one knee raised."""
-    time, drift = target.time, _STEP_SHARE * target.ball[0]
+    time, drift = target.time, _DRIFT_SHARE * target.ball[0]
     dip = pose(p.SET, p.GATHERED_ARMS, shoulder_flexion=30, hip_flexion=85, knee=88, ankle_flexion=30)
     spring = pose(
         p.RISING_ARMS,
@@ -108,7 +109,6 @@ def jump(target: Target) -> tuple[Key, ...]:
     touch = pose(p.STANDING, p.RISING_ARMS, knee=38)
     landed = Footing(pitch=14, steps=(drift, drift), weight=drift)
     planted = {**_UPRIGHT, "left_planted": 1.0, "right_planted": 1.0}
-    unskated = {"left_unskated": 1.0, "right_unskated": 1.0}
     return (
         Key(
             "drop",
@@ -126,7 +126,7 @@ def jump(target: Target) -> tuple[Key, ...]:
             wants=planted,
             footing=Footing(pitch=36, weight=0.3 * drift),
         ),
-        Key("spring", time - 0.24, spring, free=_BALANCING, wants={**_UPRIGHT, **unskated}),
+        Key("spring", time - 0.24, spring, free=_BALANCING, wants={**_UPRIGHT, **_UNSKATED}),
         Key(
             "contact",
             time,
@@ -137,7 +137,7 @@ def jump(target: Target) -> tuple[Key, ...]:
         Key(
             "touch", time + 0.24, touch, free=_BALANCING, wants={**_UPRIGHT, "in_place": 3.0}, footing=landed
         ),
-        *_recovery(time + 0.5, drift, unskated),
+        *_recovery(time + 0.5, (drift, drift), _UNSKATED),
     )
 
 
@@ -145,26 +145,19 @@ def _reach(ball: Point) -> tuple[Degrees, float]:
     """The pose that suits a ball's height, and how far the hips tip forward in it."""
     heights = (0.2, 0.6, 1.0, 1.45, 2.0)
     columns = {
-        "knee": (98, 82, 60, 48, 26),
+        "knee": (98, 84, 66, 48, 26),
         "hip_flexion": (115, 98, 70, 48, 24),
-        "spine_flexion": (34, 20, 12, 4, -4),
+        "spine_flexion": (34, 24, 18, 4, -4),
         "neck_flexion": (-46, -38, -26, -22, -24),
     }
     trunk = {name: float(np.interp(ball[1], heights, values)) for name, values in columns.items()}
-    arms = p.SCOOPING_ARMS if ball[1] < 1.15 else p.FRONT_ARMS if ball[1] < 1.7 else p.HIGH_ARMS
-    return pose(p.SET, arms, trunk), float(np.interp(ball[1], heights, (58, 46, 32, 21, 9)))
+    arms = (p.SCOOPING_ARMS, p.CRADLING_ARMS, p.FRONT_ARMS, p.HIGH_ARMS)[bisect((0.6, 1.15, 1.7), ball[1])]
+    return pose(p.SET, arms, trunk), float(np.interp(ball[1], heights, (58, 46, 35, 21, 9)))
 
 
-def _between(first: Degrees, second: Degrees, share: float) -> Degrees:
-    return {
-        name: (1.0 - share) * first.get(name, 0.0) + share * second.get(name, 0.0)
-        for name in {**first, **second}
-    }
-
-
-def _recovery(time: float, stride: float, feet: dict[str, float]) -> tuple[Key, ...]:
+def _recovery(time: float, steps: tuple[float, float], feet: Mapping[str, float]) -> tuple[Key, ...]:
     def footing(pitch: float) -> Footing:
-        return Footing(pitch=pitch, steps=(stride, stride), weight=stride)
+        return Footing(pitch=pitch, steps=steps, weight=0.5 * sum(steps))
 
     holding = {**_UPRIGHT, "grip": 3.0, "in_place": 3.0}
     return (
