@@ -64,7 +64,7 @@ def test_it_says_where_built_in_saves_filled_in(run, data, tmp_path):
 
 def test_the_report_stands_alone_and_shows_text_as_text(run, tmp_path, page):
     label = "<img src=x onerror=alert(1)>"
-    (tmp_path / "shots.csv").write_text(f"x,y,speed,kind\n3.4,2.2,60,{label}\n1,1,12,soft\n6,1,20,wide\n")
+    (tmp_path / "shots.csv").write_text(f"x,y,speed,kind\n3.4,2.2,60,{label}\n0.5,1,13,soft\n6,1,20,wide\n")
     run("--shots shots.csv --report report.html")
     page.goto((tmp_path / "report.html").as_uri())
     assert page.inner_text("h1") == "1 of 2 shots on target saved"

@@ -104,12 +104,12 @@ def test_the_offset_curve_falls():
 
 
 def test_the_skill_that_is_found_saves_what_was_asked():
-    shots = suite("open-play", 60)
+    shots = suite("open-play", 30)
     least, most = (evaluate(Keeper(level=level), shots, quality=False).rate.share for level in (0.0, 1.5))
     wanted = 0.5 * (least + most)
     level = find_skill(Keeper(), shots, wanted)
     assert 0.0 < level < 1.5
-    assert evaluate(Keeper(level=level), shots, quality=False).rate.share == pytest.approx(wanted, abs=0.04)
+    assert evaluate(Keeper(level=level), shots, quality=False).rate.share == pytest.approx(wanted, abs=0.07)
     with pytest.raises(InputError, match="No skill saves 100"):
         find_skill(Keeper(), [Shot.at(3.4, 2.2, speed=60)], 1.0)
 

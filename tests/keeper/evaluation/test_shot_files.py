@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from cleansheet import InputError, Keeper, Shot
+from cleansheet import InputError, InputWarning, Keeper, Shot
 from cleansheet.keeper.evaluation import evaluate, export, read_shots, suite
 
 
@@ -52,6 +52,12 @@ def test_empty_cells_take_their_defaults(read):
 def test_a_fault_is_named_with_its_line(read, text, message):
     with pytest.raises(InputError, match=f"shots.csv.*{message}"):
         read(text)
+
+
+@pytest.mark.parametrize("heading", ["Speed (knots)", "spin_y (rpm)", "Distance"])
+def test_a_column_that_matters_is_not_passed_over_in_silence(read, heading):
+    with pytest.warns(InputWarning, match="was read. Put"):
+        read(f"x,y,{heading}\n1,1,40\n")
 
 
 def test_results_read_back_as_the_same_shots(read):

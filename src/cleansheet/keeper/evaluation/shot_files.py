@@ -1,15 +1,19 @@
 """A user's own shots, from a table."""
 
 import math
+import re
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from cleansheet.errors import InputError
-from cleansheet.files import PathLike
+import numpy as np
+
+from cleansheet.errors import InputError, InputWarning
+from cleansheet.files import PathLike, read_text
 from cleansheet.football.attempt import Attempt, Deflection
 from cleansheet.football.ball import RADIUS
 from cleansheet.football.shot import PENALTY_SPOT, Shot
-from cleansheet.formats.tables import Column, read_table
+from cleansheet.formats.tables import Column, Rows, read_table
 from cleansheet.geometry.vec import ZERO, Vec
 
 
@@ -30,6 +34,11 @@ _COLUMNS = (
     *(_optional(f"deflection_{a}", "m/s") for a in "xyz"),
     Column("kind", aliases=("type", "label", "name"), text=True, required=False),
 )
+_EASILY_MISNAMED = (
+    ("speed|velocity|pace", ("speed", "velocity", "time"), "Put it under speed, in m/s, km/h or mph."),
+    ("spin|curl", ("spin",), "Put it under spin_x, spin_y and spin_z, in rad/s."),
+    ("distance|origin", ("from",), "Put where the ball starts under from_x, from_y and from_z."),
+)
 
 
 def read_shots(path: PathLike, *, time: float | None = None) -> tuple[Attempt, ...]:
@@ -42,6 +51,7 @@ def read_shots(path: PathLike, *, time: float | None = None) -> tuple[Attempt, .
             attempts.append(Attempt(_shot(given, time), rows.texts["kind"][index], _deflection(given)))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
+    _warn_of_unread_columns(path, rows)
     return tuple(attempts)
 
 
@@ -55,6 +65,16 @@ def columns_of(attempt: Attempt) -> dict[str, Any]:
         "deflection_time": touch and touch.time,
         **{f"deflection_{a}": touch and touch.velocity[axis] for axis, a in enumerate("xyz")},
     }
+
+
+def _warn_of_unread_columns(path: PathLike, rows: Rows) -> None:
+    """Other columns are the user's business, but `Speed (knots)` must not be passed over in silence."""
+    above = read_text(path).split("\n")[: rows.lines[0] - 1]
+    header = next((line.lower() for line in reversed(above) if any(map(str.isalpha, line))), "")
+    read = [name for name, values in rows.numbers.items() if np.isfinite(values).any()]
+    for words, names, cure in _EASILY_MISNAMED:
+        if (word := re.search(words, header)) and not any(name.startswith(names) for name in read):
+            warnings.warn(f"{path}: no {word[0]} was read. {cure}", InputWarning, stacklevel=3)
 
 
 def _shot(cells: Mapping[str, float], time: float | None) -> Shot:

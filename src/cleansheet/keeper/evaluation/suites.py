@@ -8,6 +8,7 @@ import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.football.attempt import Attempt
+from cleansheet.football.ball import RADIUS
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
 from cleansheet.keeper.evaluation import drawing
@@ -47,7 +48,8 @@ class Suite(Sequence[Attempt]):
         if self.name != "grid":
             return (drawing.penalty if self.name == "penalties" else drawing.open_play)(rng, goal)
         up, across = np.divide(divmod(number, GRID), GRID - 1) if self.even else rng.random(2)
-        side, top = _ACROSS * goal.width / Goal.width, _HIGHEST * goal.height / Goal.height
+        side = min(_ACROSS * goal.width / Goal.width, 0.5 * goal.width - RADIUS)
+        top = min(_HIGHEST * goal.height / Goal.height, goal.height - RADIUS)
         return Attempt(
             Shot.at(side * (2 * across - 1), _LOWEST + up * (top - _LOWEST), time=self.time), "drill"
         )
