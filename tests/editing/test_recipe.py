@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -98,7 +97,7 @@ def test_every_built_in_save_takes_a_style_and_stays_whole():
 def test_constraints_are_met_on_real_rigs(data, file):
     clip = formats.load(data / file)
     hand = clip.skeleton.names[subject_of(clip).joints[h.HAND[1]]]
-    spot = place(clip, 0.5, hand) + (-0.1, 0.3, 0.1)
+    spot = place(clip, 0.5, hand) + np.array((-0.1, 0.3, 0.1))
     goal = {"joint": hand, "time": 0.5, "position": spot.tolist()}
     edited = apply_recipe(Recipe([{"kind": "constraints", "at": [goal], "ground": True}]), clip)
     assert np.linalg.norm(place(edited, 0.5, hand) - spot) < 1e-3
@@ -149,7 +148,7 @@ def test_a_bad_edit_is_named(tmp_path, edit, message):
 
 
 def test_a_clip_of_one_frame_is_edited_or_refused_plainly():
-    still = replace(CLIP[:1])
+    still = CLIP[:1]
     edits = [{"kind": "trajectory", "height": 2, "stride": 1.2}, {"kind": "time", "speed": 2}]
     assert len(apply_recipe(Recipe([*edits, {"kind": "constraints", "effort": 0.1}]), still)) == 1
     with pytest.raises(InputError, match="too short"):

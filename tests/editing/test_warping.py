@@ -9,7 +9,7 @@ CLIP = hop()
 
 
 def raised(time, by=0.2):
-    return two_bone(CLIP.pose(time), "LeftHand", place(CLIP, time, "LeftHand") + (0, by, 0))[0]
+    return two_bone(CLIP.pose(time), "LeftHand", place(CLIP, time, "LeftHand") + np.array((0, by, 0)))[0]
 
 
 def test_the_clip_passes_smoothly_through_its_keys_and_is_untouched_away_from_them():

@@ -162,7 +162,9 @@ def load_recipe(path: files.PathLike) -> Recipe:
         document = json.loads(text, parse_int=float)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"{path}, {place}: this is not JSON. A recipe looks like {example}.") from error
+        raise InputError(
+            f"{path}, {place}: this is not JSON ({error.msg}). A recipe looks like {example}."
+        ) from error
     except RecursionError:
         document = None
     version = document.get("version") if isinstance(document, dict) else None

@@ -27,7 +27,8 @@ class At:
     position: ArrayLike
 
     def __str__(self) -> str:
-        return f"{self.joint} at ({', '.join(f'{x:g}' for x in np.ravel(self.position).round(3) + 0)}) at {self.time:g} s"
+        place = ", ".join(f"{x:zg}" for x in np.ravel(self.position).round(3))
+        return f"{self.joint} at ({place}) at {self.time:g} s"
 
 
 @dataclass(frozen=True, eq=False)
