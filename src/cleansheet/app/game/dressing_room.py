@@ -49,6 +49,11 @@ class DressingRoom:
     def request(self, doing: str, changes: Changes) -> None:
         self._requests.put((doing, changes))
 
+    @property
+    def idle(self) -> bool:
+        """Whether no request is waiting its turn."""
+        return self._requests.empty()
+
     def close(self) -> None:
         self._requests.put(None)
 

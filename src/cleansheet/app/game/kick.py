@@ -15,6 +15,7 @@ _CURL = 55.0  # rad/s: a hard curler's nine turns a second
 _WILDEST = 2.0  # m outside the frame
 _SNAP = 1.0  # m from the penalty spot within which a ball is put on it
 _ACROSS, _NEAREST, _FURTHEST = 22.0, 5.5, 32.0  # m: where a free kick can be taken
+_TIGHTEST = 0.5  # z over x: from a tighter angle a curler would cross the line before the goal
 
 
 def kick(spot: Vec, goal: Goal, x: float, y: float, *, power: float = 0.0, curl: float = 0.0) -> Shot:
@@ -34,4 +35,5 @@ def spot_near(x: float, z: float) -> Vec:
     x, z = require_number("x", x), require_number("z", z)
     if math.hypot(x - PENALTY_SPOT[0], z - PENALTY_SPOT[2]) < _SNAP:
         return PENALTY_SPOT
-    return clamp(x, -_ACROSS, _ACROSS), RADIUS, clamp(z, _NEAREST, _FURTHEST)
+    x = clamp(x, -_ACROSS, _ACROSS)
+    return x, RADIUS, clamp(z, max(_NEAREST, _TIGHTEST * abs(x)), _FURTHEST)

@@ -6,10 +6,10 @@ import numpy as np
 import viser
 
 from cleansheet.football.goal import Goal
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.keeper.referee import Event
 
-_GAP = 0.16  # m between cords
+_GAP = 0.14  # m between cords
 _GIVE, _MOST_GIVE = 0.045, 0.8  # m for each m/s of the blow, and m
 _WIDTH = 0.9  # m: the bulge's standard deviation
 _SWING, _DAMPING, _RIPPLE = 11.0, 3.2, 9.0  # rad/s, 1/s, and m/s at which the swing spreads
@@ -18,18 +18,18 @@ _TIED = 0.5  # m from the frame and the ground within which the net is held back
 _LIFT = 0.45  # share of its bulge by which the cords are drawn toward the blow
 
 
-def cords(goal: Goal) -> Floats:
-    """(cords, 2, 3): every knot-to-knot length of the back, the roof and the sides."""
+def knots_and_cords(goal: Goal) -> tuple[Floats, Ints]:
+    """The knots (n, 3) of the back, the roof and the sides, and the pairs (cords, 2) that are tied."""
     low, high = goal.net
     steps = [np.linspace(a, b, max(round((b - a) / _GAP), 1) + 1) for a, b in zip(low, high, strict=True)]
-    knots = np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1)
-    lengths = []
-    for panel in (knots[:, :, 0], knots[:, -1], knots[0], knots[-1]):
-        lengths += [
-            np.stack([grid[:-1], grid[1:]], axis=2).reshape(-1, 2, 3)
-            for grid in (panel, panel.swapaxes(0, 1))
-        ]
-    return np.concatenate(lengths)
+    box = np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1)
+    index = np.arange(box.size // 3).reshape(box.shape[:3])
+    panels = index[:, :, 0], index[:, -1], index[0], index[-1]
+    pairs = [
+        np.stack([grid[:-1], grid[1:]], -1).reshape(-1, 2) for panel in panels for grid in (panel, panel.T)
+    ]
+    used, cords = np.unique(np.concatenate(pairs), return_inverse=True)
+    return box.reshape(-1, 3)[used], cords.reshape(-1, 2)
 
 
 def bulged(points: Floats, goal: Goal, blows: Sequence[Event], time: float) -> Floats:
@@ -57,14 +57,22 @@ def bulged(points: Floats, goal: Goal, blows: Sequence[Event], time: float) -> F
 
 class Net:
     def __init__(self, server: viser.ViserServer, goal: Goal) -> None:
-        self._goal, self._rest, self._still = goal, cords(goal), True
-        self._cords = server.scene.add_line_segments(
-            "/stadium/net", self._rest, (176, 186, 196), thickness=0.009
+        self._goal, self._still = goal, True
+        self._rest, cords = knots_and_cords(goal)
+        # A wireframe of triangles with no area. viser's own lines are far slower without a graphics card.
+        self._mesh = server.scene.add_mesh_simple(
+            "/net",
+            self._rest,
+            cords[:, [0, 1, 1]],
+            wireframe=True,
+            opacity=1.0,
+            cast_shadow=False,
+            receive_shadow=False,
         )
 
     def show(self, events: Sequence[Event], time: float) -> None:
         blows = [event for event in events if event.kind == "net" and 0.0 < time - event.time < _STILL]
         if blows or not self._still:
             hardest = sorted(blows, key=lambda blow: -blow.speed)[:2]
-            self._cords.points = bulged(self._rest, self._goal, hardest, time).astype(np.float32)
+            self._mesh.vertices = bulged(self._rest, self._goal, hardest, time).astype(np.float32)
         self._still = not blows

@@ -1,6 +1,5 @@
 """What is drawn over the game to show how the keeper works."""
 
-import colorsys
 from collections.abc import Collection
 
 import numpy as np
@@ -9,13 +8,13 @@ from numpy.typing import NDArray
 
 from cleansheet.app.actor import Actor, Color
 from cleansheet.app.game.take import Moment
+from cleansheet.app.game.zone_map import Legend, zone_map
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.curves import value_at
 from cleansheet.geometry.surfaces import rod, sphere
 from cleansheet.keeper.build import Build
-from cleansheet.keeper.coverage import coverage
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.warp.dive import Dive
 from cleansheet.motion import body
@@ -26,7 +25,7 @@ from cleansheet.motion.props import rigid_mesh
 from cleansheet.synthesis import facing
 
 OVERLAYS = {
-    "Zones": "Which save the warp engine makes for each part of the goal. Dark: two hands do not reach.",
+    "Zones": "Which save the warp engine makes for each part of the goal. Hatched: two hands do not reach.",
     "Reference clip": "The save as it was before the warp engine bent it.",
     "Curves": "The path of his centre of mass, before and after the edit.",
     "Colliders": "What the ball can hit.",
@@ -35,12 +34,10 @@ OVERLAYS = {
     "Ground forces": "Under each foot, on the physics engine. A metre is 1000 N.",
     "Controller": "The state or controller in charge.",
 }
-Legend = list[tuple[str, Color]]
 
 _BEFORE, _AFTER, _CAPSULES = (120, 200, 255), (255, 214, 64), (255, 255, 255)
 _TARGETS, _CENTRE, _FORCES = (255, 80, 200), (255, 255, 255), (255, 90, 60)
 _NEWTONS = 1000.0  # to the metre
-_IN_REACH = 0.02  # m
 _CURVE_STEP = 0.04  # s
 
 
@@ -194,22 +191,6 @@ def colliders(build: Build) -> Character:
         surfaces += [sphere(start, radius, sides=12), sphere(end, radius, sides=12)]
     mesh = rigid_mesh(surfaces, Material(), joints=np.repeat(shape.joints, 3).tolist())
     return Character(build.skeleton, (mesh,))
-
-
-def zone_map(keeper: Keeper, goal: Goal) -> tuple[NDArray[np.uint8], Legend]:
-    """An RGBA picture of the goal's mouth from the ground up, and its key."""
-    covered = coverage(keeper, goal)
-    used = np.unique(covered.saves).tolist()
-    palette = np.zeros((len(covered.names), 4))
-    for rank, save in enumerate(used):  # Steps of the golden ratio keep any number of hues apart.
-        palette[save] = *colorsys.hsv_to_rgb(0.618 * rank % 1.0, 0.45 + 0.4 * (rank % 2), 255.0), 170.0
-    picture = palette[covered.saves]
-    picture[covered.short > _IN_REACH, :3] *= 0.45
-    legend = []
-    for save in used:
-        red, green, blue, _ = palette[save].astype(int).tolist()
-        legend.append((covered.names[save] + " (yours)" * covered.from_clips[save], (red, green, blue)))
-    return picture.repeat(8, axis=0).repeat(8, axis=1).astype(np.uint8), legend
 
 
 def _pose_of(pose: Floats, build: Build) -> Pose:

@@ -84,9 +84,14 @@ class Panel:
 
     def show(self, keeper: Keeper, rival: Keeper | None) -> None:
         """Make the settings say who is playing."""
-        self._level.value = next(name for name, skill in self._levels.items() if skill == keeper.skill)
-        self._engine.value, self._offset.value = keeper.engine, keeper.offset
-        self._rival.value = rival.engine if rival else _NOBODY
+        values: list[tuple[Any, object]] = [
+            (self._level, next(name for name, skill in self._levels.items() if skill == keeper.skill)),
+            (self._engine, keeper.engine),
+            (self._offset, keeper.offset),
+            (self._rival, rival.engine if rival else _NOBODY),
+        ]
+        for setting, value in values:
+            setting.value = value
 
     def _on_change(self, setting: Any, doing: str, changes: Callable[[Any], dict[str, Any]]) -> None:
         async def changed(event: viser.GuiEvent[Any]) -> None:  # viser keeps coroutines in order.

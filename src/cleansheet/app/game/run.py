@@ -73,21 +73,32 @@ class GamePage:
         if news.keeper is None:
             raise InputError(news.problem)
         self._view.hud.set("progress", None)
+        if self._room.idle:
+            self._panel.show(news.keeper, news.rival)
         if news.problem:
             self._notify(news.problem)
-            self._panel.show(news.keeper, news.rival)
         elif self.game is None:
             self.game = Game(news.keeper, goal=self._goal, seed=self._seed)
         else:
-            self._notify("")
+            self._notify(
+                _about_clips(news.keeper) if news.keeper.clips is not self.game.keeper.clips else "",
+                bad=False,
+            )
             self.game.change_keeper(news.keeper, news.rival)
 
-    def _notify(self, text: str) -> None:
+    def _notify(self, text: str, *, bad: bool = True) -> None:
         self._notices += 1  # The same words a second time are news again.
-        self._view.hud.set("notice", {"text": text, "number": self._notices})
+        self._view.hud.set("notice", {"text": text, "bad": bad, "number": self._notices})
 
     def _download(self, client: viser.ClientHandle) -> None:
         if self.game:
             self.game.finish_take()
             if (take := self.game.take) and take.verdict:
                 client.send_file_download(f"{take.verdict.outcome}.glb", take.glb(), save_immediately=True)
+
+
+def _about_clips(keeper: Keeper) -> str:
+    if keeper.clips is None:
+        return ""
+    used, given = len(keeper.clips.saves), len(keeper.clips.findings)
+    return f"Saves found in your clips: {used} of {given}. `cleansheet clips` says what each one is."

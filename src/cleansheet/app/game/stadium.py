@@ -31,7 +31,7 @@ _HALF = 40.0
 _BOARD_HEIGHT, _WALKWAY, _WALL = 0.8, 4.5, 1.15
 _ROWS, _RISE, _TREAD, _SEAT = 13, 0.34, 0.8, 0.5
 _FASCIA = 0.55
-_MASTS, _MAST_HEIGHT, _GLARE = (-13.0, 13.0, -34.0, 34.0), 9.3, 3.6
+_MASTS, _MAST_HEIGHT, _GLARE = (-9.5, 9.5, -30.0, 30.0), 9.3, 3.6
 _SKY_RADIUS, _TURF_TILE = 300.0, 5.5
 _JUMP, _JUMPS, _CHEERING = 0.2, 2.2, 2.6  # m, to the second, and s
 
@@ -105,7 +105,11 @@ def _sky() -> Mesh:
 
 def _stands() -> list[Mesh]:
     back, top = -_WALKWAY - _ROWS * _TREAD, _WALL + _ROWS * _RISE + 0.75
-    terrace = [_wall(0.0, _WALL, -_WALKWAY), _wall(_WALL, top, -_WALKWAY, top_z=back - 2.5)]
+    terrace = [
+        _wall(0.0, _WALL, -_WALKWAY),
+        _wall(_WALL, top, -_WALKWAY, top_z=back - 2.5),
+        _wall(top, top + _FASCIA, back - 2.5),
+    ]
     roof = [_wall(top, top + _FASCIA, back)]
     roof += [_wall(top, _MAST_HEIGHT, back - 0.1, x=(x - 0.09, x + 0.09)) for x in _MASTS]
     trim = [_wall(top + 0.2, top + 0.27, back + 0.05)]

@@ -25,7 +25,8 @@ _HANDS = ("palm", "fingers")
 _CENTRAL = 0.7  # m to either side of him within which a ball is straight at him
 _FULL_DIVE = 0.85  # s that he needs, from his first movement, to reach a corner
 _CLEARED = 0.3  # s after its last touch by which a ball that is going away has been cleared
-KMH = 3.6  # for each m/s
+_PROMPT = 0.03  # s within which his first movement is simply his reaction
+_KMH = 3.6  # for each m/s
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,10 +69,12 @@ def verdict_on(outcome: Outcome, match: Match, frames: Sequence[Frame]) -> Verdi
         reason = "Off the bar." if height > match.goal.height - POST_RADIUS else "Off the post."
     else:
         reason = "Over the bar." if at_line.ball[1] > match.goal.height else "Wide of the post."
-    figures = [f"{KMH * kick.speed:.0f} km/h", f"reaction time {match.keeper.skill.reaction:.2f} s"]
-    if match.decision:
-        delay = match.decision.start - kick.time
-        figures.append(f"moved {abs(delay):.2f} s {'before' if delay < 0 else 'after'} the kick")
+    reaction = match.keeper.skill.reaction
+    figures = [f"{_KMH * kick.speed:.0f} km/h", f"reaction time {reaction:.2f} s"]
+    if decision := match.decision:
+        if abs((delay := decision.start - kick.time) - reaction) > _PROMPT:
+            figures.append(f"moved {abs(delay):.2f} s {'before' if delay < 0 else 'after'} the kick")
+        figures.append(decision.clip if decision.from_clips else decision.clip.replace("_", " "))
     return Verdict(outcome=outcome, title=_TITLES[outcome], reason=reason, figures=tuple(figures))
 
 

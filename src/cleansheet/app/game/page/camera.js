@@ -86,6 +86,15 @@ cleansheet.adjust("/stadium", ({ material }) => {
   if (material.name.startsWith("Grass")) Object.assign(material.map, { anisotropy: 4, needsUpdate: true });
 });
 
+cleansheet.adjust("/net", ({ material }) => {
+  if (!material) return;
+  // Cords have no normals to light. Each is one device pixel wide, so on a finer screen they are less faint.
+  const alpha = Math.min(0.2 * devicePixelRatio, 0.6).toFixed(2);
+  const fragmentShader = `void main() { gl_FragColor = vec4(0.92, 0.95, 1.0, ${alpha}); }`;
+  material.onBeforeCompile = (shader) => Object.assign(shader, { fragmentShader });
+  Object.assign(material, { depthWrite: false, needsUpdate: true });
+});
+
 cleansheet.adjust("/xray", (part) => {
   if (!part.material) return;
   part.renderOrder = 10;

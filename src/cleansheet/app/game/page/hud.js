@@ -62,8 +62,8 @@ const PARTS = {
     Object.assign($("controller"), { hidden: !name, textContent: name });
   },
 
-  notice({ text }) {
-    Object.assign($("notice"), { hidden: !text, textContent: text });
+  notice({ text, bad }) {
+    Object.assign($("notice"), { hidden: !text, textContent: text, className: bad ? "bad" : "" });
   },
 
   progress(progress) {

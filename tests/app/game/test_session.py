@@ -1,0 +1,151 @@
+import math
+
+import numpy as np
+import pytest
+
+from cleansheet import formats
+from cleansheet.app.game import net, overlays
+from cleansheet.app.game.hud import scoreboard
+from cleansheet.app.game.kick import kick, spot_near
+from cleansheet.app.game.session import Game
+from cleansheet.app.game.zone_map import zone_map
+from cleansheet.errors import InputError
+from cleansheet.football import Goal
+from cleansheet.football.flight import crossing, predict
+from cleansheet.football.shot import PENALTY_SPOT
+from cleansheet.keeper.keeper import Keeper
+from cleansheet.keeper.referee import Event
+from cleansheet.motion import body
+
+
+def take(game, x, y, **gesture):
+    game.shoot(x, y, **gesture)
+    while game.waiting or game.in_doubt:
+        game.step()
+    return game.take.verdict
+
+
+@pytest.mark.parametrize("spot", [(0, 11), (-99, 0), (99, 99), (0, 0), (14, 20)])
+@pytest.mark.parametrize(("power", "curl"), [(0, 0), (0, 1), (0, -1), (1, -1), (1, 0)])
+def test_every_gesture_is_a_shot_that_reaches_its_target(spot, power, curl):
+    for x, y in ((3.3, 2.2), (-3.3, 0.15)):
+        shot = kick(spot_near(*spot), Goal(), x, y, power=power, curl=curl)
+        assert crossing(predict(shot.state(), 1 / 60, 300), 1 / 60, 0.0)[1][:2] == pytest.approx(
+            (x, y), abs=0.02
+        )
+
+
+def test_power_is_pace_and_curl_bows_the_way_of_the_pull():
+    soft, hard, curled = (kick(PENALTY_SPOT, Goal(), 0, 1, **how) for how in ({}, {"power": 1}, {"curl": 1}))
+    assert soft.speed < 15 and 29 < hard.speed < 36
+    assert predict(curled.state(), 1 / 60, 31)[30, 0, 0] > 0.2
+
+
+def test_the_ball_snaps_to_the_spot_and_nonsense_is_refused():
+    assert spot_near(0.4, 11.5) == PENALTY_SPOT
+    with pytest.raises(InputError, match="must be a number"):
+        kick(PENALTY_SPOT, Goal(), None, 1)
+
+
+def test_a_shoot_out_is_five_shots_each_with_its_reason():
+    game = Game(Keeper())
+    shots = [(0.1, 1.3, 0), (3.4, 2.2, 1), (5.5, 1, 1), (0, 4.4, 1), (-3.4, 2.2, 1)]
+    said = [take(game, x, y, power=power) for x, y, power in shots]
+    assert game.results == ["caught", "goal", "wide", "wide", "goal"]
+    assert said[1].reason.startswith("Beaten for pace")
+    assert (said[2].reason, said[3].reason) == ("Wide of the post.", "Over the bar.")
+    speed = kick(PENALTY_SPOT, Goal(), 3.4, 2.2, power=1).speed
+    assert said[1].figures[:2] == (f"{3.6 * speed:.0f} km/h", "reaction time 0.00 s")
+    assert scoreboard(game)["final"] == "The keeper wins 3-2"
+    take(game, 0.1, 1.3)
+    assert game.results == ["caught"] and scoreboard(game)["final"] == ""
+
+
+def test_he_is_said_to_go_the_wrong_way_only_when_he_does():
+    game, wrong = Game(Keeper(level="pro")), 0
+    for _ in range(10):
+        said = take(game, 3.0, 0.5, power=0.7)
+        game.finish_take()
+        assert said.outcome == game.take.replay.outcome
+        if said.reason == "He went the wrong way.":
+            wrong += 1
+            assert game.take.replay.bodies[:, 0, 4].min() < -0.3
+    assert 0 < wrong < 10
+
+
+def test_rapid_clicks_take_one_shot_and_keep_one_waiting():
+    game = Game(Keeper())
+    take(game, 2.0, 1.0)
+    first = game.take
+    for _ in range(20):
+        game.shoot(-2.0, 1.0)
+    while game.take is first:
+        game.step()
+    assert first.replay is not None
+    while game.in_doubt:
+        game.shoot(0.0, 1.0)
+        game.place_ball(9.0, 20.0)
+        game.replay()
+        game.step()
+    assert len(game.results) == 2 and game.spot == PENALTY_SPOT and not game.waiting and not game.playhead
+
+
+def test_he_moves_to_face_a_free_kick():
+    game = Game(Keeper())
+    game.place_ball(12.0, 18.0)
+    take(game, -1.0, 1.5)
+    start = game.take.moments[0].frame
+    assert start.ball == pytest.approx((12.0, 0.11, 18.0)) and start.body[0, 4] > 0.5
+
+
+def test_a_replay_scrubs_and_slows_between_frames_and_ends_paused():
+    game = Game(Keeper())
+    take(game, 2.5, 1.0)
+    game.replay(time=0.5, speed=0.25)
+    before, after = (moment.frame.ball for moment in game.take.moments[30:32])
+    game.step()
+    assert game.moment.frame.ball == pytest.approx(0.75 * before + 0.25 * after)
+    game.replay(time=99.0)
+    game.step()
+    assert game.playhead.time == game.take.duration and not game.playhead.playing
+    game.replay(playing=True)
+    assert game.playhead.time == 0.0
+
+
+def test_two_engines_face_one_shot_and_a_change_mid_shot_loses_nothing(tmp_path):
+    keeper = Keeper()
+    game = Game(keeper)
+    game.change_keeper(keeper, keeper.replace(engine="thesis"))
+    game.shoot(2.4, 1.7)
+    while game.waiting:
+        game.step()
+    game.change_keeper(keeper.replace(level="beginner"))
+    moment = game.take.moments[45]
+    assert moment.rival.ball == pytest.approx(moment.frame.ball) and game.take.rival_verdict
+    assert np.abs(moment.rival.body - moment.frame.body).max() > 0.01
+    (tmp_path / "save.glb").write_bytes(game.take.glb())
+    assert formats.load(tmp_path / "save.glb").duration == pytest.approx(game.take.duration, abs=0.02)
+
+
+def test_the_overlays_show_the_save_that_was_made():
+    game = Game(Keeper())
+    take(game, -2.7, 1.2)
+    moment, build = game.take.moments[50], game.keeper.build
+    centre = body.centre_of_mass(moment.frame.body, build.masses)
+    before, after = overlays.centre_paths(moment.dive, build)
+    assert np.linalg.norm(after - centre, axis=1).min() < 0.15
+    reference = body.centre_of_mass(overlays.reference_body(moment.dive, moment.dive_time), build.masses)
+    assert np.linalg.norm(before - reference, axis=1).min() < 0.05 and math.dist(reference, centre) < 0.8
+    picture, legend = zone_map(game.keeper, game.goal)
+    assert len({color for _, color in legend}) == len(legend) > 3
+    assert {color for _, color in legend} <= set(map(tuple, picture[..., :3].reshape(-1, 3).tolist()))
+
+
+def test_the_net_bulges_where_it_is_hit_stays_on_its_frame_and_settles():
+    goal = Goal()
+    knots, _ = net.knots_and_cords(goal)
+    blow = [Event("net", 1.0, (2.0, 1.2, -1.89), 20.0)]
+    moved = net.bulged(knots, goal, blow, 1.12) - knots
+    assert moved[:, 2].min() < -0.3 and math.dist(knots[moved[:, 2].argmin()], blow[0].position) < 0.3
+    assert not moved[knots[:, 2] == knots[:, 2].max()].any()
+    assert np.abs(net.bulged(knots, goal, blow, 2.6) - knots).max() < 0.02
