@@ -77,6 +77,7 @@ def test_a_person_drags_a_hand_slides_undoes_reloads_and_exports(page, tmp_path)
             return box["x"] + box["width"] / 2 + focal * x / z, box["y"] + box["height"] / 2 + focal * y / z
 
         page.set_viewport_size({"width": 1000, "height": 560})
+        page.set_default_timeout(120_000)  # Chromium draws in software here.
         page.goto(address(server))
         slider("Height").wait_for()
         page.wait_for_timeout(1500)
