@@ -1,4 +1,6 @@
-"""The speed and the memory of `cleansheet evaluate`: python benchmarks/evaluation.py [drill] [scale] [memory]
+"""The speed and the memory of `cleansheet evaluate`.
+
+    python benchmarks/evaluation.py [drill] [scale] [measured] [memory]
 
 Needs a Unix. On a busy machine read the CPU seconds, which are those of every process together.
 """
@@ -37,15 +39,20 @@ def drill():
 
 def scale():
     """The target is a minute."""
+    command("--shots", "10000", "--jobs", "2", "--no-quality")
+
+
+def measured():
+    """The same, with each shot played until he stands and its quality measured."""
     command("--shots", "10000", "--jobs", "2")
 
 
 def memory():
-    """The peak should not grow with the number of shots."""
+    """The peak should hardly grow with the number of shots. Short flights keep the run brief."""
     for shots in ("1000", "100000"):
-        command("--shots", shots, "--jobs", "1", "--no-quality", "--json")
+        command("--shots", shots, "--time", "0.2", "--jobs", "1", "--no-quality", "--json")
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ("drill", "scale"):
-        {"drill": drill, "scale": scale, "memory": memory}[name]()
+        {"drill": drill, "scale": scale, "measured": measured, "memory": memory}[name]()

@@ -3,9 +3,7 @@
 import sys
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 import cleansheet as cs
 from cleansheet.keeper.coverage import coverage
@@ -20,10 +18,14 @@ replays = [cs.record(cs.Match(keeper), cs.Shot.at(x, y)) for x, y in TARGETS]
 
 
 def zones(axes):
-    found, colours = coverage(keeper), colormaps["tab20"]
-    axes.pcolormesh(found.x, found.y, found.saves, cmap=colours, vmin=-0.5, vmax=19.5)
-    patches = [Patch(color=colours(index), label=found.names[index]) for index in np.unique(found.saves)]
-    axes.legend(handles=patches, loc="center left", bbox_to_anchor=(1.0, 0.5), frameon=False)
+    found = coverage(keeper, columns=96, rows=32)
+    hues = found.saves * 0.618 % 1.0  # Steps of the golden ratio keep any number of colours apart.
+    axes.pcolormesh(found.x, found.y, hues, cmap="hsv", vmin=0.0, vmax=1.0, alpha=0.4)
+    for index in np.unique(found.saves):
+        rows, columns = np.nonzero((found.saves == index) & (found.x * (-1) ** index > -0.3))
+        if len(rows):
+            place, name = (found.x[columns].mean(), found.y[rows].mean()), found.names[index]
+            axes.text(*place, name.replace("_", "\n"), ha="center", va="center", fontsize=8)
     axes.set(title="The save for each part of the goal (figure 6.2)", aspect="equal", xlabel="m", ylabel="m")
 
 
@@ -59,7 +61,7 @@ def launch_angles(axes):
         axes.arrow(*now, 0.2 * across, 0.2 * up, color=colour, width=0.012)
         label = f"{np.hypot(across, up):.1f} m/s at {np.degrees(np.arctan2(up, across)):.0f}°"
         axes.plot(*target, "o", color=colour, markersize=12, label=label)
-    axes.set(title="Launch angles (figure 6.7)", aspect="equal", xlim=(0, 3), ylim=(0, 2.44))
+    axes.set(title="Launch angles (figure 6.7)", aspect="equal", xlim=(-1.2, 3), ylim=(0, 2.44))
     axes.legend(frameon=False, loc="upper left")
 
 
@@ -85,8 +87,8 @@ def offsets(axes):
     axes.legend(frameon=False)
 
 
-figure = Figure(figsize=(12, 14), layout="constrained")
-panels = figure.subplot_mosaic("ZZ;XY;LF;OO")
+figure = Figure(figsize=(12, 15), layout="constrained")
+panels = figure.subplot_mosaic("ZZ;XY;LF;OO", height_ratios=(1.3, 1, 1.1, 0.8))
 zones(panels["Z"])
 root_curve(panels["X"], 0)
 root_curve(panels["Y"], 1)

@@ -72,7 +72,7 @@ def _sections(evaluations: Sequence[Evaluation], curves: Sequence[Mapping[float,
     if first.bands()["all"][0].real:
         yield _paragraph(_CREDIT)
     if curves:
-        named = {one.keeper.engine: curve for one, curve in zip(evaluations, curves, strict=True)}
+        named = {str(one.keeper.engine): curve for one, curve in zip(evaluations, curves, strict=True)}
         count = max(rate.on_target for rate in curves[0].values())
         yield "<h2>Offset curve</h2>"
         yield _figure(
