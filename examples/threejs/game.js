@@ -59,19 +59,19 @@ export class Game {
 
   #choose(at, when, options) {
     const { keeper, shot } = this;
-    const best = (...kinds) => {
-      const clips = kinds.flatMap(kind => keeper.clips(kind));
+    const best = kind => {
+      const clips = keeper.clips(kind);
       return clips.length ? pick(clips, z => at(when(z)), options) : null;
     };
     const inTime = plan => keeper.quickest(plan.parts) <= when(plan.ball.z);
-    const saves = [shot.speed <= keeper.index.handling && best("catch"), best("parry")].filter(Boolean);
-    const save = saves.find(plan => plan.off < REACH + this.radius && inTime(plan));
-    const miss = best("miss");
-    const plan = save ?? (miss?.off < LIKE ? miss : saves.at(-1));
+    const [held, parry, miss] = ["catch", "parry", "miss"].map(best);
+    const holds = shot.speed <= keeper.index.handling && held?.off < REACH + this.radius;
+    const save = [holds && held, parry].find(plan => plan && inTime(plan));
+    const plan = save ?? (miss?.off < LIKE ? miss : parry);
     if (!plan) return;
     const seconds = when(plan.ball.z);
     keeper.save(plan.parts, plan === miss ? Math.max(seconds, miss.parts[0].clip.contact) : seconds);
-    const late = keeper.quickest((saves.at(-1) ?? plan).parts) - seconds;
+    const late = keeper.quickest((parry ?? plan).parts) - seconds;
     Object.assign(shot, { plan, late, due: save ? seconds : Infinity });
   }
 

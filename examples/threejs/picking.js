@@ -2,6 +2,7 @@
 import { Line3, Triangle, Vector3 } from "three";
 
 const ORIGIN = new Vector3();
+const NEAREST = 6; // clips among which blends are tried
 
 /**
  * The blend of `clips` whose ball is nearest to a flight. `crossing(z)` is where the flight is at depth z.
@@ -9,22 +10,25 @@ const ORIGIN = new Vector3();
  */
 export function pick(clips, crossing, { blend = true } = {}) {
   const all = clips.map(clip => ({ clip, off: new Vector3(...clip.ball).sub(crossing(clip.ball[2])) }));
-  const nearest = all.reduce((a, b) => (b.off.length() < a.off.length() ? b : a));
-  const blends = (a, b) => blend && a.clip.neighbours.includes(b.clip.name);
-  const around = all.filter(other => blends(nearest, other));
+  const near = all.sort((a, b) => a.off.length() - b.off.length()).slice(0, blend ? NEAREST : 1);
+  const blends = (a, b) => a.clip.neighbours.includes(b.clip.name);
 
-  let best = mix([nearest], [1]);
-  const consider = other => (best = other.off < best.off - 1e-6 ? other : best);
-  for (const second of around) {
-    const share = new Line3(nearest.off, second.off).closestPointToPointParameter(ORIGIN, true);
-    consider(mix([nearest, second], [1 - share, share]));
-    for (const third of around.filter(other => blends(second, other))) {
-      const flat = [nearest, second, third].map(({ off }) => off);
-      const weights = new Triangle(...flat).getBarycoord(ORIGIN, new Vector3())?.toArray();
-      if (weights?.every(weight => weight >= 0)) consider(mix([nearest, second, third], weights));
-    }
-  }
-  return best;
+  const mixes = [mix([near[0]], [1])];
+  near.forEach((first, i) => {
+    const around = near.slice(i + 1).filter(other => blends(first, other));
+    around.forEach((second, j) => {
+      const share = new Line3(first.off, second.off).closestPointToPointParameter(ORIGIN, true);
+      mixes.push(mix([first, second], [1 - share, share]));
+      for (const third of around.slice(j + 1).filter(other => blends(second, other))) {
+        const weights = new Triangle(first.off, second.off, third.off).getBarycoord(ORIGIN, new Vector3());
+        if (weights?.toArray().every(weight => weight >= 0)) {
+          mixes.push(mix([first, second, third], weights.toArray()));
+        }
+      }
+    });
+  });
+  // Of blends that are equally good the first, which has the nearest clips, is kept.
+  return mixes.reduce((best, other) => (other.off < best.off - 1e-3 ? other : best));
 }
 
 function mix(chosen, weights) {
@@ -34,5 +38,5 @@ function mix(chosen, weights) {
     off.addScaledVector(one.off, weights[i]);
     return { clip: one.clip, weight: weights[i] };
   });
-  return { parts: parts.sort((a, b) => b.weight - a.weight), ball, off: off.length() };
+  return { parts: parts.filter(part => part.weight > 0).sort((a, b) => b.weight - a.weight), ball, off: off.length() };
 }

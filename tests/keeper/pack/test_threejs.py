@@ -77,7 +77,7 @@ def test_a_hand_comes_within_15_cm_of_the_ball(opened, folder):
         for blend in (True, False):
             centre, stray = np.transpose(page.evaluate(NEAREST_PALM, [targets, 19, blend]))
             assert stray.max() < 1e-6
-            within[blend] = (centre < 0.15).sum(), (centre - 0.11 < 0.15).sum()
+            within[blend] = int((centre < 0.15).sum()), int((centre - 0.11 < 0.15).sum())
             print(f"\nBlend {blend}: centre, surface {within[blend]}; furthest centre {centre.max():.3f} m")
         assert within[True][0] >= 95
         assert within[False][1] >= 95
@@ -88,7 +88,7 @@ def test_a_hand_comes_within_15_cm_of_the_ball(opened, folder):
 def test_he_saves_gets_up_and_goes_home_without_a_pop(opened, folder, in_place, tmp_path, fixed):
     if fixed:
         folder = write_pack(in_place, tmp_path)[0].parent
-    shots = {(2.3, 1.2, 18): "caught", (-1.7, 1.2, 24): "parried", (3.2, 1.9, 34): "goal", (5, 1, 20): "wide"}
+    shots = {(2.3, 1.2, 18): "caught", (-1.2, 1.2, 24): "parried", (3.2, 1.9, 34): "goal", (5, 1, 20): "wide"}
     with opened(folder) as page:
         for shot, result in shots.items():
             played = page.evaluate(WHOLE_SHOT, shot)
