@@ -22,7 +22,7 @@ def subject_16():
 
 
 def enlarged(clips, frames, *, seed):
-    """A database of `frames` frames: the clips again and again, each time at another pace and bend."""
+    """About `frames` frames: the clips again and again, each time at another pace and bend."""
     random, rig, takes = np.random.default_rng(seed), Rig.of(clips[0]), []
     sources = [rig.to_standard(clip) for clip in clips]
     while frames > 0:

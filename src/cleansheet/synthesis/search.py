@@ -19,6 +19,7 @@ FEATURES = 27
 
 _WIDTH = 16
 _BLOCK = FEATURES * _WIDTH
+_UNROLLED = 9  # Axes of a box at a time: with more, LLVM neither unrolls nor vectorises.
 _STACK = 16 * _WIDTH  # A node's children at each level, for more levels than memory could hold.
 _SAMPLE = 256  # Vectors looked at to choose the axis of a split.
 
@@ -141,10 +142,14 @@ def _to_vectors(leaf: Singles, point: Singles, costs: Singles) -> None:
 
 @kernel
 def _to_boxes(node: Singles, point: Singles, costs: Singles) -> None:
-    for lane in range(len(costs)):
-        cost = np.float32(0.0)
-        for axis in range(FEATURES):
-            place = axis * _WIDTH + lane
-            gap = min(max(point[axis], node[place]), node[_BLOCK + place]) - point[axis]
-            cost += gap * gap
-        costs[lane] = cost
+    costs[:] = 0.0
+    for first in range(0, FEATURES, _UNROLLED):
+        lows, highs, part = node[first * _WIDTH :], node[_BLOCK + first * _WIDTH :], point[first:]
+        for lane in range(len(costs)):
+            cost = costs[lane]
+            for axis in range(_UNROLLED):
+                gap = (
+                    min(max(part[axis], lows[axis * _WIDTH + lane]), highs[axis * _WIDTH + lane]) - part[axis]
+                )
+                cost += gap * gap
+            costs[lane] = cost
