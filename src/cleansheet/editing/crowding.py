@@ -1,7 +1,7 @@
 """Keeping the limbs of a body (see `motion.body`) out of one another, a frame at a time."""
 
 from cleansheet.editing import ik
-from cleansheet.geometry import vec
+from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.segments import separation
@@ -15,7 +15,8 @@ Capsules = tuple[Ints, Floats, Floats]
 
 _GIVE = 0.015  # m by which flesh yields
 _GROUNDED = 0.2  # m below which a foot cannot be pushed down
-_MOST_SWIVEL = 0.5  # rad
+_MOST_SWIVEL, _MOST_TIP = 0.5, 0.12  # rad
+_HEAD, _ARM = PARTS.index("head"), PARTS.index("left_arm")
 _FOREARM, _THIGH, _SHIN, _FOOT = (
     PARTS.index(f"left_{part}") for part in ("forearm", "thigh", "shin", "foot")
 )
@@ -63,6 +64,16 @@ def clear_elbow(pose: Floats, shape: Capsules, side: int) -> None:
         swing = vec.cross(ik.line(pose, arm), vec.sub(body.position(pose, arm + 1), body.position(pose, arm)))
         angle = 1.5 * vec.dot(swing, push) / (vec.dot(swing, swing) + 0.005)
         ik.swivel(pose, arm, vec.clamp(angle, -_MOST_SWIVEL, _MOST_SWIVEL))
+
+
+@kernel
+def clear_head(pose: Floats, shape: Capsules) -> None:
+    """Tip the head out of the way of arms that reach past it."""
+    push = vec.add(overlap(pose, shape, _HEAD, _ARM), overlap(pose, shape, _HEAD, _ARM + 1))
+    if push != vec.ZERO:
+        lever = vec.sub(body.point(pose, h.HEAD, vec.at(shape[1][_HEAD], 1)), body.position(pose, h.NECK))
+        turn = vec.scale(vec.cross(lever, push), 1.0 / vec.dot(lever, lever))
+        body.turn(pose, h.NECK, quat.limit(quat.from_rotvec(turn), _MOST_TIP))
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cleansheet.editing import ik
-from cleansheet.geometry import vec
+from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats, seal
 from cleansheet.geometry.jit import kernel
 from cleansheet.motion import body
@@ -13,6 +13,7 @@ from cleansheet.motion.contacts import standing_toe_heights
 from cleansheet.motion.shape import PARTS, Shape, standard_shape
 from cleansheet.motion.skeleton import Skeleton
 
+_HAND_WIDTH = 0.25  # of its length, from the middle to either edge
 _GIVE = 0.015  # m that flesh and turf yield under a lying body
 
 
@@ -99,8 +100,11 @@ def _end_depth(pose: Floats, table: Floats, limb: int) -> float:
     """`depth` of the hand, or of the foot as far as the toe's joint."""
     sunk = depth(pose, table, limb + 2)
     if limb >= h.THIGH[0]:
-        sunk = max(sunk, table[limb + 3, 3] - body.position(pose, limb + 3)[1])
-    return sunk
+        return max(sunk, table[limb + 3, 3] - body.position(pose, limb + 3)[1])
+    # Thumb and little finger spread to either side of the middle of the hand.
+    middle = body.point(pose, limb + 2, vec.scale(vec.at(table, limb + 2), 0.7))
+    on_edge = abs(quat.rotate(body.rotation(pose, limb + 2), vec.Z)[1])
+    return max(sunk, table[limb + 2, 3] + _HAND_WIDTH * on_edge * abs(table[limb + 2, 0]) - middle[1])
 
 
 @kernel

@@ -40,7 +40,7 @@ def coverage(keeper: Keeper, goal: Goal | None = None, *, columns: int = 48, row
     for row, column in np.ndindex(rows, columns):
         path = predict(Shot.at(x[column], max(y[row], RADIUS)).state(), PATH_STEP, 90)
         fits = zones.fit_all(
-            library.zones, path, PATH_STEP, 0.0, 0.0, planning.HURRY * keeper.skill.athleticism
+            library.zones, path, PATH_STEP, 0.0, planning.HURRY * keeper.skill.athleticism, zones.AT_REST
         )
         best = int(fits[:, zones.COST].argmin())
         saves[row, column], short[row, column] = kinds.index(labels[best]), fits[best, zones.SHORT]

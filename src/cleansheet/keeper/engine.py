@@ -21,6 +21,8 @@ class Reading:
     """(2, 3): by how much each hand will miss its target."""
     guess: bool = False
     """Whether the ball has yet to be kicked."""
+    loose: bool = False
+    """Whether the shot is over and the ball, which will stop near him, is his to fetch."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """A keeper, a ball and a goal, stepped by the host's clock."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from cleansheet.errors import InputError, require_number
 from cleansheet.football import collisions, obstacles
 from cleansheet.football.ball import POSITION, VELOCITY
+from cleansheet.football.flight import predict
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import PENALTY_SPOT, Shot
 from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper import positioning
-from cleansheet.keeper.engine import Decision
+from cleansheet.keeper.engine import Decision, Reading
 from cleansheet.keeper.frame import Frame, between
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.live_ball import LiveBall
@@ -26,6 +28,9 @@ RUN_UP = 0.5  # s before a penalty, in which a keeper may go early
 _LONGEST_STEP = 60.0  # s
 _LONGEST_SHOT = 15.0  # s after which a ball that has not gone in is not going to
 _HARMLESS = 0.05  # m/s toward the goal
+_REFRESH = 2.0  # s after which a perfect keeper is told of a slow ball again
+_GLANCE, _CHASE = 0.25, 8.0  # s between looks at a rebound, and for which he goes after it
+_IN_PLAY, _WITHIN_REACH = 0.5, 5.0  # m from the line and from him, within which he does
 _CLOSING = 4.0  # 1/s at which the fingers open; they close three times as fast
 
 
@@ -66,7 +71,7 @@ class Match:
         if self.time == 0.0 and centre != self._spot:
             self._set_up(centre)
         self._take_ball(centre)
-        self._referee, self._kick, self._spot = None, None, centre
+        self._referee, self._kick, self._spot, self._rebound_until = None, None, centre, -math.inf
         self._eyes.forget()
 
     def shoot(self, shot: Shot, *, run_up: float | None = None) -> None:
@@ -123,7 +128,8 @@ class Match:
         self._referee: Referee | None = None
         self._kick: tuple[float, Shot] | None = None
         self._events: list[Event] = []
-        self._spot = ball
+        self._spot, self._told, self._rebound_until = ball, 0.0, -math.inf
+        self._loose: Reading | None = None
         self._ticks, self._now, self._kicked_at, self._grip = 0, 0.0, 0.0, 0.0
         self._earlier = self._snapshot()
 
@@ -135,6 +141,7 @@ class Match:
         self._earlier = self._earlier[0], np.array(centre), self._earlier[2]
 
     def _tell(self, *, new_shot: bool) -> None:
+        self._told = self._now
         if self.keeper.skill.knows_the_shot:
             self._eyes.know(self._now, self._ball.state, new_shot=new_shot)
 
@@ -148,7 +155,11 @@ class Match:
         self._eyes.see(began, ball.centre, body.position(engine.pose, h.HEAD))
         live = self._referee is not None and self._referee.outcome is None
         if live or self._referee is None:
+            if live and self._kick is None and began - self._told > _REFRESH:
+                self._tell(new_shot=False)
             engine.advance(began, self._eyes.ball, self._eyes.reading if live else None)
+        elif loose := self._loose_ball():
+            engine.advance(began, ball.centre, loose)
         else:  # That shot is done with, and he expects the next from the same spot.
             engine.advance(began, self._spot, None)
         self._ticks += 1
@@ -163,6 +174,19 @@ class Match:
         closing = 3.0 * _CLOSING if ball.held else -_CLOSING
         self._grip = min(max(self._grip + closing * engine.tick, 0.0), 1.0)
 
+    def _loose_ball(self) -> Reading | None:
+        """A rebound that he can get to. It is slow and near, so there is nothing to misread."""
+        if self._ball.held or self._now > self._rebound_until:
+            return None
+        if self._loose is None or self._now - self._loose.start > _GLANCE:
+            path = predict(self._ball.state, _GLANCE, 40)
+            self._loose = Reading(path, self._now, np.zeros((2, 3)), loose=True)
+            rest = vec.at(path[-1], POSITION)
+            if rest[2] < _IN_PLAY or math.dist(rest, body.position(self.engine.pose, h.HIPS)) > _WITHIN_REACH:
+                self._rebound_until = -math.inf
+                return None
+        return self._loose
+
     def _judge(self, referee: Referee, hits: list[list[float]], began: float, velocity: Vec) -> None:
         ball, engine = self._ball, self.engine
         for hit in hits:
@@ -176,7 +200,7 @@ class Match:
             if what < 0:
                 continue
             engine.struck(what, centre, vec.scale(impulse, -1.0))
-            if referee.both_palms(what, time, normal, engine.pose) and referee.outcome is None:
+            if referee.both_palms(what, time, normal, engine.pose) and referee.outcome != "goal":
                 pocket = ball.pocket_at(engine.pose, what, centre, hit[collisions.TIME] / engine.tick)
                 if (
                     pocket
@@ -184,7 +208,7 @@ class Match:
                     and engine.hold(pocket, velocity)
                 ):
                     ball.hold(engine.pose)
-                    referee.so_far = "caught"
+                    referee.so_far = "caught"  # Too late to count, if it was a rebound.
                     self._events.append(Event("catch", time, centre, vec.length(velocity)))
                     return
         if any(hit[collisions.WHAT] != obstacles.GROUND for hit in hits):
@@ -197,5 +221,12 @@ class Match:
             what = obstacles.GOAL if self.goal.contains(*ball.centre[:2]) else obstacles.OUT
             self._events += filter(None, [referee.record(what, self._now, ball.centre, 0.0)])
         elif self._kick is None and self.engine.standing:
-            if ball.held or ball.velocity[2] > -_HARMLESS or self._now > self._kicked_at + _LONGEST_SHOT:
+            if ball.held or self._harmless() or self._now > self._kicked_at + _LONGEST_SHOT:
                 referee.settle(referee.so_far)
+                self._rebound_until, self._loose = self._now + _CHASE, None
+
+    def _harmless(self) -> bool:
+        """Whether the ball is going away from the goal, and will not spin back."""
+        if self._ball.velocity[2] < -_HARMLESS:
+            return False
+        return bool(predict(self._ball.state, _GLANCE, 20)[:, POSITION, 2].min() > collisions.OVER_THE_LINE)

@@ -26,9 +26,9 @@ _WOBBLE = 20.0  # m²/s⁵: how fast he allows that bend to change
 _MOVING = 1.5  # m/s
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
-# At a penalty (Bransen 2025, and Higueras-Herbada et al. 2020).
-_GOES_EARLY = 0.615  # share of penalties
-_HEAD_START = 0.22  # s before the kick
+# At a penalty he commits sideways before he can know, and chooses his height later (Higueras-Herbada et al. 2020).
+_GOES_EARLY, _HEAD_START = 0.615, 0.22  # share of penalties, and s before the kick (after Bransen 2025)
+_STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
 _GUESS = (
     0.3,
     0.8,
@@ -59,11 +59,14 @@ class Eyes:
 
     def face_penalty(self, kick: float, goal: Goal) -> None:
         """The taker runs up, to kick at the time `kick`. The keeper may pick a side, knowing nothing."""
-        early, side = self._rng.random() < _GOES_EARLY, self._rng.choice((-1.0, 1.0))
-        if early:
+        habit, side = self._rng.random(), self._rng.choice((-1.0, 1.0))
+        if habit < 1.0 - _STAYS:
             shot = Shot.at(side * _GUESS[0] * goal.width, _GUESS[1], time=_GUESS[2])
             path = predict(shot.state(), PATH_STEP, _HORIZON)
-            self._guess = kick - _HEAD_START, Reading(path, kick, np.zeros((2, 3)), guess=True)
+            self._guess = (
+                kick - _HEAD_START * (habit < _GOES_EARLY),
+                Reading(path, kick, np.zeros((2, 3)), guess=True),
+            )
 
     def see(self, time: float, ball: Vec, eye: Vec) -> None:
         """Show him where the ball is. It reaches him late, and blurred by its distance from his `eye`."""

@@ -16,13 +16,14 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 # Rows of the state. Feet are places too: the place from which the loop would put that foot where it is.
-_PLACE, _VELOCITY, _FEET, _LIFTED_FROM, _STEP, _LEAN = 0, 1, 2, 4, 5, 6
+_PLACE, _VELOCITY, _FEET, _LIFTED_FROM, _STEP, _LEAN, _LANDING = 0, 1, 2, 4, 5, 6, 7
 _SIDE, _PROGRESS = 0, 1  # Columns of _STEP: the foot that moved last, and how far through its step it is.
 
 _STEP_TIME = 0.2  # s
 _ACCELERATION, _BRAKING = 6.0, 4.0  # m/s², and rad/s² for the heading
 _TURN_SPEED = 2.5  # rad/s
 _HOMING = 9.0  # 1/s: close in, the speed is this times the distance left
+_STEERING = 3.0  # m/s at which a step that has just begun can be sent elsewhere
 _TOLERANCE = 0.035  # m that a foot may be from its spot
 _FOOT_LEVER = 0.2  # m of error that a radian of a foot's heading counts as
 _NARROWEST = 0.24  # m between the feet as they close
@@ -39,7 +40,7 @@ class Footwork:
     def __init__(self, loop: Clip, place: Place, *, speed: float, feet: Floats | None = None) -> None:
         """`feet` is a body whose toes say where the feet are now."""
         self.loop, self.goal, self.speed, self.time = loop, place, speed, 0.0
-        self._state = np.zeros((7, 3))
+        self._state = np.zeros((8, 3))
         self._state[[_PLACE, _FEET, _FEET + 1]] = place
         self._state[_STEP, _PROGRESS] = 1.0
         if feet is not None:
@@ -85,9 +86,13 @@ def _step(pose: Floats, planted: Bools, state: Floats, goal: Place, speed: float
     moving, progress = int(state[_STEP, _SIDE]), state[_STEP, _PROGRESS]
     rise, stride = 0.0, 0.0
     if progress < 1.0:
+        steering = _STEERING * dt * (1.0 - progress) if progress else math.inf
         progress = state[_STEP, _PROGRESS] = min(progress + dt / _STEP_TIME + 1e-9, 1.0)
         landing = _ahead(state, goal, (1.5 - progress) * _STEP_TIME)
         landing = vec.add(landing, facing.turned((h.OUTWARD[moving] * widen, 0.0, 0.0), place[1]))
+        change = vec.sub(landing, vec.at(state, _LANDING))
+        landing = vec.step(vec.at(state, _LANDING), vec.unit(change), min(vec.length(change), steering))
+        vec.put(state, _LANDING, landing)
         lifted_from = vec.at(state, _LIFTED_FROM)
         vec.put(state, _FEET + moving, vec.lerp(lifted_from, landing, vec.smoothstep(progress)))
         rise, stride = math.sin(math.pi * progress), min(vec.length(vec.sub(landing, lifted_from)) / 0.6, 1.0)

@@ -58,7 +58,7 @@ class Study:
             return (
                 ("skip", "stays on the ground") if self._down[-1] else ("get_up", "gets up from the ground")
             )
-        if self._apart[: self._frames(0.1)].mean() < _TOGETHER:
+        if self._apart[0] < _TOGETHER:
             return "skip", "starts with the ball in his hands, as a throw or a drop kick does"
         if self.stray < _STILL:
             spread = self._apart[0] > 1.3
@@ -73,11 +73,13 @@ class Study:
     def kind_at(self, time: float) -> str:
         """The kind of a save that meets the ball at `time`."""
         frame = self._frame(time)
-        flying = any(first < frame < last for first, last in self.flights)
+        flying = any(
+            first < frame < last and last - first > self._frames(0.2) for first, last in self.flights
+        )
         if self._down[: frame + self._frames(1.0)].any() and abs(self.ball_at(time)[0]) > 0.5 * _DIVE:
             return "dive" if flying or self._joints[frame, h.HIPS, 1] > _DOWN else "collapse"
         height = self.ball_at(time)[1] / self.build.size
-        return "jump" if flying and height > 1.7 else "scoop" if height < 0.5 else "catch"
+        return "jump" if height > (1.7 if flying else 2.2) else "scoop" if height < 0.5 else "catch"
 
     def ball_at(self, time: float) -> Vec:
         """Where a ball that he meets at `time` is: between his palms, or at the one that is further out."""

@@ -9,6 +9,7 @@ from cleansheet.editing.smoothing import smoothed
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.clips.study import Study
+from cleansheet.keeper.positioning import quickest
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, retime
@@ -38,15 +39,6 @@ def on_the_line(clip: Clip) -> tuple[Clip, Place]:
     for pose in bodies:
         facing.move(pose, place)
     return body.with_bodies(clip, bodies), place
-
-
-def quickest(ball: Vec, size: float) -> float:
-    """Seconds from a professional's first movement to a ball there.
-
-    A line through the built-in saves, which take 0.4 s for a ball at the chest and 0.95 s for one 2.6 m away.
-    """
-    x, y = ball[0] / size, ball[1] / size
-    return math.sqrt(size) * (0.36 + 0.22 * math.hypot(x, 1.1 * (y - 1.25)))
 
 
 def at_human_pace(study: Study, contact: float, ball: Vec) -> tuple[Clip, float]:

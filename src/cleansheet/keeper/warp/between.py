@@ -42,14 +42,14 @@ _GET_UP = (
         right_knee=104, ankle=-28, left_arm_flex=52, left_arm_abduct=30, left_elbow=74,
         right_arm_flex=66, right_arm_abduct=-22, right_elbow=34, arm_rotate=-18, wrist=20)),
     _Key(0.74, h.SHIN[0], dict(
-        turn=46, pitch=62, roll=12, spine_flex=14, spine_twist=-10, neck_flex=-34,
-        left_hip_flex=104, left_hip_abduct=4, left_knee=122, right_hip_flex=108, right_hip_abduct=18,
+        turn=46, pitch=56, roll=12, spine_flex=24, spine_twist=-10, neck_flex=-34,
+        left_hip_flex=92, left_hip_abduct=4, left_knee=118, right_hip_flex=92, right_hip_abduct=20,
         right_knee=122, ankle=-30,
         arm_flex=84, arm_abduct=2, arm_rotate=-20, elbow=26, forearm_twist=50, wrist=40)),
     _Key(1.10, h.SHIN[0], dict(
-        turn=26, pitch=26, roll=8, spine_flex=10, spine_side=-6, spine_twist=-8, neck_flex=-24,
-        left_hip_flex=30, left_hip_abduct=8, left_knee=112, left_ankle=14, left_toe=55,
-        right_hip_flex=110, right_hip_abduct=26, right_knee=104, right_ankle=22,
+        turn=26, pitch=18, roll=8, spine_flex=18, spine_side=-6, spine_twist=-8, neck_flex=-24,
+        left_hip_flex=20, left_hip_abduct=8, left_knee=112, left_ankle=14, left_toe=55,
+        right_hip_flex=100, right_hip_abduct=26, right_knee=104, right_ankle=22,
         arm_flex=42, arm_abduct=8, arm_rotate=-18, elbow=72, forearm_twist=20, wrist=15)),
     _Key(1.44, h.TOE[1], dict(
         turn=14, pitch=32, spine_flex=8, neck_flex=-30,

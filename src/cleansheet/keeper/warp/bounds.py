@@ -68,6 +68,8 @@ def edit_bounds(move: Move, build: Build, *, physical: bool) -> Floats:
         legs[:, SPEED] = -0.3 * speed, np.clip(_FASTEST_TAKE_OFF * math.sqrt(build.size) - speed, 0.0, 0.9)
         legs[:, SPRING] = -0.35, 0.55
         legs[:, HANG] = -0.3 * (move.contact - move.take_off), 0.25
+        if not move.goes_down:  # A jump cannot become a dive by leaning: he would land at a run.
+            legs[:, ANGLE], legs[1, SPEED], legs[1, HANG] = (-0.18, 0.18), min(legs[1, SPEED], 0.4), 0.08
     else:
         legs[:, ANGLE] = -0.06, 0.06
     legs[0, :SPEED], legs[1, :SPEED] = (

@@ -68,13 +68,12 @@ class Dive:
         fit: Floats,
         place: Place,
         *,
-        progress: float,
         forward: float,
         physical: bool,
     ) -> None:
         self.move, self.fit, self.place = move, fit, place
         rate, wind_up = float(fit[zones.RATE]), float(zone["take_off"])
-        self.take_off = wind_up / rate
+        self.take_off, progress = wind_up / rate, float(fit[zones.PROGRESS])
         self.time = progress * self.take_off
         moved, velocity = zones.launch(zone, fit)
         clock = [(self.time, progress * wind_up), (self.take_off, wind_up)]
@@ -95,6 +94,8 @@ class Dive:
             times[2:] = contact, landing
         else:
             self.flight = Flight(math.inf, math.inf, vec.ZERO, vec.ZERO)
+        self.contact = float(times[2])
+        """When the reference meets the ball, on this save's clock."""
         self.duration = clock[-1][0] + max(move.clip.duration - clock[-1][1], 0.1)
         clock += [(clock[-1][0] + after, clock[-1][1] + after) for after in (0.02, self.duration)]
         level = Curve(_keys(*((time, 0.0) for time in times)))

@@ -1,11 +1,10 @@
 """The warp engine's states: set, save, get up, and back to set."""
 
 import math
-import time as clock
 
 import numpy as np
 
-from cleansheet.editing.crowding import Capsules, part_legs
+from cleansheet.editing.crowding import Capsules, clear_head, part_legs
 from cleansheet.editing.ground import raise_body
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import vec
@@ -15,11 +14,12 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.keeper import positioning
 from cleansheet.keeper.engine import Decision, Reading
 from cleansheet.keeper.skill import Skill
-from cleansheet.keeper.warp import planning, zones
+from cleansheet.keeper.warp.block import LegBlock
 from cleansheet.keeper.warp.dive import Dive
 from cleansheet.keeper.warp.gaze import look_at
 from cleansheet.keeper.warp.hands import Hands
 from cleansheet.keeper.warp.library import Library
+from cleansheet.keeper.warp.tactics import Tactics
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.synthesis import facing
@@ -28,12 +28,6 @@ from cleansheet.synthesis.player import Motion
 from cleansheet.synthesis.states import States, Transition
 
 _SHUFFLE = 1.9  # m/s
-_COMMITTED = 0.85  # share of the wind-up after which only the hands can still be redirected
-_LEAVES, _ALWAYS_TRIES = (
-    0.5,
-    2.0,
-)  # m by which a ball must miss for him to leave it, or one who knows the shot
-_RESTLESS = 0.12  # m by which his spot must move before he does
 _SETTLING = 0.85  # share of the body's balancing shift that is left a tick after landing
 
 
@@ -43,17 +37,20 @@ class WarpEngine:
     tick = 1.0 / 60.0
 
     def __init__(self, library: Library, skill: Skill, goal: Goal, ball: Vec) -> None:
-        self._library, self._skill, self._goal = library, skill, goal
+        self._library = library
         self._speed = _SHUFFLE * skill.athleticism * math.sqrt(library.build.size)
         self._footwork = Footwork(
             library.set_position, positioning.set_position(ball, goal), speed=self._speed
         )
         self._hands = Hands(library.build, quickness=skill.athleticism, linear=not library.physical)
+        self._tactics = Tactics(library, skill, goal, self._hands)
         self._states = States(
             library.build.skeleton,
-            {"set": self._stand, "save": self._go, "get up": self._get_up},
+            {"set": self._stand, "save": self._go, "block": self._go, "get up": self._get_up},
             [
+                Transition("set", "block", when=self._blocks, half_life=0.05),
                 Transition("set", "save", when=self._due, half_life=0.07),
+                Transition("block", "set", exit_time=1.0, half_life=0.14),
                 Transition("save", "save", when=self._due, half_life=0.06),
                 Transition("save", "get up", exit_time=1.0, when=self._down, half_life=0.16),
                 Transition("save", "set", exit_time=1.0, half_life=0.14),
@@ -63,13 +60,18 @@ class WarpEngine:
             lock_feet=library.physical,
         )
         self.pose = self._states.player.pose
-        self.decision: Decision | None = None
         self.dive: Dive | None = None
         """The save that he is making, or made last."""
-        self._next: Dive | None = None
-        self._reading: Reading | None = None
-        self._time, self._start = 0.0, 0.0
+        self._time = 0.0
         self._gaze, self._balance = np.zeros((2, 3)), np.zeros((2, 3))
+
+    @property
+    def decision(self) -> Decision | None:
+        return self._tactics.decision
+
+    @decision.setter
+    def decision(self, decision: Decision | None) -> None:
+        self._tactics.decision = decision
 
     @property
     def activity(self) -> str:
@@ -77,11 +79,12 @@ class WarpEngine:
 
     @property
     def standing(self) -> bool:
-        return self._states.state == "set" and self._next is None
+        return self._states.state == "set" and self._tactics.next is None
 
     @property
     def ready(self) -> bool:
-        return self.standing and self._footwork.settled and self._footwork.time > 0.3
+        settled = self._footwork.settled and self._footwork.time > 0.3
+        return self.standing and settled and not self._tactics.busy
 
     @property
     def hand_targets(self) -> Floats | None:
@@ -90,12 +93,10 @@ class WarpEngine:
 
     def advance(self, time: float, ball: Vec, reading: Reading | None) -> None:
         self._time = time
-        if self._hands.holding:
-            self._reading = reading
-        elif reading is not self._reading:
-            self._read(reading)
-        if self._states.state == "set" and self._next is None and self._reading is None:
-            self._take_position(ball)
+        if self._states.state == "set":
+            self._tactics.stand(time, ball, reading, self._footwork)
+        elif self._states.state == "save" and self.dive:
+            self._tactics.go_on(time, reading, self.dive)
         self._states.advance(self.tick)
 
         build, pose = self._library.build, self.pose
@@ -104,6 +105,7 @@ class WarpEngine:
         _settle(pose, self._balance, build.floors, build.capsules, self._states.player.planted, flying)
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
         self._hands.move(pose, self._states.player.source, self.tick)
+        clear_head(pose, build.capsules)
         if dive:
             _balance(pose, self._balance, build.masses, dive.centre, flying)
 
@@ -112,80 +114,31 @@ class WarpEngine:
 
     def hold(self, centre: Vec, velocity: Vec) -> bool:
         self._hands.hold(self.pose, centre, velocity)
-        self._next = None
+        self._tactics.next = None
         return True
 
     def let_go(self) -> None:
         self._hands.let_go()
 
-    def _read(self, reading: Reading | None) -> None:
-        state = self._states.state
-        if state == "get up":
-            return
-        self._reading = reading
-        began = clock.perf_counter()
-        margin = _ALWAYS_TRIES if self._skill.knows_the_shot else _LEAVES
-        path = None if reading is None else positioning.worth_trying(reading.path, self._goal, margin=margin)
-        if reading is None or path is None:
-            self._next = None
-            return
-        elapsed, begun = self._time - reading.start, self.dive if state == "save" else None
-        if begun is None or begun.progress < _COMMITTED:
-            place = begun.place if begun else self._footwork.stopping_place
-            fastest = planning.HURRY * self._skill.athleticism
-            self._next = planning.choose(
-                self._library, path, elapsed, place, self._goal, fastest=fastest, begun=begun
-            )
-            if self._next:
-                self._start = self._time + (0.0 if begun else float(self._next.fit[zones.WAIT]))
-                self._footwork.goal = place
-        if (dive := self._next or begun) is None:
-            return
-        self._aim(dive, path, elapsed, reading)
-        if self._next:
-            move = dive.move
-            self.decision = Decision(
-                clip=move.reference.name,
-                side=move.direction,
-                from_clips=move.from_clips,
-                plan_ms=1000.0 * (clock.perf_counter() - began),
-                start=self.decision.start if begun and self.decision else self._start,
-            )
-
-    def _aim(self, dive: Dive, path: Floats, elapsed: float, reading: Reading) -> None:
-        wait = self._start - self._time if self._next else 0.0
-        meeting = planning.meet(dive, wait, path, elapsed, self._hands)
-        if meeting is None:
-            return
-        catching = meeting.two_handed and vec.length(meeting.incoming) <= self._skill.handling
-        self._hands.aim(
-            meeting.pose,
-            meeting.centre,
-            meeting.incoming,
-            left=meeting.left,
-            parry=None if catching else meeting.parry(self._goal),
-            errors=reading.hand_errors,
-        )
-
-    def _take_position(self, ball: Vec) -> None:
-        spot = positioning.set_position(ball, self._goal)
-        if spot == vec.ZERO or math.dist(spot, self._footwork.goal) > _RESTLESS:
-            self._footwork.goal = spot
-
     def _due(self) -> bool:
-        return self._next is not None and self._start < self._time + self.tick
+        return self._tactics.next is not None and self._tactics.start < self._time + self.tick
+
+    def _blocks(self) -> bool:
+        return isinstance(self._tactics.next, LegBlock)
 
     def _down(self) -> bool:
         return self.dive is not None and self.dive.move.ends_down
 
     def _go(self, _: Floats) -> Motion:
-        assert self._next is not None
-        self.dive, self._next = self._next, None
-        self.dive.time += self._time - self._start
-        return self.dive
+        motion, self._tactics.next = self._tactics.next, None
+        assert motion is not None
+        if isinstance(motion, Dive):
+            self.dive = motion
+            motion.time += self._time - self._tactics.start
+        return motion
 
     def _get_up(self, pose: Floats) -> Motion:
-        return self._library.get_up_for(pose).begin(pose)
+        return self._library.get_up_for(pose, holding=self._hands.holding).begin(pose)
 
     def _stand(self, pose: Floats) -> Motion:
         loop = self._library.set_position

@@ -6,7 +6,7 @@ chest's frame, so that the hands travel with the body.
 
 import math
 
-from cleansheet.editing import ground
+from cleansheet.editing import ground, ik
 from cleansheet.editing.crowding import Capsules
 from cleansheet.football.ball import RADIUS
 from cleansheet.geometry import quat, springs, vec
@@ -25,8 +25,9 @@ Arms = tuple[Floats, Floats, Capsules]
 CENTRE, FACING = range(2)
 _LAST, _TRAVEL = 2, 3  # Rows of a carry, after a spring's two: where the ball was, and how it last moved.
 
-_CATCHING, _CARRYING = math.radians(50.0), math.radians(80.0)  # from the back of the ball round to each palm
+CATCHING, _CARRYING = math.radians(50.0), math.radians(80.0)  # from the back of the ball round to each palm
 _LOWEST_PALM, _LOWEST_BALL = 0.075, 0.135  # m
+_IN_FRONT = 0.3  # m from the spine
 _GIVE = 0.9  # m/s at which the hands yield to a caught ball
 _GATHER = 0.11  # s, the half-life of bringing it to where it is carried
 _MOST_JOLT = 160.0  # m/s²
@@ -43,32 +44,55 @@ def shortfalls(pose: Floats, centre: Vec, incoming: Vec, arms: Arms) -> tuple[fl
     """How far each hand would be from catching a ball at `centre`. This moves the arms of `pose`."""
     left, right = 0.0, 0.0
     for side in range(2):
-        left, right = right, _lay_on(pose, side, centre, _around(pose, side, incoming, _CATCHING), arms)
+        left, right = right, _lay_on(pose, side, centre, _around(pose, side, incoming, CATCHING), arms)
     return left, right
 
 
 @kernel
 def aim(
-    grip: Floats, pose: Floats, centre: Vec, incoming: Vec, lone: int, facing: Vec, errors: Floats
+    grip: Floats,
+    pose: Floats,
+    centre: Vec,
+    incoming: Vec,
+    lone: int,
+    facing: Vec,
+    errors: Floats,
+    spread: float,
+    pockets: Floats,
 ) -> None:
     """The grip that catches a ball at `centre`, or parries it with the `lone` hand turned to `facing`."""
     back = quat.inverse(body.rotation(pose, h.CHEST))
     for side in range(2):
-        target, palm = vec.add(centre, vec.at(errors, side)), _around(pose, side, incoming, _CATCHING)
+        target, palm = vec.add(centre, vec.at(errors, side)), _around(pose, side, incoming, spread)
         if side == lone:
             palm = facing
-        elif lone >= 0:  # The other hand follows, clear of the one that matters.
-            target = vec.step(target, palm, -0.08)
-        vec.put(grip[side], CENTRE, body.seen_from(pose, h.CHEST, target))
+        elif lone >= 0:  # The other hand follows, clear of the one that matters, if it can get near.
+            hand, arm = h.HAND[side], h.ARM[side]
+            far = vec.smoothstep(
+                5.0
+                * (vec.length(vec.sub(target, body.position(pose, arm))) / ik.limb_length(pose, arm) - 1.1)
+            )
+            own = quat.rotate(body.rotation(pose, hand), PALM_NORMAL)
+            target = vec.lerp(
+                vec.step(target, palm, -0.08), body.point(pose, hand, vec.at(pockets, side)), far
+            )
+            palm = vec.unit(vec.lerp(palm, own, far))
+        x, y, z = body.seen_from(pose, h.CHEST, target)
+        # He meets a ball in front of his chest and his face, however late it is.
+        over_him = (1.0 - vec.smoothstep((abs(x) - 0.2) / 0.3)) * (1.0 - vec.smoothstep((y - 0.45) / 0.2))
+        vec.put(grip[side], CENTRE, (x, y, max(z, _IN_FRONT * over_him)))
         vec.put(grip[side], FACING, quat.rotate(back, palm))
 
 
 @kernel
-def correct(grip: Floats, wanted: Floats, most: float) -> None:
-    """Move a grip toward the one that is `wanted`, by at most `most` metres."""
+def correct(grip: Floats, pose: Floats, wanted: Floats, planned: Floats, most: float) -> None:
+    """Move the grip of `pose` by at most `most` metres toward one that is `wanted` for the body `planned`."""
+    turn = quat.mul(quat.inverse(body.rotation(pose, h.CHEST)), body.rotation(planned, h.CHEST))
     for side in range(2):
-        for row, limit in ((CENTRE, most), (FACING, 2.0 * most)):
-            change = vec.sub(vec.at(wanted[side], row), vec.at(grip[side], row))
+        centre = body.seen_from(pose, h.CHEST, body.point(planned, h.CHEST, vec.at(wanted[side], CENTRE)))
+        facing = quat.rotate(turn, vec.at(wanted[side], FACING))
+        for row, goal, limit in ((CENTRE, centre, most), (FACING, facing, 2.0 * most)):
+            change = vec.sub(goal, vec.at(grip[side], row))
             moved = vec.step(vec.at(grip[side], row), vec.unit(change), min(vec.length(change), limit))
             vec.put(grip[side], row, moved)
 
@@ -95,8 +119,11 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
     left = body.point(pose, h.HAND[0], (pockets[0, 0], 0.0, 0.0))
     right = body.point(pose, h.HAND[1], (pockets[1, 0], 0.0, 0.0))
     shoulders = vec.lerp(body.position(pose, h.ARM[0]), body.position(pose, h.ARM[1]), 0.5)
-    hug = 0.0, -0.02, radii[_CHEST] + RADIUS + 0.05
-    apart = vec.smoothstep((vec.length(vec.sub(left, right)) / reach - 0.7) / 0.5)
+    # Lying on his front there is no room at his chest, and he keeps the ball beyond his head.
+    prone = vec.smoothstep(-2.0 * quat.rotate(body.rotation(pose, h.CHEST), vec.Z)[1] - 0.6)
+    prone *= vec.smoothstep(2.2 - shoulders[1] / (0.45 * reach))
+    hug = vec.lerp((0.0, -0.02, radii[_CHEST] + RADIUS + 0.05), (0.0, 1.1 * reach, 0.15), prone)
+    apart = max(vec.smoothstep((vec.length(vec.sub(left, right)) / reach - 0.7) / 0.5), prone)
     x, y, z = vec.lerp(body.seen_from(pose, h.CHEST, vec.lerp(left, right, 0.5)), hug, apart)
     centre = body.point(pose, h.CHEST, springs.follow(carry, (x, y, max(z, 0.15)), _GATHER, dt))
     last = vec.at(carry, _LAST)
@@ -127,15 +154,16 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
 
 
 @kernel
-def apply(pose: Floats, frame: Floats, grip: Floats, weight: float, arms: Arms) -> None:
-    """Blend the arms of `pose` by `weight` onto a grip that is relative to the chest of `frame`."""
+def apply(pose: Floats, grip: Floats, weight: float, arms: Arms, open_hands: bool) -> None:
+    """Blend the arms of `pose` onto a grip by `weight`."""
     for side in range(2):
-        x, y, z = body.point(frame, h.CHEST, vec.at(grip[side], CENTRE))
-        facing = quat.rotate(body.rotation(frame, h.CHEST), vec.unit(vec.at(grip[side], FACING)))
+        x, y, z = body.point(pose, h.CHEST, vec.at(grip[side], CENTRE))
+        facing = quat.rotate(body.rotation(pose, h.CHEST), vec.unit(vec.at(grip[side], FACING)))
         before = arm_locals(pose, side)
         _lay_on(pose, side, (x, max(y, RADIUS), z), facing, arms)
         if weight < 1.0:
             blend_arm(pose, side, before, weight)
+        if open_hands:
             ground.raise_arm(pose, arms[1], side)
 
 

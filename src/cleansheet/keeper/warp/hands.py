@@ -41,15 +41,17 @@ class Hands:
         left: float,
         parry: tuple[int, Vec] | None,
         errors: Floats,
+        spread: float = grips.CATCHING,
     ) -> None:
         """Meet the ball at `centre` in `left` seconds, when the body will be `pose`.
 
         `incoming` is its velocity as the hands see it. `parry` is one hand and the way that its palm is
-        to face, or None to catch. `errors` (2, 3) displace each hand's target.
+        to face, or None to catch. `errors` (2, 3) displace each hand's target, and `spread` is the angle
+        from the back of the ball round to each palm.
         """
-        grips.aim(self._aim, pose, centre, incoming, *(parry or (-1, vec.ZERO)), errors)
-        if self._progress == 0.0:
-            self._grip[:] = self._aim
+        grips.aim(
+            self._aim, pose, centre, incoming, *(parry or (-1, vec.ZERO)), errors, spread, self._arms[0]
+        )
         travel = max(math.dist(centre, body.position(pose, hand)) for hand in h.HAND)
         self._left, self._shortest = left, (_QUICKEST[0] + _QUICKEST[1] * min(travel, 1.0)) / self._quickness
 
@@ -57,7 +59,7 @@ class Hands:
         """Close both hands on a ball at `centre`, in this very pose."""
         self.holding, self._progress = True, 1.0
         grips.take(self._grip, self._carry, pose, centre, incoming)
-        grips.apply(pose, pose, self._grip, 1.0, self._arms)
+        grips.apply(pose, self._grip, 1.0, self._arms, False)
 
     def let_go(self) -> None:
         """Stop holding the ball, or reaching for it."""
@@ -72,15 +74,16 @@ class Hands:
         """Pose the arms of `pose`. The aim is relative to the chest of `planned`, which is exact."""
         if self.holding:
             grips.bring_in(self._grip, self._carry, pose, self._arms, self._reach, dt)
-            grips.apply(pose, pose, self._grip, 1.0, self._arms)
+            grips.apply(pose, self._grip, 1.0, self._arms, False)
             return
         self._left -= dt
         if self._left < -_LINGER:
             self._progress = max(self._progress - dt / _RETURN_TIME, 0.0)
         elif self._left < _REACH_TIME:
+            most = _HAND_SPEED * self._quickness * dt if self._progress else math.inf
+            grips.correct(self._grip, pose, self._aim, planned, most)
             needed = (1.0 - self._progress) / max(self._left + dt - _EARLY, dt)
             self._progress = min(self._progress + dt * min(needed, 1.0 / self._shortest), 1.0)
-            grips.correct(self._grip, self._aim, _HAND_SPEED * self._quickness * dt)
         if self._progress > 0.0:
             weight = self._progress if self._linear else vec.smoothstep(self._progress)
-            grips.apply(pose, planned, self._grip, weight, self._arms)
+            grips.apply(pose, self._grip, weight, self._arms, True)

@@ -36,14 +36,14 @@ _OWN_GET_UP = 0.25  # how much less well than the built-in one the user's get-up
 class GetUp:
     """One way up from the ground."""
 
-    def __init__(self, clip: Clip, planted: Bools, *, preference: float = 0.0) -> None:
-        self._clip, self._planted, self._preference = clip, frozen(planted, np.bool_), preference
+    def __init__(self, clip: Clip, planted: Bools, *, own: bool) -> None:
+        self._clip, self._planted, self.own = clip, frozen(planted, np.bool_), own
         bodies = body.bodies_of(clip)
         (self._up, self._start), self._end = _lying(bodies[0]), facing.place_of(bodies[-1])
 
     def fit(self, up: Vec, spine: Place) -> float:
         heading = self._end[1] + spine[1] - self._start[1]
-        return vec.dot(up, self._up) + 0.2 * math.cos(heading) + self._preference
+        return vec.dot(up, self._up) + 0.2 * math.cos(heading)
 
     def begin(self, pose: Floats) -> Playback:
         return Playback(self._clip, self._planted, place=facing.aligning(self._start, _lying(pose)[1]))
@@ -70,10 +70,15 @@ class Library:
     set_position: Clip
     get_ups: tuple[GetUp, ...]
 
-    def get_up_for(self, pose: Floats) -> GetUp:
-        """The get-up that starts most nearly as he lies, and leaves him facing the field."""
+    def get_up_for(self, pose: Floats, *, holding: bool) -> GetUp:
+        """The get-up that starts most nearly as he lies, and leaves him facing the field.
+
+        Only the built-in one is sure to leave both hands free for a ball.
+        """
         up, spine = _lying(pose)
-        return max(self.get_ups, key=lambda way: way.fit(up, spine))
+        return max(
+            self.get_ups, key=lambda way: way.fit(up, spine) + way.own * (-9.0 if holding else _OWN_GET_UP)
+        )
 
 
 def library_of(
@@ -101,7 +106,7 @@ def library_of(
     if not moves:
         raise InputError("The keeper has no saves. Give him some clips, or let the built-in ones fill in.")
     cleaned = (keep_above_ground(lock_feet(clip), shape=build.shape) for clip in get_ups)
-    ways = [(*get_up(build), 0.0), *((clip, foot_contacts(clip), _OWN_GET_UP) for clip in cleaned)]
+    ways = [(*get_up(build), False), *((clip, foot_contacts(clip), True) for clip in cleaned)]
     return Library(
         build,
         physical,
@@ -109,8 +114,8 @@ def library_of(
         zones_of(moves, build, physical=physical),
         living(moves[0].clip if idle is None else idle, build),
         tuple(
-            GetUp(*way, preference=preference)
-            for clip, planted, preference in ways
+            GetUp(*way, own=own)
+            for clip, planted, own in ways
             for way in ((clip, planted), (mirror_standard(clip), planted[:, ::-1]))
         ),
     )

@@ -49,6 +49,7 @@ class Move:
     """When the ball-side foot lifts and is planted before the take-off, if it steps."""
     leaves: tuple[float, float]
     """When each foot stops standing for good."""
+    goes_down: bool
     ends_down: bool
 
     @property
@@ -68,6 +69,11 @@ class Move:
     def direction(self) -> int:
         """+1 toward +X, -1 toward -X, or 0 for a central save."""
         return 0 if abs(self.reference.ball[0]) <= _CENTRAL else 1 - 2 * self.side
+
+    @property
+    def family(self) -> tuple[int, bool, bool]:
+        """Moves that agree in this begin alike: the way that they go, with a step or not, down or not."""
+        return self.direction, self.stride is not None, self.goes_down
 
     def frame(self, time: float) -> int:
         return min(round(time * self.clip.fps), len(self.clip) - 1)
@@ -154,5 +160,6 @@ def _phases(reference: Reference, build: Build, from_clips: bool) -> Move:
         landing=landing,
         stride=(near[-2][1], near[-1][0]) if len(near) > 1 else None,
         leaves=(left, right),
+        goes_down=goes_down,
         ends_down=ends_down,
     )

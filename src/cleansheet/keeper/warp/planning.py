@@ -27,8 +27,9 @@ HURRY = 1.25
 
 _FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward to miss a post, tried in turn
 _POST_GAP = 0.06  # m
-_UNCOMMITTED = 0.15  # share of the wind-up within which he can still go the other way
+_UNCOMMITTED = 0.2  # share of the wind-up within which he can still go the other way
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
+_SWITCH = (0.03, 0.1)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
 _NEARER = (
     0.0,
     0.12,
@@ -53,6 +54,8 @@ class Meeting:
     centre: Vec
     incoming: Vec
     """The ball's velocity, less that of his hands."""
+    speed: float
+    """The ball's own."""
     shortfalls: tuple[float, float]
 
     @property
@@ -91,13 +94,12 @@ def choose(
     Once a save has `begun` he keeps its side, and the new one takes over at the same point of the wind-up.
     """
     local = seen_from(place, path)
-    progress = begun.progress if begun else 0.0
-    fits = zones.fit_all(library.zones, local, PATH_STEP, elapsed, progress, fastest)
-    costs = fits[:, zones.COST].copy()
+    state = zones.AT_REST
     if begun:
-        costs[library.moves.index(begun.move)] -= _STICKING
-        if progress > _UNCOMMITTED:
-            costs[[move.direction != begun.move.direction for move in library.moves]] = math.inf
+        state = begun.fit.copy()
+        state[zones.PROGRESS] = begun.progress
+    fits = zones.fit_all(library.zones, local, PATH_STEP, elapsed, fastest, state)
+    costs = fits[:, zones.COST] + (_switching(library, fits, begun) if begun else 0.0)
     index = int(costs.argmin())
     if math.isinf(costs[index]):
         return None
@@ -105,12 +107,12 @@ def choose(
     for forward in _FORWARD:
         if forward:
             shifted = local - ((0.0, 0.0, forward), vec.ZERO)
-            refit = zones.fit_all(zone, shifted, PATH_STEP, elapsed, progress, fastest)[0]
+            refit = zones.fit_all(zone, shifted, PATH_STEP, elapsed, fastest, state)[0]
             if math.isinf(refit[zones.COST]):
                 break
             fit = refit
             fit[zones.DEPTH] += forward
-        dive = Dive(move, zone[0], fit, place, progress=progress, forward=forward, physical=library.physical)
+        dive = Dive(move, zone[0], fit, place, forward=forward, physical=library.physical)
         if _clear_of_posts(dive, library, goal):
             break
     return dive
@@ -128,7 +130,8 @@ def meet(dive: Dive, wait: float, path: Floats, elapsed: float, hands: Hands) ->
         pose, after = dive.poses(np.array((moment, moment + PATH_STEP)))
         carried = vec.sub(body.point(after, h.CHEST, body.seen_from(pose, h.CHEST, centre)), centre)
         incoming = vec.step(velocity, carried, -1.0 / PATH_STEP)
-        meeting = Meeting(time - elapsed, pose, centre, incoming, hands.shortfalls(pose, centre, incoming))
+        shortfalls = hands.shortfalls(pose, centre, incoming)
+        meeting = Meeting(time - elapsed, pose, centre, incoming, vec.length(velocity), shortfalls)
         if meeting.two_handed:
             return meeting
         if best is None or min(meeting.shortfalls) < min(best.shortfalls) - _IN_REACH:
@@ -144,6 +147,17 @@ def seen_from(place: Place, path: Floats) -> Floats:
         vec.put(local[index], 0, facing.to_local(place, vec.at(path[index], 0)))
         vec.put(local[index], 1, facing.turned(vec.at(path[index], 1), -place[1]))
     return local
+
+
+def _switching(library: Library, fits: Floats, begun: Dive) -> Floats:
+    """The cost of changing to each move. Soon only a like one will do, that has him where he already is."""
+    now = facing.to_local(begun.place, begun.centre)
+    apart = np.linalg.norm(fits[:, zones.NOW : zones.NOW + 3] - now, axis=1)
+    costs = np.where(apart < _SWITCH[1], _STICKING + (apart / _SWITCH[0]) ** 2, math.inf)
+    if begun.progress > _UNCOMMITTED:
+        costs[[move.family != begun.move.family for move in library.moves]] = math.inf
+    costs[library.moves.index(begun.move)] = 0.0
+    return costs
 
 
 def _clear_of_posts(dive: Dive, library: Library, goal: Goal) -> bool:

@@ -37,6 +37,12 @@ WAIT = 10
 """Seconds before he starts."""
 SHORT = 11
 """Metres by which two hands fall short."""
+PROGRESS = 12
+"""The share of the wind-up that has been made."""
+NOW = 13
+"""The first of three: where that puts the centre of mass."""
+COLUMNS = 16
+AT_REST = np.zeros(COLUMNS)
 
 LANDING_SHARE = 0.7
 """Of the reference's time from the ball to the ground, the least that he needs to land."""
@@ -49,7 +55,16 @@ _ZONE = np.dtype(
     [
         *(
             (name, np.float64)
-            for name in ("take_off", "contact", "launched", "flight", "landing_height", "reach", "handicap")
+            for name in (
+                "take_off",
+                "contact",
+                "launched",
+                "flight",
+                "landing_height",
+                "reach",
+                "handicap",
+                "goes_down",
+            )
         ),
         *((name, np.float64, (3,)) for name in ("pivot", "start", "velocity")),
         ("bounds", np.float64, (2, 6)),
@@ -65,7 +80,10 @@ _DEPTH_STIFFNESS, _MOST_DEPTH = (
 )  # how unwilling he is to meet it nearer or further, and by how many m
 _SLOWEST = 0.75  # rate of a wind-up that has already begun
 _HURRY, _LATE, _SHORT = 0.2, 0.06, 0.03  # rate, s and m that cost as much as one `USUAL` edit
-_CUT_SHORT = 0.22  # share of the flight; to lose much more would hurry the landing
+_LEAST_FLIGHT = 0.75  # share of the reference's
+_SECOND_THOUGHTS = 2.5  # `USUAL` edits by which a whole wind-up can change the one that he began with
+_HOPELESS, _BEATEN = 0.3, 300.0  # m short from which not even one hand gets there, and the cost of that
+_STAYING_UP = 3.0  # Falling short costs this many times more if he did not even dive.
 _HARDEST_LANDING = 4.9  # m/s of the centre of mass
 _FILLING = 12.0  # The cost by which a built-in save must beat one of the user's.
 
@@ -86,7 +104,7 @@ def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
         else:
             pivot = start
         zone["take_off"], zone["contact"], zone["launched"] = max(move.take_off, 0.05), move.contact, launched
-        zone["flight"] = move.landing - move.take_off
+        zone["flight"], zone["goes_down"] = move.landing - move.take_off, move.goes_down
         zone["landing_height"] = move.centres[move.frame(move.landing), 1]
         zone["reach"], zone["handicap"] = reach, _FILLING * (mixed and not move.from_clips)
         zone["pivot"], zone["start"], zone["velocity"] = pivot, start, move.launch_velocity()
@@ -106,22 +124,20 @@ def _tracks(move: Move, reach: float) -> Floats:
 
 
 @kernel
-def fit_all(
-    zones: Zones, path: Floats, step: float, elapsed: float, progress: float, fastest: float
-) -> Floats:
-    """(moves, SHORT + 1): the least edit that brings each move to the ball, and what it costs.
+def fit_all(zones: Zones, path: Floats, step: float, elapsed: float, fastest: float, begun: Floats) -> Floats:
+    """(moves, COLUMNS): the least edit that brings each move to the ball, and what it costs.
 
-    `path` is the ball's, in the keeper's frame, and began `elapsed` seconds ago. `progress` is the share
-    of his wind-up that he has already made, and `fastest` the most that he can hurry the rest.
+    `path` is the ball's, in the keeper's frame, and began `elapsed` seconds ago. `fastest` is the most that
+    he can hurry a wind-up. `begun` is the fit of the save that he has begun, or `AT_REST`.
     """
-    fits = np.zeros((len(zones), SHORT + 1))
+    fits = np.zeros((len(zones), COLUMNS))
     for index in range(len(zones)):
         zone, fit = zones[index], fits[index]
         depth = _meeting_depth(zone, path, step)
         time, ball, _ = crossing(path, step, depth)
-        fit[ARRIVAL], fit[DEPTH], fit[COST] = time - elapsed, depth, math.inf
+        fit[ARRIVAL], fit[DEPTH], fit[PROGRESS], fit[COST] = time - elapsed, depth, begun[PROGRESS], math.inf
         if 0.0 < fit[ARRIVAL] < math.inf:
-            _fit(zone, fit, ball, progress, fastest)
+            _fit(zone, fit, ball, fastest, begun)
     return fits
 
 
@@ -166,48 +182,77 @@ def _edited(zone: Zone, edit: Floats, track: int, time: float) -> Vec:
     lever = vec.sub(vec.lerp(vec.at(tracks[track], a), vec.at(tracks[track], b), share), centre)
     moved, velocity = launch(zone, edit)
     part, air = vec.smoothstep(time / zone["take_off"]), time - zone["take_off"] + edit[HANG]
-    if zone["launched"] and air > 0.0:
+    if zone["launched"] and air > 0.0 and time > zone["take_off"]:
         centre = vec.step(vec.step(_vec(zone["start"]), velocity, air), vec.Y, -0.5 * GRAVITY * air * air)
     return vec.add(vec.step(centre, moved, part), quat.rotate(quat.about(vec.Z, part * edit[ANGLE]), lever))
 
 
 @kernel
-def _fit(zone: Zone, fit: Floats, ball: Vec, progress: float, fastest: float) -> None:
+def _fit(zone: Zone, fit: Floats, ball: Vec, fastest: float, begun: Floats) -> None:
+    progress = begun[PROGRESS]
     wind_up, in_air = (1.0 - progress) * zone["take_off"], max(zone["contact"] - zone["take_off"], 0.0)
     spare = fit[ARRIVAL] - wind_up / fastest - in_air
     bounds = zone["bounds"].copy()
     bounds[1, HANG] = vec.clamp(spare, bounds[0, HANG], bounds[1, HANG])
-    if progress > 0.0:  # He cannot stop and wait now, so time that he has too much of is spent in the air.
+    if progress > 0.0:
+        # He cannot stop and wait now, so time that he has too much of is spent in the air.
         early = fit[ARRIVAL] - wind_up / _SLOWEST - in_air
         bounds[0, HANG] = vec.clamp(early, bounds[0, HANG], bounds[1, HANG])
+        for part in range(HANG):  # The less of the push that is left, the less it can change.
+            low, high = bounds[0, part], bounds[1, part]
+            kept, room = vec.clamp(begun[part], low, high), _SECOND_THOUGHTS * USUAL[part] * (1.0 - progress)
+            bounds[0, part], bounds[1, part] = max(low, kept - room), min(high, kept + room)
     late = max(bounds[1, HANG] - spare, 0.0)
-    time = max(zone["contact"] - late, progress * zone["take_off"])
-    _least_edit(zone, fit, bounds, ball, time)
+    cost = _bend(zone, fit, bounds, ball, max(zone["contact"] - late, progress * zone["take_off"]), late)
+    if late > 0.0 and fit[SHORT] > _HOPELESS:
+        # No edit makes up the time. He makes the save that would have been right, and is seen to be late.
+        short, bounds[0, HANG], bounds[1, HANG] = fit[SHORT], 0.0, 0.0
+        cost = _BEATEN + _bend(zone, fit, bounds, ball, zone["contact"], 0.0) + (late / (2.0 * _LATE)) ** 2
+        fit[SHORT] = short
+    else:
+        cost += (late / _LATE) ** 2
 
     needed = wind_up / max(fit[ARRIVAL] - in_air - fit[HANG], 1e-3)
     fit[RATE] = vec.clamp(needed, _SLOWEST if progress > 0.0 else 1.0, fastest)
     fit[WAIT] = max(fit[ARRIVAL] - in_air - fit[HANG] - wind_up / fit[RATE], 0.0)
+    cost += ((fit[RATE] - 1.0) / _HURRY) ** 2 + zone["handicap"] + (fit[WAIT] / _LATE) ** 2 * (progress > 0.0)
+    fit[COST] = cost
+    fit[NOW], fit[NOW + 1], fit[NOW + 2] = _edited(zone, fit, _CENTRE, progress * zone["take_off"])
+
+
+@kernel
+def _bend(zone: Zone, fit: Floats, bounds: Floats, ball: Vec, time: float, late: float) -> float:
+    """Fill in the edit and the shortfall for a ball that is met at `time` of the clip, and return the cost."""
+    _least_edit(zone, fit, bounds, ball, time)
+    restraint = 1.0 - 0.6 * vec.smoothstep(late / 0.3)  # Straining does little for a ball that comes so soon.
+    for _ in range(8):
+        for part in range(len(USUAL)):
+            fit[part] = vec.clamp(restraint * fit[part], bounds[0, part], bounds[1, part])
+        if not zone["launched"] or _lands_well(zone, fit):
+            break
+        restraint = 0.85
+    fit[SHORT] = 0.0
     for side in range(2):
         distance = vec.length(vec.sub(ball, _edited(zone, fit, _SHOULDER + side, time)))
         fit[SHORT] = max(fit[SHORT], distance - zone["reach"])
-    cost = (vec.length(vec.sub(ball, _edited(zone, fit, _POCKET, time))) / _ARMS) ** 2 + (
-        fit[SHORT] / _SHORT
-    ) ** 2
-    cost += ((fit[RATE] - 1.0) / _HURRY) ** 2 + (late / _LATE) ** 2 + zone["handicap"]
+    cost = (vec.length(vec.sub(ball, _edited(zone, fit, _POCKET, time))) / _ARMS) ** 2
+    cost += (fit[SHORT] / _SHORT) ** 2 * (1.0 if zone["goes_down"] else _STAYING_UP)
     for part in range(len(USUAL)):
         cost += (fit[part] / USUAL[part]) ** 2
-    if progress > 0.0:
-        cost += (fit[WAIT] / _LATE) ** 2
-    if zone["launched"]:
-        moved, velocity = launch(zone, fit)
-        flight = flight_time(zone, moved, velocity)
-        landing_speed = vec.length(vec.step(velocity, vec.Y, -GRAVITY * flight))
-        cost += (
-            max(in_air + fit[HANG] + LANDING_SHARE * (zone["flight"] - in_air) - flight, 0.0) / _LATE
-        ) ** 2
-        cost += (max(1.0 - flight / zone["flight"], 0.0) / _CUT_SHORT) ** 4
-        cost += (max(landing_speed - _HARDEST_LANDING, 0.0) / 0.2) ** 2
-    fit[COST] = cost
+    return float(cost)
+
+
+@kernel
+def _lands_well(zone: Zone, edit: Floats) -> bool:
+    """Whether he has the time to turn for the landing, and does not come down too hard."""
+    moved, velocity = launch(zone, edit)
+    flight, in_air = flight_time(zone, moved, velocity), zone["contact"] - zone["take_off"]
+    needed = max(
+        in_air + edit[HANG] + LANDING_SHARE * (zone["flight"] - in_air), _LEAST_FLIGHT * zone["flight"]
+    )
+    usual = vec.length(vec.step(_vec(zone["velocity"]), vec.Y, -GRAVITY * zone["flight"]))
+    speed = vec.length(vec.step(velocity, vec.Y, -GRAVITY * flight))
+    return bool(flight >= needed and speed <= max(_HARDEST_LANDING, usual + 0.1))
 
 
 @kernel
