@@ -17,8 +17,8 @@ from cleansheet.motion.clip import resample
 from cleansheet.motion.rig import Rig
 
 ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
-from capture import synthetic  # noqa: E402
+sys.path.insert(0, str(ROOT / "tests" / "capture"))
+import synthetic  # noqa: E402
 
 CLIPS = ("16_15", "16_35", "16_01", "09_12", "127_13", "127_23", "49_06")
 

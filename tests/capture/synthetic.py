@@ -110,7 +110,7 @@ def filmed(points, *, cameras=4, noise=3.0, outliers=0.03, seed=0):
     k1, k2, p1, p2 = lens = (-0.2, 0.05, 0.002, -0.001)
     for index in range(cameras):
         angle = 0.4 + 2.0 * np.pi * index / max(cameras, 4)
-        origin = middle + (radius * np.sin(angle), 1.0, radius * np.cos(angle))
+        origin = np.add(middle, (radius * np.sin(angle), 1.0, radius * np.cos(angle)))
         turn = Rotation.align_vectors([(0, 0, 1), (0, -1, 0)], [middle - origin, (0, 1, 0)], [np.inf, 1])[0]
         x, y, z = np.moveaxis((points.positions - origin) @ turn.as_matrix().T, 2, 0)
         x, y = x / z, y / z
@@ -170,7 +170,7 @@ def sensed(clip, *, magnetometer=True, names=tuple(SENSORS), seed=0):
     random, joints, fps = np.random.default_rng(seed), [SENSORS[name] for name in names], clip.fps
     places, turns = (values[:, joints] for values in clip.world_transforms())
     bones = 0.5 * clip.skeleton.offsets[np.add(joints, 1)] * ~np.isin(joints, (h.HEAD, *h.HAND))[:, None]
-    places = places + q.rotate(turns, bones + (0.0, 0.0, -0.06))
+    places = places + q.rotate(turns, np.add(bones, (0.0, 0.0, -0.06)))
     mounts = q.from_rotvec(random.normal(0.0, 2.0 if magnetometer else (0.1, 0.03, 0.1), (len(joints), 3)))
     turns = q.multiply(turns, q.multiply(q.inverse(turns[0]), mounts))
     steps = q.to_rotvec(q.multiply(q.inverse(turns[:-1]), turns[1:])) * fps
@@ -182,7 +182,7 @@ def sensed(clip, *, magnetometer=True, names=tuple(SENSORS), seed=0):
 
     wander = np.linspace(0.0, 1.0, len(clip))[:, None, None] * random.normal(0.0, 0.05, turning.shape[1:])
     turning = turning * random.normal(1.0, 0.005, turning.shape[1:]) + np.radians(spoilt(wander, 0.5, 0.3))
-    force = spoilt(q.rotate(q.inverse(turns), push + (0.0, 9.81, 0.0)), 0.05, 0.1)
+    force = spoilt(q.rotate(q.inverse(turns), np.add(push, (0.0, 9.81, 0.0))), 0.05, 0.1)
     field = spoilt(q.rotate(q.inverse(turns), (15.0, -44.0, -12.0)), 0.25, 1.0)
     return Readings(names, turning, force, field if magnetometer else None, fps=fps)
 

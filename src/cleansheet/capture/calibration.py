@@ -34,7 +34,7 @@ _DIMENSIONS = (
     (h.TOE, 2, 0.015),
 )
 _ROUNDS = 4
-_SCATTER = 0.03  # m, of one sample: thrice the real one, since skin slides alike in many frames
+_SCATTER = 0.02  # m, of one sample: thrice the real one, since skin slides alike in many frames
 _OUTLIER = 0.04  # m
 _POSE_DAMPING = 1e-3  # m²
 

@@ -1,5 +1,6 @@
 """The one skeleton fitter: the pose that best agrees with each segment's own frame and with the points."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from cleansheet.capture.subject import Subject
 from cleansheet.editing.human_limits import BOUNDS
 from cleansheet.editing.whole_body import BodySolver, Reached
-from cleansheet.geometry import quaternions
+from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
@@ -85,15 +86,18 @@ def _completed(frames: Floats) -> Floats:
     return turns
 
 
-def with_bent_toes(clip: Clip) -> Clip:
-    """`clip` with each toe, which nothing measures, bent up as far as the ground makes it."""
-    places, turns = clip.world_transforms()
-    rotations = clip.rotations.copy()
-    for toe, floor in zip(h.TOE, standing_toe_heights(clip.skeleton), strict=True):
-        axes = quaternions.to_matrix(turns[:, toe])
-        room = np.clip((places[:, toe, 1] - floor) / clip.skeleton.tips[toe, 2], 0.0, 1.0)
-        dip = np.arcsin(np.clip(-axes[:, 1, 2], -1.0, 1.0)) - np.arcsin(room)
-        # Only a foot with its sole toward the ground can stand on its toes.
-        bend = np.clip(dip, 0.0, -BOUNDS[0, toe, 0]) * np.clip(1.0 + 3.0 * axes[:, 1, 1], 0.0, 1.0)
-        rotations[:, toe] = quaternions.from_rotvec(np.outer(bend, (-1.0, 0.0, 0.0)))
-    return replace(clip, rotations=rotations)
+def bent_by_ground(clip: Clip, joints: Sequence[int]) -> Clip:
+    """`clip` with these ankles and toes, which nothing measured, bent up as far as the ground makes them."""
+    skeleton, floor = clip.skeleton, standing_toe_heights(clip.skeleton).min()
+    for joint in joints:
+        places, turns = (values[:, joint] for values in clip.world_transforms())
+        bone = skeleton.tips[joint] if joint in h.TOE else skeleton.offsets[joint + 1]
+        heights = np.array([quaternions.rotate(turns, bone)[:, 1], floor - places[:, 1]])
+        slope, least = np.arcsin(np.clip(heights / np.linalg.norm(bone), -1.0, 0.0))
+        # Only a foot with its sole toward the ground can stand on it.
+        soled = np.clip(1.0 + 3.0 * quaternions.rotate(turns, vec.Y)[:, 1], 0.0, 1.0)
+        bend = soled * np.clip(least - slope, 0.0, -BOUNDS[0, joint, 0])
+        rotations = clip.rotations.copy()
+        rotations[:, joint] = quaternions.from_rotvec(np.outer(-bend, vec.X))
+        clip = replace(clip, rotations=rotations)
+    return clip

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cleansheet.capture.fitter import fit, with_bent_toes
+from cleansheet.capture.fitter import bent_by_ground, fit
 from cleansheet.capture.sites import key
 from cleansheet.capture.solution import Solution
 from cleansheet.capture.subject import Subject
@@ -41,6 +41,7 @@ _NEEDED = {"pelvis": h.HIPS} | {
     for part, joints in (("thigh", h.THIGH), ("shin", h.SHIN))
     for index, side in enumerate(h.SIDES)
 }
+_HANGING = 10.0  # degrees from his side, for an arm without a sensor
 _STILL = 0.25  # rad/s, RMS: a person who stands sways less
 _BENT = np.radians(30.0)  # A knee that bends this far shows its axis.
 _LEAST_LEVEL = 0.5  # An axis steeper than 60° says too little about heading.
@@ -88,23 +89,32 @@ def solve_sensors(
         facing = _facing_by_axes(first[:own], _forward_axes(forward, joints)[:own], names)
     ahead = quaternions.from_rotvec(np.outer(-np.arctan2(facing[:, 0], facing[:, 2]), vec.Y))
     sensors, first = quaternions.multiply(ahead, sensors), quaternions.multiply(ahead, first)
-    stance = anatomy.rotations_from_angles({"arm_abduct": abduction})[None]
-    stance = kinematics.forward(h.PARENTS[: h.BODY], np.zeros((1, h.BODY, 3)), stance)[1][0]
+    stance = _standing(abduction)
     frames = np.full((len(sensors), h.BODY, 4), np.nan)
     frames[:, joints] = quaternions.multiply(
         sensors, quaternions.multiply(quaternions.inverse(first), stance[joints])
     )
+    for arm in set(h.ARM) - set(joints):
+        frames[:, arm] = quaternions.multiply(
+            frames[:, h.CHEST if h.CHEST in joints else h.HIPS], _standing(_HANGING)[arm]
+        )
 
     subject = Subject.usual([])
     if skeleton is not None:
         subject = replace(subject, skeleton=Rig.of(skeleton).standard)
     clip = fit(subject, np.zeros((len(frames), 3)), frames, fps=fps).motion
     push = quaternions.rotate(sensors[:, 0], force[:, 0])
-    clip = with_bent_toes(with_travel(clip, push - push[held].mean(axis=0)))
+    clip = bent_by_ground(with_travel(clip, push - push[held].mean(axis=0)), h.TOE)
     left = quaternions.multiply(clip.world_transforms()[1][:, joints], quaternions.inverse(frames[:, joints]))
     lost = np.isnan(readings.gyroscope[:, picks] + readings.accelerometer[:, picks]).any(axis=2)
     residuals = np.where(lost, np.nan, np.linalg.norm(quaternions.to_rotvec(left), axis=2))
     return Solution(clip, "sensors", names, residuals, np.zeros_like(lost))
+
+
+def _standing(abduction: float) -> Floats:
+    """World rotations (BODY, 4) with the arms raised sideways by `abduction` degrees."""
+    local = anatomy.rotations_from_angles({"arm_abduct": abduction})[None]
+    return np.asarray(kinematics.forward(h.PARENTS[: h.BODY], np.zeros((1, h.BODY, 3)), local)[1][0])
 
 
 def _segments(names: Sequence[str]) -> dict[int, int]:
@@ -136,7 +146,7 @@ def _bridged(values: Floats, names: Sequence[str]) -> Floats:
 
 
 def _fused(turning: Floats, force: Floats, field: Floats | None, fps: float) -> Floats:
-    """Each sensor's world rotation (frames, sensors, 4), by Laidig and Seel's VQF, forward and back in time."""
+    """World rotations (frames, sensors, 4), by Laidig and Seel's VQF run forward and back in time."""
     vqf = import_extra("vqf", "Fusing inertial sensors")
     if not (np.abs(np.median(np.linalg.norm(force[:5], axis=2), axis=0) / GRAVITY - 1.0) < 0.2).all():
         raise InputError("An accelerometer does not feel gravity at rest. Export raw readings, in m/s² or g.")

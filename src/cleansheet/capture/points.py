@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cleansheet.capture import calibration, repair
-from cleansheet.capture.fitter import fit, with_bent_toes
+from cleansheet.capture.fitter import bent_by_ground, fit
 from cleansheet.capture.segments import segment_frames
 from cleansheet.capture.sites import MarkerSet, recognise
 from cleansheet.capture.solution import Solution
@@ -26,7 +26,8 @@ KEYPOINT_CUTOFF = 7.0  # Hz; a detector's jitter is above it, and most of a pers
 _HEIGHTS = (0.9, 2.4)  # m
 _FILLED = 0.1  # The weight of a filled sample.
 _POOR = 0.04  # m of mean residual that is worth a warning
-_TOE_HEIGHTS = (0.0, 0.07)  # m at which a standing toe joint may be, if the floor is at zero
+_SOLE = 0.025  # m by which his feet may stand higher or lower than the usual ones
+_OFF_FLOOR = 0.12  # m, likewise, beyond which the data's floor is not at zero
 
 
 def solve_points(
@@ -78,7 +79,9 @@ def solve_points(
         message = f"{', '.join(poor)} fit the skeleton badly. Check the labels, and that no axis is mirrored."
         warnings.warn(message, InputWarning, stacklevel=2)
     kind, relabelled = "markers" if chosen.on_skin else "keypoints", sources != np.arange(len(names))
-    return Solution(with_bent_toes(_standing(clip)), kind, names, residuals, relabelled & ~missing)
+    bare = [foot for foot in h.FOOT if foot not in person.segments]
+    clip = bent_by_ground(_standing(clip, h.FOOT if bare else h.TOE), [*bare, *h.TOE])
+    return Solution(clip, kind, names, residuals, relabelled & ~missing)
 
 
 def _size(usual: Subject, raw: Floats, given: Units | None, stated: str | None) -> tuple[float, float]:
@@ -130,13 +133,14 @@ def _smoothed(positions: Floats, cutoff: float, fps: float) -> Floats:
     return np.asarray(sosfiltfilt(sections, positions, axis=0, padlen=padding))
 
 
-def _standing(clip: Clip) -> Clip:
-    """`clip` with its floor at zero, and a rest pose that stands as high on it as he does."""
-    toe = float(np.quantile(clip.world_positions()[:, list(h.TOE), 1].min(axis=1), 0.25))
-    translations, offsets = clip.translations.copy(), clip.skeleton.offsets.copy()
-    if not _TOE_HEIGHTS[0] <= toe <= _TOE_HEIGHTS[1]:
-        usual = standing_toe_heights(h.standard_skeleton())[0]
-        translations[:, h.HIPS, 1] += usual - toe
-        toe = usual
-    offsets[h.HIPS, 1] += toe - standing_toe_heights(clip.skeleton)[0]
-    return replace(clip, skeleton=replace(clip.skeleton, offsets=offsets), translations=translations)
+def _standing(clip: Clip, feet: tuple[int, ...]) -> Clip:
+    """`clip` with its floor at zero, and a rest pose whose joints `feet` are as high as when he stands."""
+    skeleton, translations = clip.skeleton, clip.translations.copy()
+    rest, offsets = skeleton.rest_transforms()[0], skeleton.offsets.copy()
+    offsets[h.HIPS, 1] += (lift := standing_toe_heights(h.standard_skeleton())[0] - rest[h.TOE[0], 1])
+    rise = np.quantile(clip.world_positions()[:, feet, 1].min(axis=1), 0.25) - rest[feet[0], 1] - lift
+    if abs(rise) > _OFF_FLOOR:
+        translations[:, h.HIPS, 1] -= rise
+    else:
+        offsets[h.HIPS, 1] += np.clip(rise, -_SOLE, _SOLE)
+    return replace(clip, skeleton=replace(skeleton, offsets=offsets), translations=translations)

@@ -107,7 +107,7 @@ def relabel(subject: Subject, positions: Floats, fps: float) -> Ints:
 
 
 def _misfits(apart: Floats, past: Floats, point: int, kin: Kin) -> Floats:
-    """How far the distances `apart` (pieces, samples, points) are from those that `point` kept in the `past`."""
+    """How far the distances `apart` (pieces, samples, points) are from `point`'s in the `past`."""
     if not len(known := np.flatnonzero(np.isfinite(past[:, point, 0]))):
         return np.full(len(apart), np.nan)
     some = past[known[spread(len(known), _HISTORY)]]

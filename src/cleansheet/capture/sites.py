@@ -46,7 +46,7 @@ def key(name: str) -> str:
 
 
 def _table(*rows: tuple[str, str, _Triple, float | _Triple]) -> dict[str, Site]:
-    """Rows are names, `segment` or `segment>anchor`, offset and doubt. A `*` is either side, given as left."""
+    """Rows are names, `segment` or `segment>anchor`, offset and doubt. A `*` is a side, given as left."""
     sites = {}
     for names, place, (x, y, z), doubt in rows:
         for side, outward in zip(h.SIDES, h.OUTWARD, strict=True):

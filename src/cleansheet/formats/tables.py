@@ -86,9 +86,8 @@ def read_cells(path: PathLike) -> list[tuple[int, list[str]]]:
     """The line and the cells of each row of a table of numbers whose columns are not known beforehand."""
     text = _text(path)
     head = "\n".join(text.split("\n", 60)[:60])
-    delimiter = max(
-        _DELIMITERS, key=lambda d: sum(_number(c) is not None for _, row in _split(head, d) for c in row)
-    )
+    cells = {d: [cell for _, row in _split(head, d) for cell in row] for d in _DELIMITERS}
+    delimiter = max(cells, key=lambda d: (sum(_number(c) is not None for c in cells[d]), len(cells[d])))
     return [row for row in _split(text, delimiter) if not _is_comment(row)]
 
 

@@ -41,7 +41,7 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Readings:
-    """Inertial sensors over time. Each array is (frames, sensors, 3) in the sensor's own axes, NaN if lost."""
+    """Inertial sensors over time. Each array is (frames, sensors, 3) in the sensor's axes, NaN if lost."""
 
     names: tuple[str, ...]
     gyroscope: Floats

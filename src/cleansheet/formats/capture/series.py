@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def read_trc(path: PathLike, *, fps: float | None = None) -> Points:
         raise InputError(f"{path} has no line of Frame#, Time and the markers' names. Export it as TRC.")
     stated = {
         key.casefold(): value
-        for (_, keys), (_, values) in zip(rows[:top], rows[1:], strict=False)
+        for (_, keys), (_, values) in pairwise(rows[:top])
         for key, value in zip(keys, values, strict=False)
     }
     names = [name for name in rows[top][1][2:] if name]
@@ -128,12 +129,16 @@ def _columns(
         order = np.argsort(clock, kind="stable")
         table, clock, body = table[order], clock[order], [body[i] for i in order]
         labels = np.array(["".join(cells[place : place + 1]) for _, cells in body])
-    new = np.diff(clock, prepend=-np.inf) != 0.0
+    new = (np.diff(clock, prepend=-np.inf) != 0.0) | (labels == "")
     frames, rate = _frames(clock[new], fps, [row for row, keep in zip(body, new, strict=True) if keep], path)
     frames = frames[np.cumsum(new) - 1]
     columns = {}
     for label in dict.fromkeys(labels.tolist()):
         mine = np.flatnonzero(labels == label)
+        if (again := mine[1:][np.diff(frames[mine]) == 0]).size:
+            raise InputError(
+                f"{path}, line {body[again[0]][0]}: {label} is given twice for one time. Keep one person's rows."
+            )
         for (name, channel, _), values in zip(found.values(), table[mine].T, strict=False):
             column = columns[label or name, channel] = np.full(frames[-1] + 1, np.nan)
             column[frames[mine]] = values
@@ -167,7 +172,7 @@ def _frames(clock: Floats, fps: float | None, body: list[_Row], path: PathLike) 
     ticks = np.diff(clock)
     if not len(ticks):
         raise InputError(f"{path} has only one frame. Export the whole trial.")
-    usual = np.median(np.nan_to_num(np.abs(ticks)))
+    usual = np.median(ticks[ticks > 0.0]) if (ticks > 0.0).any() else 0.0
     if (wrong := ~((ticks > 0.0) & (ticks <= usual * _LONGEST * len(clock)))).any():
         raise InputError(
             f"{path}, line {body[int(wrong.argmax()) + 1][0]}: the time does not follow from the row before. "
