@@ -92,7 +92,9 @@ def main():
         sys.exit("Give a pack with root motion.")
     found = posed_palms(godot, pack)
     saves = [clip for clip in index["clips"] if "contact" in clip]
-    gap = max(math.dist(found[clip["name"]][side], at) for clip in saves for side, at in clip["hands"].items())
+    gap = max(
+        math.dist(found[clip["name"]][side], at) for clip in saves for side, at in clip["hands"].items()
+    )
     print(f"{len(saves)} saves: the palms are within {1e3 * gap:.1f} mm of the index.")
     return 0 if gap <= TOLERANCE else 1
 

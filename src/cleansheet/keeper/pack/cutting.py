@@ -61,7 +61,7 @@ def cut(keeper: Keeper, takes: Sequence[Take], *, fps: float) -> list[Cut]:
     return cuts + [_save(take, poses, keeper.build, fps) for take in takes]
 
 
-def _ends_in(take: Take) -> str:
+def ends_in(take: Take) -> str:
     """The name of the shared pose in which the take's save ends."""
     held = HOLDING if take.kind == "catch" else ""
     if take.rises is None:
@@ -76,7 +76,7 @@ def _risings(takes: Sequence[Take]) -> dict[str, Clip]:
     for take in takes:
         if take.rises is not None:
             rising = take.clip[take.rises + _INTO_GET_UP :]
-            groups.setdefault(_ends_in(take), []).append(
+            groups.setdefault(ends_in(take), []).append(
                 joins.moved(rising, -joins.hips_of(rising)[0] * joins.LEVEL)
             )
     chosen = {}
@@ -110,7 +110,7 @@ def _between(
 
 
 def _save(take: Take, poses: Mapping[str, Clip], build: Build, fps: float) -> Cut:
-    last = _ends_in(take)
+    last = ends_in(take)
     clip = take.clip if take.rises is None else take.clip[: take.rises + _INTO_GET_UP + 1]
     end = joins.end_of(clip, poses[last])
     if take.rises is None:

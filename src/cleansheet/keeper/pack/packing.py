@@ -1,6 +1,8 @@
 """Making a pack, and writing its folder."""
 
+import itertools
 import json
+import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -17,7 +19,7 @@ from cleansheet.formats.blender import fbx_from_glb
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.pack import joins, takes
-from cleansheet.keeper.pack.cutting import Cut, cut
+from cleansheet.keeper.pack.cutting import Cut, cut, ends_in
 from cleansheet.keeper.pack.glb import compact_glb
 from cleansheet.keeper.pack.index import index_of, rounded
 from cleansheet.motion.character import Character
@@ -60,7 +62,9 @@ def make_pack(
     spacings = {"catch": spacing, "parry": _PARRY_SPACING * spacing}
     shots = [(target, kind == "parry") for kind in spacings for target in takes.targets(goal, spacings[kind])]
     tried = [takes.saved(keeper, goal, target, hard=hard, seed=seed) for target, hard in progress(shots)]
-    saves = {(take.kind, take.target): take for take in tried if take}
+    catches = [take for (_, hard), take in zip(shots, tried, strict=True) if take and not hard]
+    between = [takes.saved(keeper, goal, at, hard=False, seed=seed) for at in _borders(catches, spacing)]
+    saves = {(take.kind, take.target): take for take in (*tried, *between) if take}
     if not saves:
         raise InputError("He got a hand to no shot, so there is nothing to pack. Give him more clips.")
     beaten = sorted({target for (target, _), take in zip(shots, tried, strict=True) if take is None})
@@ -113,6 +117,16 @@ def write_pack(pack: Pack, folder: files.PathLike, *, fbx: bool = False) -> list
     for name, data in contents.items():
         files.write_bytes(Path(folder, name), data)
     return [Path(folder, name) for name in contents]
+
+
+def _borders(saves: list[takes.Take], spacing: float) -> list[takes.Target]:
+    """Halfway between saves side by side that end differently. No blend can fill the gap between those."""
+    halfway = (
+        np.round(np.add(one.target, other.target) / 2.0, 2).tolist()
+        for one, other in itertools.combinations(saves, 2)
+        if math.dist(one.target, other.target) <= spacing and ends_in(one) != ends_in(other)
+    )
+    return [(x, y) for x, y in halfway]
 
 
 def _travel(one: Cut) -> Floats:

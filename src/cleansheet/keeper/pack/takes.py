@@ -68,12 +68,16 @@ def saved(keeper: Keeper, goal: Goal, target: Target, *, hard: bool, seed: int) 
     """
     slowest, usual, fastest = _ARRIVING
     handling = keeper.skill.handling
-    speed = handling + _HANDLING_MARGIN if hard else min(handling - _HANDLING_MARGIN, usual)
+    # A ball that is only just too fast may stop on one palm and be held at the second try.
+    speeds = [handling + more * _HANDLING_MARGIN for more in (1, 2, 4)]
     sure = keeper.replace(level=replace(keeper.skill, reaction=0.0, reading=0.0, hand_error=0.0), offset=0.0)
-    match = Match(sure, goal=goal, seed=seed)
-    match.step(0.5)  # Once play has begun he stays on his line, rather than start where the ball suits.
-    origin = (0.0, RADIUS, _range(min(max(speed, slowest), fastest)))
-    take = _take(match, Shot.at(*target, time=_WARNING, origin=origin), target)
+    for speed in speeds if hard else [min(handling - _HANDLING_MARGIN, usual)]:
+        match = Match(sure, goal=goal, seed=seed)
+        match.step(0.5)  # Once play has begun he stays on his line, rather than start where the ball suits.
+        origin = (0.0, RADIUS, _range(min(max(speed, slowest), fastest)))
+        take = _take(match, Shot.at(*target, time=_WARNING, origin=origin), target)
+        if take is None or take.kind != "catch":
+            break
     return take if take and take.kind != "miss" else None
 
 
