@@ -49,7 +49,7 @@ class MotionGraph:
         worth: Floats = np.ones(len(database))
         if speed is not None:
             misfit = database.speeds / require_number("speed", speed, low=SPEEDS[0]) - 1.0
-            worth = 1e-3 + database.on_foot * np.exp(-np.square(misfit / _SPEED_SPREAD))
+            worth = np.asarray(1e-3 + database.on_foot * np.exp(-np.square(misfit / _SPEED_SPREAD)))
         limit = _THRESHOLD * database.size if threshold is None else threshold
         sources, targets, distances = local_minima(database, require_number("threshold", limit, low=0.0))
         while True:
