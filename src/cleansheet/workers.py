@@ -1,5 +1,6 @@
 """Running one function over many items: in this process, in several, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import pickle
@@ -52,7 +53,13 @@ class Workers:
         if isinstance(pool, ProcessPoolExecutor):
             pool.shutdown(cancel_futures=True)
         elif pool is not None:
-            pool.close()  # Only our connection: the cluster is the user's.
+            # Only our connection closes. If it was lost, Dask would log a traceback of its retries.
+            log = logging.getLogger("distributed.client")
+            was, log.disabled = log.disabled, True
+            try:
+                pool.close()
+            finally:
+                log.disabled = was
 
     def map(
         self, function: Callable[[_Shared, _Item], _Result], shared: _Shared, items: Iterable[_Item]
@@ -71,7 +78,9 @@ class Workers:
             raise InputError(
                 "A worker process died, perhaps for want of memory. Use fewer jobs, or --jobs 1 to see why."
             ) from None
-        except CancelledError:
+        except (CancelledError, OSError):
+            if self._cluster is None:
+                raise
             raise InputError(f"Lost the scheduler at {self._cluster}. Start it, and run again.") from None
 
     def _spread(self, function: Callable[..., Any], shared: Any, items: Iterable[Any]) -> Iterator[Any]:
