@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { NET_DEPTH, POST } from "./game.js";
 
-const NIGHT = 0x0c1322;
+const NIGHT = 0x0c1322, PAINT = 0xf2f5ee;
 const MESH = 0.125; // m, of the net
 
 export function buildPitch(scene, [width, height]) {
@@ -19,13 +19,14 @@ export function buildPitch(scene, [width, height]) {
   for (let stripe = -3; stripe < 12; stripe++) {
     scene.add(patch(90, 2.75, 0, 2.75 * (stripe + 0.5), stripe % 2 ? 0x3c8438 : 0x489441, 0));
   }
-  const paint = (...rectangle) => scene.add(patch(...rectangle, 0xf2f5ee, 0.004));
+  const paint = (...rectangle) => scene.add(patch(...rectangle, PAINT, 0.004));
   paint(68, 0.12, 0, -0.06);
   for (const depth of [5.5, 16.5]) {
     paint(width + 2 * depth, 0.12, 0, depth);
     for (const side of [-1, 1]) paint(0.12, depth, side * (width / 2 + depth), depth / 2);
   }
-  paint(0.2, 0.3, 0, 11);
+  const spot = new THREE.CircleGeometry(0.11, 24).rotateX(-Math.PI / 2).translate(0, 0.004, 11);
+  scene.add(new THREE.Mesh(spot, new THREE.MeshLambertMaterial({ color: PAINT })));
 
   const [x, y] = [width / 2 + POST, height + POST];
   scene.add(pole([-x, y, -POST], [x, y, -POST], POST));

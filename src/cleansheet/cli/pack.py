@@ -46,7 +46,7 @@ def pack(
         progress=lambda shots: progress(shots, "Shooting"),
     )
     if blender:
-        typer.echo("Blender is writing the FBX, which takes a minute or two. --no-fbx skips it.", err=True)
+        typer.echo("Blender is writing the FBX, which takes a few minutes. --no-fbx skips it.", err=True)
     paths = write_pack(made, output, fbx=blender)
     if fbx is None and not blender:
         typer.echo(f"There is no FBX, which Unity's humanoid import wants: {no_blender}", err=True)
@@ -58,5 +58,7 @@ def pack(
         print_json({"clips": kinds, "unsaved": made.index["unsaved"], "files": [str(path) for path in paths]})
         return
     typer.echo(f"{kinds.total()} clips: {', '.join(f'{count} {kind}' for kind, count in kinds.items())}.")
+    if unsaved := made.index["unsaved"]:
+        typer.echo(f"He was beaten at {len(unsaved)} targets, which the index lists as unsaved.")
     for path in paths:
         typer.echo(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB).")

@@ -6,7 +6,6 @@ A shared pose is a clip of one frame, on the keeper's standard skeleton.
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from cleansheet.editing.feet import ease
 from cleansheet.editing.ground import keep_above_ground
@@ -35,7 +34,7 @@ def hips_of(clip: Clip) -> Floats:
     return clip.translations[:, h.HIPS]
 
 
-def moved(clip: Clip, by: ArrayLike) -> Clip:
+def moved(clip: Clip, by: Floats) -> Clip:
     """`clip` with its hips moved by (3,) or (frames, 3) metres."""
     return Clip.from_root(clip.skeleton, hips_of(clip) + by, clip.rotations, fps=clip.fps, name=clip.name)
 
@@ -46,7 +45,7 @@ def still(pose: Clip, seconds: float) -> Clip:
 
 def end_of(clip: Clip, pose: Clip) -> Floats:
     """(3,): where on the ground the shared `pose` must be put for its hips to be over the clip's last."""
-    return (hips_of(clip)[-1] - hips_of(pose)[0]) * LEVEL
+    return np.asarray((hips_of(clip)[-1] - hips_of(pose)[0]) * LEVEL)
 
 
 def starting_in(clip: Clip, pose: Clip, *, within: float) -> Clip:

@@ -30,6 +30,7 @@ SPACING = 0.45  # m
 
 _FPS = 30.0
 _PARRY_SPACING = 1.3  # times that of the catches: a parry need not close round the ball
+_FEW = 0.1  # share of the shots that may beat him without a warning: the very corners do
 _SWAY = 0.1  # s; a quicker move of the hips stays in an in-place clip
 
 _Attempt = tuple[takes.Target, bool]
@@ -68,7 +69,7 @@ def make_pack(
     if not saves:
         raise InputError("He got a hand to no shot, so there is nothing to pack. Give him more clips.")
     beaten = sorted({target for (target, _), take in zip(shots, tried, strict=True) if take is None})
-    if beaten:
+    if tried.count(None) > _FEW * len(shots):
         message = (
             f"He did not save {tried.count(None)} of {len(shots)} shots. The index lists them as unsaved."
         )
@@ -131,7 +132,7 @@ def _borders(saves: list[takes.Take], spacing: float) -> list[takes.Target]:
 
 def _travel(one: Cut) -> Floats:
     """(frames, 3): a smooth path under his hips, from the origin to the clip's end."""
-    hips = joins.hips_of(one.clip) * joins.LEVEL
+    hips: Floats = joins.hips_of(one.clip) * joins.LEVEL
     if one.kind == "idle":
         return np.zeros_like(hips)
     path = smoothed(hips, _SWAY * one.clip.fps)
