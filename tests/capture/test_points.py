@@ -115,13 +115,21 @@ def test_a_floor_that_is_not_at_zero_is_put_there(points, clean):
     assert 0.0 < np.median(solved.world_positions()[:, h.TOE, 1].min(axis=1)) < 0.05
 
 
-def test_wrong_units_and_mirrored_axes_are_reported(points):
+def test_wrong_units_and_mirrored_axes_are_reported(truth, points):
     with pytest.warns(InputWarning, match="says mm, but is read as m"):
         solve_points(replace(points, units="mm"))
-    with pytest.raises(InputError, match="m tall. Give the right --units"):
+    with pytest.raises(InputError, match=r"m tall. Give the right --units"):
         solve_points(points, units="mm")
-    with pytest.warns(InputWarning, match="mirrored"):
-        solve_points(replace(points, positions=points.positions * (-1, 1, 1)))
+    for each in (points, s.keypoints_on(truth, count=17)):
+        with pytest.raises(InputError, match="mirror image"):
+            solve_points(replace(each, positions=each.positions * (-1, 1, 1)))
+
+
+def test_a_marker_that_has_fallen_off_is_named(points):
+    positions = points.positions.copy()
+    positions[:, points.names.index("RBAC")] = (0.3, 0.01, 0.2)
+    with pytest.warns(InputWarning, match="RBAC.* fit the skeleton badly"):
+        solve_points(replace(points, positions=positions))
 
 
 @pytest.mark.parametrize("prefix", ["", "Ann Lee:", "keeper_"])
@@ -136,14 +144,14 @@ def test_plug_in_gait_is_known(truth, points, prefix):
 def test_one_of_two_subjects_is_chosen(points, clean):
     names = [f"{person}:{name}" for person in ("Ann", "Bo") for name in points.names]
     both = Points(names, np.hstack((points.positions + 2.0, points.positions)), fps=60)
-    with pytest.raises(InputError, match="'ann', 'bo'. Choose one with --subject"):
+    with pytest.raises(InputError, match=r"'ann', 'bo'. Choose one with --subject"):
         solve_points(both)
     assert s.joint_error(solve_points(both, subject="Bo").clip, clean.clip) < 1e-6
 
 
 def test_another_marker_set_is_given_in_toml(truth, points, tmp_path):
     renamed = replace(points, names=[f"M{index}" for index in range(41)])
-    with pytest.raises(InputError, match="marker set is unknown: its names are M0, M1.*--markers"):
+    with pytest.raises(InputError, match=r"marker set is unknown: its names are M0, M1.*--markers"):
         solve_points(renamed)
     entries = {"LTHI": '"LeftUpLeg"', "RKNE": '{ segment = "RightUpLeg", at = [-0.06, -0.45, 0] }'}
     lines = [f"M{index} = {entries.get(name, repr(name))}" for index, name in enumerate(points.names)]
@@ -227,6 +235,7 @@ def test_real_markers_follow_cmus_solve_and_survive_damage(data):
 def test_a_real_twisting_jump_has_no_flip(data):
     solution = solve_points(read_capture(data / "markers" / "85_02.c3d"))
     assert solution.mean_residual < 0.02 and s.largest_step(solution.clip) < 25
+    assert solution.clip.world_positions()[..., 1].min() > -0.03, "his fingers stay out of the ground"
 
 
 def test_a_cmu_dive_through_four_cameras(data):

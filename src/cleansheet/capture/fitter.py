@@ -31,6 +31,7 @@ _BETWEEN = {
 _SETTLE = 0.002  # of a point's weight: enough for a frame to decide only what the points leave open
 _FIRMER = (([h.HIPS, h.CHEST, *_BETWEEN], 0.05), (list(h.HAND), 0.01))  # Noise would bend these too easily.
 _ITERATIONS = 8
+_MOST_BENT = np.radians(70.0)  # by the ground
 
 
 def fit(
@@ -87,17 +88,20 @@ def _completed(frames: Floats) -> Floats:
 
 
 def bent_by_ground(clip: Clip, joints: Sequence[int]) -> Clip:
-    """`clip` with these ankles and toes, which nothing measured, bent up as far as the ground makes them."""
-    skeleton, floor = clip.skeleton, standing_toe_heights(clip.skeleton).min()
+    """`clip` with these ankles, toes and wrists bent up where their ends would go through the ground."""
+    skeleton, floor = h.without_fingers(clip.skeleton), standing_toe_heights(clip.skeleton).min()
     for joint in joints:
         places, turns = (values[:, joint] for values in clip.world_transforms())
-        bone = skeleton.tips[joint] if joint in h.TOE else skeleton.offsets[joint + 1]
+        bone = skeleton.offsets[joint + 1] if joint in h.FOOT else skeleton.tips[joint]
         heights = np.array([quaternions.rotate(turns, bone)[:, 1], floor - places[:, 1]])
         slope, least = np.arcsin(np.clip(heights / np.linalg.norm(bone), -1.0, 0.0))
-        # Only a foot with its sole toward the ground can stand on it.
+        # Only a sole or a palm that faces the ground is bent back by it.
         soled = np.clip(1.0 + 3.0 * quaternions.rotate(turns, vec.Y)[:, 1], 0.0, 1.0)
-        bend = soled * np.clip(least - slope, 0.0, -BOUNDS[0, joint, 0])
+        bend = soled * np.clip(least - slope, 0.0, _MOST_BENT)
         rotations = clip.rotations.copy()
-        rotations[:, joint] = quaternions.from_rotvec(np.outer(-bend, vec.X))
+        axis = np.cross(bone, vec.Y) / np.hypot(bone[0], bone[2])
+        rotations[:, joint] = quaternions.multiply(
+            rotations[:, joint], quaternions.from_rotvec(np.outer(bend, axis))
+        )
         clip = replace(clip, rotations=rotations)
     return clip

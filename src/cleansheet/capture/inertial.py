@@ -104,7 +104,7 @@ def solve_sensors(
         subject = replace(subject, skeleton=Rig.of(skeleton).standard)
     clip = fit(subject, np.zeros((len(frames), 3)), frames, fps=fps).motion
     push = quaternions.rotate(sensors[:, 0], force[:, 0])
-    clip = bent_by_ground(with_travel(clip, push - push[held].mean(axis=0)), h.TOE)
+    clip = bent_by_ground(with_travel(clip, push - push[held].mean(axis=0)), (*h.TOE, *h.HAND))
     left = quaternions.multiply(clip.world_transforms()[1][:, joints], quaternions.inverse(frames[:, joints]))
     lost = np.isnan(readings.gyroscope[:, picks] + readings.accelerometer[:, picks]).any(axis=2)
     residuals = np.where(lost, np.nan, np.linalg.norm(quaternions.to_rotvec(left), axis=2))

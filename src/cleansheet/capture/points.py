@@ -25,7 +25,9 @@ KEYPOINT_CUTOFF = 7.0  # Hz; a detector's jitter is above it, and most of a pers
 
 _HEIGHTS = (0.9, 2.4)  # m
 _FILLED = 0.1  # The weight of a filled sample.
+_RUN_UP = 4  # Each frame starts from the last, so the first is solved this many times more.
 _POOR = 0.04  # m of mean residual that is worth a warning
+_MIRRORED = 0.002  # m²: a quarter of what a face's keypoints alone would show
 _SOLE = 0.025  # m by which his feet may stand higher or lower than the usual ones
 _OFF_FLOOR = 0.12  # m, likewise, beyond which the data's floor is not at zero
 
@@ -45,7 +47,7 @@ def solve_points(
     `units` and `up` are found if not given. `smooth` is a cut-off in Hz, or 0 for none; by default only
     keypoints are smoothed.
     """
-    seen, fps = np.isfinite(points.positions[..., 0]).any(axis=0), points.fps
+    seen, fps = np.asarray(np.isfinite(points.positions[..., 0]).any(axis=0)), points.fps
     chosen, sites, strays = recognise(points.names, seen.tolist(), markers, subject)
     names = tuple(points.names[column] for column in sites)
     raw = points.positions[:, [*sites, *(strays if chosen.on_skin else ())]]
@@ -67,20 +69,24 @@ def solve_points(
     weights = np.where(missing, _FILLED, 1.0)
     busy = np.flatnonzero(missing.sum(axis=1) <= np.median(missing.sum(axis=1)))
     few = busy[spread(len(busy), calibration.FRAMES)]
+    _check_handedness(person, positions[few])
     person = calibration.calibrate(person, positions[few], weights[few])
-    root, frames = segment_frames(person, positions, np.ones(len(names)))
-    clip = fit(person, root, frames, fps=fps, positions=positions, weights=weights).motion
+    order = np.maximum(np.arange(-_RUN_UP, len(positions)), 0)
+    root, frames = segment_frames(person, positions[order], np.ones(len(names)))
+    clip = fit(person, root, frames, fps=fps, positions=positions[order], weights=weights[order]).motion[
+        _RUN_UP:
+    ]
 
     places, turns = (values[:, person.segments] for values in clip.world_transforms())
     residuals = np.linalg.norm(places + quaternions.rotate(turns, person.local) - measured, axis=2)
     if poor := [
         name for name, mean in zip(names, np.nanmean(residuals, axis=0), strict=True) if mean > _POOR
     ]:
-        message = f"{', '.join(poor)} fit the skeleton badly. Check the labels, and that no axis is mirrored."
+        message = f"{', '.join(poor)} fit the skeleton badly. Check their labels and how they were fixed."
         warnings.warn(message, InputWarning, stacklevel=2)
     kind, relabelled = "markers" if chosen.on_skin else "keypoints", sources != np.arange(len(names))
     bare = [foot for foot in h.FOOT if foot not in person.segments]
-    clip = bent_by_ground(_standing(clip, h.FOOT if bare else h.TOE), [*bare, *h.TOE])
+    clip = bent_by_ground(_standing(clip, h.FOOT if bare else h.TOE), [*bare, *h.TOE, *h.HAND])
     return Solution(clip, kind, names, residuals, relabelled & ~missing)
 
 
@@ -121,6 +127,26 @@ def _up(person: Subject, raw: Floats) -> str:
     upright = np.quantile(spine @ axes.T / np.linalg.norm(spine, axis=1, keepdims=True), 0.95, axis=0)
     wander = np.ptp(np.quantile(np.nanmin(sample @ axes.T, axis=1), (0.05, 0.9), axis=0), axis=0)
     return list(TO_Y_UP)[np.where(upright > 0.8 * upright.max(), wander, np.inf).argmin()]
+
+
+def _check_handedness(usual: Subject, positions: Floats) -> None:
+    """Calibration would make a mirror image fit, with its face and toes behind it."""
+    rest, segments = usual.rest, usual.segments
+
+    def direction(axis: int, *parts: int) -> Floats:
+        """(frames, 3): the way that an axis of the T-pose runs through the points of some segments."""
+        mine = np.isin(segments, parts) & ~usual.loose
+        spans = rest[mine, axis] - rest[mine, axis].sum() / max(mine.sum(), 1)
+        return np.asarray(spans @ positions[:, mine])
+
+    ahead = np.cross(direction(0, h.HIPS), direction(1, h.HIPS, h.CHEST, *h.SHOULDER))
+    fronts = sum(direction(2, part) for part in (h.HIPS, h.HEAD, *h.FOOT))
+    agreement = (ahead * fronts).sum(axis=1) / (np.linalg.norm(ahead, axis=1) + 1e-12)
+    if np.median(agreement) < -_MIRRORED:
+        raise InputError(
+            "The subject is a mirror image. Export it with right-handed axes, or negate one horizontal axis, "
+            "and check that left and right are his own."
+        )
 
 
 def _smoothed(positions: Floats, cutoff: float, fps: float) -> Floats:

@@ -35,11 +35,14 @@ class Kin(NamedTuple):
 
 def kinship(subject: Subject, positions: Floats, fps: float) -> Kin:
     lag = min(round(0.5 * fps), len(positions) // 2)
-    frames, (first, second) = spread(len(positions) - lag, 100), np.indices(subject.hops.shape)
-    # Changes over a moment, since a swap of any length spoils few of them.
-    change = distances(positions[frames + lag], first, second) - distances(positions[frames], first, second)
+    frames = spread(len(positions) - lag, 100)
+    before, after = (
+        np.linalg.norm(p[:, None] - p[:, :, None], axis=3)
+        for p in positions[[frames, frames + lag], : len(subject.hops)]
+    )
+    change = after - before  # Over a moment, since a swap of any length spoils few of them.
     slack = _SKIN + 2.0 * np.nan_to_num(typical(np.abs(change)), nan=0.1)
-    return Kin(slack, 0.3**subject.hops / slack**2 * (first != second))
+    return Kin(slack, 0.3**subject.hops / slack**2 * (1.0 - np.eye(len(slack))))
 
 
 def without_spikes(positions: Floats, fps: float) -> Floats:
@@ -58,7 +61,7 @@ def _jumps(positions: Floats, fps: float) -> Bools:
     steps = np.diff(positions, axis=0, prepend=np.nan)
     jolts = np.linalg.norm(np.diff(steps, axis=0, prepend=np.nan), axis=2)
     smooth = jolts < _NOISE + _JOLT / fps**2 + 2.0 * typical(jolts)
-    return ~np.where(np.isnan(jolts), np.linalg.norm(steps, axis=2) < _SPEED / fps, smooth)
+    return np.asarray(~np.where(np.isnan(jolts), np.linalg.norm(steps, axis=2) < _SPEED / fps, smooth))
 
 
 def relabel(subject: Subject, positions: Floats, fps: float) -> Ints:
@@ -85,7 +88,7 @@ def relabel(subject: Subject, positions: Floats, fps: float) -> Ints:
         found = positions[looks, columns[:, None]]
         apart = np.linalg.norm(found[:, :, None] - tracks[looks], axis=3)
         misfits = np.empty((len(columns), len(free)))
-        for place, point in enumerate(free):
+        for place, point in enumerate(free.tolist()):
             misfits[:, place] = _misfits(apart, tracks[:frame], point, kin)
             if frame > 1 and point not in taken:
                 # A point that was just seen should also go straight on.
@@ -163,4 +166,5 @@ def _carried(point: int, before: Floats, after: Floats, weights: Floats) -> Floa
     alone = ~weights.any(axis=1, keepdims=True)
     origin, moved = centre(before, weights + alone), centre(after, weights + alone)
     turns = rigid_turn(before - origin, after - moved, weights, 1e-9 * np.eye(3))
-    return np.where(alone, before[point], (moved + (before[point] - origin) @ turns.swapaxes(1, 2))[:, 0])
+    carried = moved + (before[point] - origin) @ turns.swapaxes(1, 2)
+    return np.asarray(np.where(alone, before[point], carried[:, 0]))

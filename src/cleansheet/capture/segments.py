@@ -4,7 +4,7 @@ import numpy as np
 
 from cleansheet.capture.subject import Subject
 from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion import humanoid as h
 
 _TRUNK = (h.HIPS, h.CHEST, *h.SHOULDER)
@@ -81,7 +81,7 @@ def segment_frames(subject: Subject, positions: Floats, trust: Floats) -> tuple[
     return locate(h.HIPS, h.HIPS, on(h.HIPS)), turns
 
 
-def _nearest_shape(shapes: Floats, seen: Floats, weights: Floats) -> Floats:
+def _nearest_shape(shapes: Floats, seen: Floats, weights: Floats) -> Ints:
     """Which of `shapes` (folds, points, 3) has its points as far from the pivot as each frame does."""
     reaches, lengths = np.linalg.norm(shapes, axis=2), np.linalg.norm(seen, axis=2)
     return np.asarray((reaches**2 @ weights - 2.0 * (lengths * weights) @ reaches.T).argmin(axis=1))

@@ -31,10 +31,10 @@ class Points:
     def __post_init__(self) -> None:
         positions = _samples("positions", self.positions, self.names)
         # Several systems write an unseen point as the origin.
-        seen = np.isfinite(positions).all(axis=2) & positions.any(axis=2)
+        seen = np.isfinite(positions).all(axis=2, keepdims=True) & positions.any(axis=2, keepdims=True)
         self.__dict__.update(
             names=tuple(self.names),
-            positions=frozen(np.where(seen[..., None], positions, np.nan)),
+            positions=frozen(np.where(seen, positions, np.nan)),
             fps=require_number("The frame rate", self.fps, **RATES),
         )
 

@@ -137,7 +137,7 @@ def _columns(
         mine = np.flatnonzero(labels == label)
         if (again := mine[1:][np.diff(frames[mine]) == 0]).size:
             raise InputError(
-                f"{path}, line {body[again[0]][0]}: {label} is given twice for one time. Keep one person's rows."
+                f"{path}, line {body[again[0]][0]}: {label} comes twice at one time. Keep one person."
             )
         for (name, channel, _), values in zip(found.values(), table[mine].T, strict=False):
             column = columns[label or name, channel] = np.full(frames[-1] + 1, np.nan)
