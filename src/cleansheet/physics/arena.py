@@ -1,0 +1,89 @@
+"""What a live body has that a baked one lacks: posts to hit, a ball to hold, and force plates."""
+
+from functools import lru_cache
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from cleansheet.geometry.vec import Vec
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.shape import PALM_NORMAL, standard_shape
+from cleansheet.physics import body as b
+from cleansheet.physics.body import Body
+from cleansheet.physics.joints import SIDES
+
+Post = tuple[Vec, Vec, float]
+"""A fixed capsule: its two ends and its radius."""
+
+BALL_RADIUS, BALL_MASS = 0.11, 0.43  # m and kg: a size 5 football
+NO_MASS = 1e-6  # kg, of the ball's link while the hands are empty
+
+_GRIP_SOFTNESS = 0.01  # s, the least that a 5 ms step allows
+_BALL_SOFTNESS = 0.012  # s
+_KEPT_OFF = ("head", "chest", "belly", "left_thigh", "right_thigh")
+_NET_FORCE = 3  # MuJoCo's code for a contact sensor that sums its contacts
+
+
+@lru_cache(maxsize=8)
+def arena(body: Body, posts: tuple[Post, ...]) -> Any:
+    """The body's model among `posts`. It has the same `qpos`, and its first sensors are `READINGS`."""
+    spec = _spec(body)
+    for number, (start, end, radius) in enumerate(posts):
+        spec.worldbody.add_geom(
+            name=f"post_{number}",
+            type=mujoco.mjtGeom.mjGEOM_CAPSULE,
+            fromto=(*start, *end),
+            size=(radius, 0.0, 0.0),
+            contype=0,
+            priority=2,
+            condim=1,
+        )
+    _add_ball(spec, body)
+    for foot in h.FOOT:
+        spec.add_sensor(
+            type=mujoco.mjtSensor.mjSENS_CONTACT,
+            objtype=mujoco.mjtObj.mjOBJ_GEOM,
+            objname="ground",
+            reftype=mujoco.mjtObj.mjOBJ_BODY,
+            refname=h.ROLES[foot],
+            intprm=(1 << int(mujoco.mjtConDataField.mjCONDATA_FORCE), _NET_FORCE, 1),
+        )
+    return spec.compile()
+
+
+def _add_ball(spec: Any, body: Body) -> None:
+    """A held ball lies on the left palm, and a constraint keeps the right palm on it."""
+    pockets = standard_shape(body.skeleton).palms + BALL_RADIUS * np.array(PALM_NORMAL)
+    left, right = (spec.body(h.ROLES[hand]) for hand in h.HAND)
+    ball = left.add_body(name="ball", pos=pockets[0])
+    skin = ball.add_geom(name="ball", size=(BALL_RADIUS, 0.0, 0.0), mass=NO_MASS, priority=1, conaffinity=0)
+    skin.solref[0], skin.friction[0] = _BALL_SOFTNESS, 0.7
+    for part in _KEPT_OFF:
+        spec.geom(part).conaffinity = 2
+    for side, hand in enumerate((left, right)):
+        hand.add_site(name=f"{SIDES[side]}_pocket", pos=pockets[side])
+    spec.add_equality(
+        type=mujoco.mjtEq.mjEQ_CONNECT,
+        objtype=mujoco.mjtObj.mjOBJ_SITE,
+        name1="left_pocket",
+        name2="right_pocket",
+        active=False,
+        solref=(_GRIP_SOFTNESS, 1.0),
+        solimp=(0.98, 0.995, 0.005, 0.5, 2.0),
+    )
+
+
+def _spec(body: Body) -> Any:
+    spec = mujoco.MjSpec()
+    spec.compiler.degree = False
+    for name in ("timestep", "gravity", "integrator", "tolerance", "disableflags"):
+        setattr(spec.option, name, getattr(body.model.opt, name))
+    spec.worldbody.add_geom(
+        name="ground", type=mujoco.mjtGeom.mjGEOM_PLANE, size=(20, 20, 1), quat=(1, -1, 0, 0), contype=0
+    )
+    links = b._Links(spec, h.without_fingers(body.skeleton), body.size)
+    b._add_servos(spec, links, body.mass / b.STANDARD_MASS)
+    b._add_flesh(spec, links, body.mass)
+    b._add_sensors(spec, links)
+    return spec

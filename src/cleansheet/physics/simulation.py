@@ -1,0 +1,176 @@
+"""A live body. Servo targets go in, and nothing else can move it but contact and a declared blow."""
+
+import copy
+from collections.abc import Iterable
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from cleansheet.errors import require_number
+from cleansheet.geometry.arrays import Floats
+from cleansheet.motion import humanoid as h
+from cleansheet.physics.arena import BALL_MASS, BALL_RADIUS, NO_MASS, Post, arena
+from cleansheet.physics.body import READINGS, ROOT, STEP, Body
+
+_CENTRE = READINGS.index("centre_of_mass")
+_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+_BLOWN_UP = [
+    int(getattr(mujoco.mjtWarning, f"mjWARN_BAD{name}")) for name in ("QPOS", "QVEL", "QACC", "CTRL")
+]
+
+
+class DivergedError(RuntimeError):
+    """The simulation's numbers have blown up."""
+
+
+class Simulation:
+    """A body that starts at rest in the pose `qpos`, among `posts`.
+
+    Its arrays are read-only views that change as it steps: copy what you keep. `model` and `data` are
+    MuJoCo's own, for Jacobians and the like, with positions and velocities up to date. Never write to them.
+    """
+
+    def __init__(self, body: Body, qpos: Floats, *, posts: tuple[Post, ...] = ()) -> None:
+        self.body, self.model = body, copy.copy(arena(body, posts))
+        self._attach(mujoco.MjData(self.model))
+        self.data.qpos[:], self.data.ctrl[:] = qpos, qpos[ROOT:]
+        self._carry(False)
+        mujoco.mj_forward(self.model, self.data)
+
+    def _attach(self, data: Any) -> None:
+        self.data = data
+        self.qpos, self.qvel = _view(data.qpos), _view(data.qvel)
+        self.angles, self.speeds = self.qpos[ROOT:], self.qvel[6:]
+        """Of the hinges, in the order of `joints.NAMES`."""
+        self.targets = _view(data.ctrl)
+        """What the servos last aimed for."""
+        sensed = _view(data.sensordata).reshape(-1, 3)
+        self.readings = sensed[: len(READINGS)]
+        """(`READINGS`, 3)."""
+        self.centre = sensed[_CENTRE]
+        """Of mass."""
+        self.foot_forces = sensed[len(READINGS) :]
+        """(2, 3): the ground's force on each foot in the last step, in newtons."""
+        self.stiffness = _view(self.model.actuator_gainprm[:, 0])
+        """Of each servo, in N·m/rad."""
+        self.outside_impulse = np.zeros(3)
+        """The sum of every `shove` and `strike` so far, in N·s."""
+        self._controls, self._warnings = data.ctrl, data.warning.number
+        self._blows: list[tuple[int, int, Floats, Floats]] = []
+        self._spare: Simulation | None = None
+
+    @property
+    def time(self) -> float:
+        return float(self.data.time)
+
+    @property
+    def velocity(self) -> Floats:
+        """Of the centre of mass."""
+        mujoco.mj_subtreeVel(self.model, self.data)
+        return np.array(self.data.subtree_linvel[1])
+
+    @property
+    def torques(self) -> Floats:
+        """What each hinge gave in the last step, less what its speed cost it, in N·m."""
+        return np.asarray(self.data.actuator_force - self.model.dof_damping[6:] * self.speeds)
+
+    @property
+    def holding(self) -> bool:
+        return bool(self.data.eq_active[0])
+
+    def reading(self, name: str) -> Floats:
+        """One of `READINGS`."""
+        return np.asarray(self.readings[READINGS.index(name)])
+
+    def grounded(self) -> set[str]:
+        """The parts that touch the ground: `shape.PARTS`, soles such as `left_inner_sole`, and `ball`."""
+        return {
+            self.model.geom(second).name for first, second in self.data.contact.geom.tolist() if not first
+        }
+
+    def step(self, targets: Floats, *, torques: Floats | None = None, steps: int = 1) -> None:
+        """Aim the servos at `targets` for some `steps`, or at each row of (steps, hinges) for one.
+
+        `torques` are added to the servos' own, inside the same limits of torque and speed.
+        """
+        if torques is not None:
+            targets = targets + torques / self.stiffness
+        model, data = self.model, self.data
+        for row in targets if targets.ndim == 2 else (targets,) * steps:
+            self._controls[:] = row
+            if self._blows:
+                self._step_with_blows()
+            else:
+                mujoco.mj_step2(model, data)
+            mujoco.mj_step1(model, data)
+        if self._warnings.any() and self._warnings[_BLOWN_UP].any():
+            raise DivergedError(
+                "The simulation has diverged. Check that the servo targets are finite, and any shove is "
+                "one that a body could take."
+            )
+
+    def shove(self, impulse: Iterable[float], *, duration: float = 0.1, joint: int = h.SPINE1) -> None:
+        """Push the middle of a joint's link with `impulse` N·s, spread over the next `duration` seconds."""
+        total = np.array([require_number("A shove's impulse", value) for value in impulse])
+        steps = max(round(require_number("A shove's duration", duration, low=0.0, high=60.0) / STEP), 1)
+        link = self._link(joint)
+        self._blows.append((steps, link, self.model.body_ipos[link], total / (steps * STEP)))
+
+    def strike(self, joint: int, point: Iterable[float], impulse: Iterable[float]) -> None:
+        """A ball gives `impulse` N·s to a joint's link at `point` in the world, over the next two steps."""
+        link, steps = self._link(joint), 2
+        local = (np.array(point) - self.data.xpos[link]) @ self.data.xmat[link].reshape(3, 3)
+        self._blows.append((steps, link, local, np.array(impulse) / (steps * STEP)))
+
+    def hold(self) -> None:
+        """Close both palms on a ball. It has weight, and meets the ground and the body."""
+        self._carry(True)
+        mujoco.mj_step1(self.model, self.data)
+
+    def let_go(self) -> None:
+        self._carry(False)
+        mujoco.mj_step1(self.model, self.data)
+
+    def rehearsal(self) -> "Simulation":
+        """A copy to step ahead, which knows of no blow to come. The next call takes the same copy back."""
+        if self._spare is None:
+            self._spare = copy.copy(self)
+            self._spare._attach(mujoco.MjData(self.model))
+        mujoco.mj_copyState(self.model, self.data, self._spare.data, _STATE)
+        self._spare._warnings[:] = 0
+        mujoco.mj_step1(self.model, self._spare.data)
+        return self._spare
+
+    def _link(self, joint: int) -> int:
+        while (link := mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_BODY, h.ROLES[joint])) < 0:
+            joint = int(h.PARENTS[joint])
+        return int(link)
+
+    def _carry(self, held: bool) -> None:
+        model, link, skin = self.model, self.model.body("ball").id, self.model.geom("ball").id
+        mass = BALL_MASS if held else NO_MASS
+        gained, above = mass - model.body_mass[link], link
+        model.body_mass[link], model.body_inertia[link] = mass, 2.0 / 3.0 * mass * BALL_RADIUS**2
+        while above:
+            model.body_subtreemass[above] += gained
+            above = model.body_parentid[above]
+        model.body_subtreemass[0] += gained
+        model.geom_contype[skin] = model.body_contype[link] = 3 * held
+        self.data.eq_active[0] = held
+
+    def _step_with_blows(self) -> None:
+        model, data = self.model, self.data
+        for _, link, local, force in self._blows:
+            point = data.xpos[link] + data.xmat[link].reshape(3, 3) @ local
+            mujoco.mj_applyFT(model, data, force, np.zeros(3), point, link, data.qfrc_applied)
+            self.outside_impulse += force * STEP
+        mujoco.mj_step2(model, data)
+        data.qfrc_applied[:] = 0.0
+        self._blows = [(blow[0] - 1, *blow[1:]) for blow in self._blows if blow[0] > 1]
+
+
+def _view(array: Floats) -> Floats:
+    view = array.view()
+    view.flags.writeable = False
+    return view
