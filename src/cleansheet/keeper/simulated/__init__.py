@@ -1,0 +1,1 @@
+"""The keeper as a MuJoCo body, moved by its own joints alone."""
