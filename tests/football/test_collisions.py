@@ -186,3 +186,12 @@ def test_a_ball_comes_to_rest_and_then_reports_nothing():
     assert hits[-1, TIME] < 4.0
     assert states[-1, POSITION, 1] == RADIUS
     assert not states[-1, [VELOCITY, SPIN]].any()
+
+
+@pytest.mark.parametrize("x", [0.0, 0.005, -0.03])
+def test_a_ball_that_he_falls_on_slips_out_from_under_him(x):
+    trunk = [((0, 0.5, 2.7), (0, 0.5, 3.3))]
+    states, _ = fly(ball((x, RADIUS, 3)), 0.1, capsules=trunk, moving=(0, -3.7, 0), radius=0.13)
+    across, height, _ = states[-1, POSITION]
+    assert np.hypot(across, height - 0.13) > 0.13 + 0.03
+    assert height >= RADIUS and np.linalg.norm(states[-1, VELOCITY]) < 2 * 3.7

@@ -27,6 +27,7 @@ from cleansheet.football.obstacles import (
     Body,
     Contact,
     depth_range,
+    out_from_under,
     out_of_body,
     out_of_goal,
     touch_body,
@@ -82,6 +83,9 @@ def advance(
     ball, count, steps = read(state), np.int64(0), pieces(body.dt)
     for index in range(steps):
         ball, count = _step(ball, index * dt / steps, dt / steps, size, body, hits, count)
+        end = (index + 1) * dt / steps
+        freed = out_from_under(ball[POSITION], end, body), ball[VELOCITY], ball[SPIN]
+        ball, count = freed, _judge_line(ball, freed, end, 0.0, size, hits, count)
     for row in range(3):
         vec.put(state, row, ball[row])
     return int(count)

@@ -20,6 +20,7 @@ FRAME_FRICTION = 0.3  # Assumed: painted metal.
 NET_RESTITUTION = 0.02  # Assumed: a slack net gives almost nothing back.
 NET_REBOUND = 0.4  # m/s at most, assumed: so that a ball stays in the goal.
 NET_FRICTION = 1.0
+SQUASH = 0.06  # m, assumed: as far as ball and flesh give before the ball slips out from under a body.
 
 
 class Body(NamedTuple):
@@ -98,6 +99,24 @@ def out_of_body(centre: Vec, time: float, body: Body, limit: float) -> Vec:
         freed = _clear(freed, offset, RADIUS + body.radii[index], limit)
     shift = vec.sub(freed, centre)
     return vec.step(centre, vec.unit(shift), min(vec.length(shift), limit))
+
+
+@kernel
+def out_from_under(centre: Vec, time: float, body: Body) -> Vec:
+    """`centre` moved along the turf, if the body at `time` presses the ball into it by more than `SQUASH`."""
+    if centre[1] > RADIUS + SQUASH:
+        return centre
+    for index in range(len(body.radii)):
+        start, end = _capsule(body, index, time)
+        offset, least = (
+            vec.sub(centre, nearest_point(centre, start, end)),
+            RADIUS + body.radii[index] - SQUASH,
+        )
+        if vec.length(offset) < least:
+            level = vec.reject(offset, vec.Y)
+            away = direction(level, direction(vec.cross(vec.sub(end, start), vec.Y), vec.Z))
+            centre = vec.step(centre, away, math.sqrt(least * least - offset[1] ** 2) - vec.length(level))
+    return centre
 
 
 @kernel
