@@ -4,8 +4,9 @@ The names here are the common ones. Each package lists the rest of what is publi
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from cleansheet import lazy
 from cleansheet.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
@@ -40,26 +41,17 @@ __all__ = [
 ]
 
 # Imported on first use, so that `cleansheet --help` does not wait for NumPy and Numba.
-_HOMES = {
-    "editing.retarget": ("retarget",),
-    "football": ("Goal", "Shot"),
-    "formats": ("load", "load_character", "write"),
-    "keeper.keeper": ("Keeper",),
-    "keeper.match": ("Match",),
-    "keeper.replay": ("record",),
-    "keeper.skill": ("Skill",),
-    "motion": ("Character", "Clip", "Pose", "Skeleton"),
-    "render.saves": ("write_replay",),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names:
-            globals()[name] = getattr(importlib.import_module(f"cleansheet.{home}"), name)
-            return globals()[name]
-    raise AttributeError(f"module 'cleansheet' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+lazy.export(
+    __name__,
+    {
+        "editing.retarget": ("retarget",),
+        "football": ("Goal", "Shot"),
+        "formats": ("load", "load_character", "write"),
+        "keeper.keeper": ("Keeper",),
+        "keeper.match": ("Match",),
+        "keeper.replay": ("record",),
+        "keeper.skill": ("Skill",),
+        "motion": ("Character", "Clip", "Pose", "Skeleton"),
+        "render.saves": ("write_replay",),
+    },
+)

@@ -8,6 +8,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from cleansheet import lazy
+
 if TYPE_CHECKING:
     from cleansheet.editing.applying import apply_recipe, ground_force, key_poses, replay, style_of
     from cleansheet.editing.chains import aim, ccd, two_bone
@@ -40,29 +42,16 @@ __all__ = [
     "warp",
 ]
 
-_NAMES = {
-    "applying": ("apply_recipe", "ground_force", "key_poses", "replay", "style_of"),
-    "chains": ("aim", "ccd", "two_bone"),
-    "feet": ("lock_feet",),
-    "recipe": ("Recipe", "load_recipe"),
-    "retarget": ("retarget",),
-    "spacetime": ("Above", "At", "Planted", "constrain"),
-    "warping": ("time_warp", "warp"),
-    "whole_body": ("BodySolver",),
-}
-
-
-class _Package(ModuleType):
-    def __getattr__(self, name: str) -> object:
-        for module, names in _NAMES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __setattr__(self, name: str, value: object) -> None:
-        # Importing the module `retarget` would otherwise hide the function of that name.
-        if name not in __all__ or not isinstance(value, ModuleType):
-            super().__setattr__(name, value)
-
-
-sys.modules[__name__].__class__ = _Package
+lazy.export(
+    __name__,
+    {
+        "applying": ("apply_recipe", "ground_force", "key_poses", "replay", "style_of"),
+        "chains": ("aim", "ccd", "two_bone"),
+        "feet": ("lock_feet",),
+        "recipe": ("Recipe", "load_recipe"),
+        "retarget": ("retarget",),
+        "spacetime": ("Above", "At", "Planted", "constrain"),
+        "warping": ("time_warp", "warp"),
+        "whole_body": ("BodySolver",),
+    },
+)

@@ -50,7 +50,7 @@ def part_legs(pose: Floats, shape: Capsules, planted: Bools) -> None:
             gain = vec.dot(vec.sub(ways[0], ways[1]), push) / vec.dot(push, push)
             for side in range(2):
                 if ways[side] != vec.ZERO:
-                    ankle = vec.step(body.position(pose, h.FOOT[side]), ways[side], 1.0 / max(gain, 0.4))
+                    ankle = vec.step(body.position(pose, h.FOOT[side]), ways[side], 1.0 / max(gain, 0.7))
                     ik.place(pose, h.THIGH[side], ankle)
 
 
@@ -60,10 +60,14 @@ def clear_elbow(pose: Floats, shape: Capsules, side: int) -> None:
     arm, push = h.ARM[side], vec.ZERO
     for other in _TRUNK:
         push = vec.add(push, overlap(pose, shape, _FOREARM + side, other))
-    if push != vec.ZERO:
-        swing = vec.cross(ik.line(pose, arm), vec.sub(body.position(pose, arm + 1), body.position(pose, arm)))
-        angle = 1.5 * vec.dot(swing, push) / (vec.dot(swing, swing) + 0.005)
-        ik.swivel(pose, arm, vec.clamp(angle, -_MOST_SWIVEL, _MOST_SWIVEL))
+    _swivel_along(pose, arm, push)
+
+
+@kernel
+def clear_knees(pose: Floats, shape: Capsules) -> None:
+    """Open the knees for forearms that reach down between them. The feet stay as they are."""
+    for side in range(2):
+        _swivel_along(pose, h.THIGH[side], overlap(pose, shape, _THIGH + side, _FOREARM + side))
 
 
 @kernel
@@ -74,6 +78,15 @@ def clear_head(pose: Floats, shape: Capsules) -> None:
         lever = vec.sub(body.point(pose, h.HEAD, vec.at(shape[1][_HEAD], 1)), body.position(pose, h.NECK))
         turn = vec.scale(vec.cross(lever, push), 1.0 / vec.dot(lever, lever))
         body.turn(pose, h.NECK, quat.limit(quat.from_rotvec(turn), _MOST_TIP))
+
+
+@kernel
+def _swivel_along(pose: Floats, limb: int, push: Vec) -> None:
+    if push != vec.ZERO:
+        upper = vec.sub(body.position(pose, limb + 1), body.position(pose, limb))
+        swing = vec.cross(ik.line(pose, limb), upper)
+        angle = 1.5 * vec.dot(swing, push) / (vec.dot(swing, swing) + 0.005)
+        ik.swivel(pose, limb, vec.clamp(angle, -_MOST_SWIVEL, _MOST_SWIVEL))
 
 
 @kernel

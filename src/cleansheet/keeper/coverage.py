@@ -8,10 +8,12 @@ from cleansheet.football.ball import RADIUS
 from cleansheet.football.flight import predict
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
-from cleansheet.geometry.arrays import Floats, Ints
+from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.keeper.engine import PATH_STEP
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.warp import planning, zones
+
+_ONE_HAND = 0.25  # m by which one hand outreaches two
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,7 +29,20 @@ class Coverage:
     saves: Ints
     """Indices into `names`."""
     short: Floats
-    """Metres by which two hands fall short. One hand reaches about 0.15 m further."""
+    """Metres by which two hands fall short. One hand reaches further."""
+
+    @property
+    def reached(self) -> Bools:
+        return self.short < _ONE_HAND
+
+    def shares(self) -> dict[str, float]:
+        """Of the goal: what the user's saves cover, what the built-in ones do, and what none reaches."""
+        yours = np.array(self.from_clips)[self.saves]
+        return {
+            "yours": float((self.reached & yours).mean()),
+            "built_in": float((self.reached & ~yours).mean()),
+            "out_of_reach": float((~self.reached).mean()),
+        }
 
 
 def coverage(keeper: Keeper, goal: Goal | None = None, *, columns: int = 48, rows: int = 16) -> Coverage:

@@ -220,13 +220,14 @@ class Match:
         if ball.held and ball.centre[2] < collisions.OVER_THE_LINE:
             what = obstacles.GOAL if self.goal.contains(*ball.centre[:2]) else obstacles.OUT
             self._events += filter(None, [referee.record(what, self._now, ball.centre, 0.0)])
-        elif self._kick is None and self.engine.standing:
-            if ball.held or self._harmless() or self._now > self._kicked_at + _LONGEST_SHOT:
-                referee.settle(referee.so_far)
-                self._rebound_until, self._loose = self._now + _CHASE, None
+        elif self._kick is None and self.engine.standing and (ball.held or self._harmless()):
+            referee.settle(referee.so_far)
+            self._rebound_until, self._loose = self._now + _CHASE, None
 
     def _harmless(self) -> bool:
         """Whether the ball is going away from the goal, and will not spin back."""
+        if self._now > self._kicked_at + _LONGEST_SHOT:
+            return True
         if self._ball.velocity[2] < -_HARMLESS:
             return False
         return bool(predict(self._ball.state, _GLANCE, 20)[:, POSITION, 2].min() > collisions.OVER_THE_LINE)

@@ -26,7 +26,7 @@ _WOBBLE = 20.0  # m²/s⁵: how fast he allows that bend to change
 _MOVING = 1.5  # m/s
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
-# At a penalty he commits sideways before he can know, and chooses his height later (Higueras-Herbada et al. 2020).
+# At a penalty he commits sideways before he can know (Higueras-Herbada et al. 2020).
 _GOES_EARLY, _HEAD_START = 0.615, 0.22  # share of penalties, and s before the kick (after Bransen 2025)
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
 _GUESS = (

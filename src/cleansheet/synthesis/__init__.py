@@ -1,7 +1,9 @@
 """Joining clips into longer motion: transitions, state machines, motion graphs and motion matching."""
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from cleansheet import lazy
 
 if TYPE_CHECKING:
     from cleansheet.synthesis.bending import bend
@@ -44,31 +46,23 @@ __all__ = [
 ]
 
 # The keeper imports a few of these modules and should not wait for the rest.
-_MODULES = {
-    "bending": ("bend",),
-    "database": ("Database",),
-    "features": ("Weights",),
-    "following": ("follow",),
-    "graph": ("MotionGraph",),
-    "layers": ("layer",),
-    "loops": ("loop",),
-    "machine": ("StateMachine",),
-    "matching": ("Matcher",),
-    "root_motion": ("in_place", "lock_feet", "root_from_feet"),
-    "route": ("Route",),
-    "states": ("Transition",),
-    "store": ("load_database", "write_database"),
-    "strides": ("simple_walk",),
-    "transitions": ("align", "crossfade", "inertialize"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+lazy.export(
+    __name__,
+    {
+        "bending": ("bend",),
+        "database": ("Database",),
+        "features": ("Weights",),
+        "following": ("follow",),
+        "graph": ("MotionGraph",),
+        "layers": ("layer",),
+        "loops": ("loop",),
+        "machine": ("StateMachine",),
+        "matching": ("Matcher",),
+        "root_motion": ("in_place", "lock_feet", "root_from_feet"),
+        "route": ("Route",),
+        "states": ("Transition",),
+        "store": ("load_database", "write_database"),
+        "strides": ("simple_walk",),
+        "transitions": ("align", "crossfade", "inertialize"),
+    },
+)

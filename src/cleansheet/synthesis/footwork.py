@@ -137,7 +137,7 @@ def _ahead(state: Floats, goal: Place, time: float) -> Place:
 
 @kernel
 def _choose_foot(state: Floats, toes: tuple[Vec, Vec], ahead: Place, across: float) -> None:
-    """Lift the foot that is further from its spot, if either is far. Going sideways, the leading one starts."""
+    """Lift the foot that is further from its spot, if either is far. The leading one starts a shuffle."""
     worst, chosen = _TOLERANCE, -1
     for side in range(2):
         own = vec.at(state, _FEET + side)

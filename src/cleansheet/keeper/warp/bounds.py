@@ -57,7 +57,9 @@ def edit_bounds(move: Move, build: Build, *, physical: bool) -> Floats:
         return bounds
     # Feet that stay planted allow only what the legs can take up.
     standing = not move.launched and math.isinf(move.leaves[0])
-    outward = np.array((-0.2, 0.26) if move.stride else (-0.1, 0.14 if standing else 0.22)) * build.size
+    outward = (
+        np.array((-0.2, 0.26) if move.stride else (-0.1, 0.14) if standing else (-0.06, 0.2)) * build.size
+    )
     legs = bounds.copy()
     legs[:, ACROSS] = outward if move.side == 0 else -outward[::-1]
     legs[:, UP] = np.multiply(
@@ -68,10 +70,12 @@ def edit_bounds(move: Move, build: Build, *, physical: bool) -> Floats:
         legs[:, SPEED] = -0.3 * speed, np.clip(_FASTEST_TAKE_OFF * math.sqrt(build.size) - speed, 0.0, 0.9)
         legs[:, SPRING] = -0.35, 0.55
         legs[:, HANG] = -0.3 * (move.contact - move.take_off), 0.25
+        if not move.stride and move.goes_down:  # With one leg folded under the other there is little room.
+            legs[:, ANGLE] = -0.12, 0.12
         if not move.goes_down:  # A jump cannot become a dive by leaning: he would land at a run.
             legs[:, ANGLE], legs[1, SPEED], legs[1, HANG] = (-0.18, 0.18), min(legs[1, SPEED], 0.4), 0.08
     else:
-        legs[:, ANGLE] = -0.06, 0.06
+        legs[:, ANGLE] = (-0.06, 0.06) if standing else 0.0  # Along the ground, a tilt would lift him off it.
     legs[0, :SPEED], legs[1, :SPEED] = (
         np.maximum(legs[0], bounds[0])[:SPEED],
         np.minimum(legs[1], bounds[1])[:SPEED],

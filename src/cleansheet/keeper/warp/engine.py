@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cleansheet.editing.crowding import Capsules, clear_head, part_legs
+from cleansheet.editing.crowding import Capsules, clear_head, clear_knees, part_legs
 from cleansheet.editing.ground import raise_body
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import vec
@@ -106,6 +106,7 @@ class WarpEngine:
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
         self._hands.move(pose, self._states.player.source, self.tick)
         clear_head(pose, build.capsules)
+        clear_knees(pose, build.capsules)
         if dive:
             _balance(pose, self._balance, build.masses, dive.centre, flying)
 

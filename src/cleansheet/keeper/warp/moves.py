@@ -16,13 +16,16 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.motion.mirror import mirror_standard
+from cleansheet.motion.shape import PARTS
 
 AIRBORNE = 0.012  # m between the body and the ground
+_ARMS = [part.endswith(("forearm", "palm", "fingers")) for part in PARTS]
 _GRAZE = 0.025  # s; a touch of the ground this brief does not end a flight
 _FLIGHT = 0.09  # s, the shortest time in the air that counts as one
 _LAUNCH = 0.04  # s; the ball must be met this long before landing for the flight to be worth steering
 _SOFTEN = 0.016  # s, which rounds off a knee's snap and a landing's jolt
 _CENTRAL = 0.3  # m either side of the middle within which a save goes to neither side
+_STEPPED = 0.3  # m between the toes when the ball-side foot comes down, if that was a step
 _DOWN = 0.5  # share of the hips' standing height below which he has to get up
 
 
@@ -99,7 +102,9 @@ def prepare(reference: Reference, build: Build, *, from_clips: bool, repair: boo
 
 def flights(bodies: Floats, build: Build, fps: float) -> list[tuple[int, int]]:
     """The last frame on the ground before each flight, and the first after it."""
-    air = contacts.clearance(bodies, build.shape) > AIRBORNE
+    # An arm that touches down first does not end the flight, since the hands may be sent elsewhere.
+    shape = build.shape
+    air = contacts.clearance(bodies, replace(shape, radii=np.where(_ARMS, -np.inf, shape.radii))) > AIRBORNE
     for start, stop in contacts.runs(~air):
         if start > 0 and stop < len(air) and stop - start <= _GRAZE * fps:
             air[start:stop] = True
@@ -146,7 +151,9 @@ def _phases(reference: Reference, build: Build, from_clips: bool) -> Move:
     ]
     left, right = (min(foot[-1][1], take_off) if goes_down or earlier else math.inf for foot in stands)
     near = stands[side]
-    if len(near) == 1:  # A leg that folds under him must pass the other where the reference has it.
+    apart = np.subtract(*bodies[round(near[-1][0] * clip.fps), list(h.TOE), 4])
+    steps = len(near) > 1 and apart > _STEPPED * build.size
+    if not steps:  # A leg that folds under him must pass the other where the reference has it.
         left = right = max(left, right)
     return Move(
         reference=reference,
@@ -158,7 +165,7 @@ def _phases(reference: Reference, build: Build, from_clips: bool) -> Move:
         centres=frozen(body.all_centres(bodies, build.masses)),
         take_off=take_off,
         landing=landing,
-        stride=(near[-2][1], near[-1][0]) if len(near) > 1 else None,
+        stride=(near[-2][1], near[-1][0]) if steps else None,
         leaves=(left, right),
         goes_down=goes_down,
         ends_down=ends_down,

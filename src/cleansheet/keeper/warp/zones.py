@@ -222,7 +222,7 @@ def _fit(zone: Zone, fit: Floats, ball: Vec, fastest: float, begun: Floats) -> N
 
 @kernel
 def _bend(zone: Zone, fit: Floats, bounds: Floats, ball: Vec, time: float, late: float) -> float:
-    """Fill in the edit and the shortfall for a ball that is met at `time` of the clip, and return the cost."""
+    """Fill in the edit and the shortfall for a ball met at `time` of the clip, and return the cost."""
     _least_edit(zone, fit, bounds, ball, time)
     restraint = 1.0 - 0.6 * vec.smoothstep(late / 0.3)  # Straining does little for a ball that comes so soon.
     for _ in range(8):

@@ -1,0 +1,72 @@
+"""`cleansheet clips`: what is in a folder of clips, and how much of the goal it covers."""
+
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cleansheet.cli.motion_files import Json, print_rows
+from cleansheet.errors import InputError
+
+if TYPE_CHECKING:
+    from cleansheet.keeper.clips import Finding
+
+
+def clips(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you would give to --clips.")],
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="DIR/clips.toml for findings to edit, or a .png of the zones.",
+        ),
+    ] = None,
+    character: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A rigged character to play him.")
+    ] = None,
+    no_fill: Annotated[bool, typer.Option("--no-fill", help="Use these clips alone.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show which of your clips are saves, and what part of the goal each covers."""
+    from cleansheet import files
+    from cleansheet.cli.output import print_json, progress
+    from cleansheet.keeper.clips import load_clips, write_findings
+    from cleansheet.keeper.coverage import coverage
+    from cleansheet.keeper.keeper import Keeper
+    from cleansheet.render.zone_map import zone_picture, zone_text
+
+    for path in output or ():
+        if path.suffix.lower() not in (".toml", ".png"):
+            raise InputError(f"Cannot write {path}: end its name in .toml or .png.")
+        files.check_writable(path)
+    found = load_clips(folder, progress=partial(progress, description="Reading"))
+    zones = coverage(Keeper(clips=found, fill=not no_fill, character=character))
+    for path in output or ():
+        if path.suffix.lower() == ".toml":
+            write_findings(found.findings, path)
+        else:
+            files.write_bytes(path, zone_picture(zones))
+    if as_json:
+        entries = [{**asdict(finding), "side": finding.side} for finding in found.findings]
+        print_json({"clips": entries, "coverage": zones.shares()})
+        return
+    used = [finding for finding in found.findings if finding.kind != "skip"]
+    print_rows([("Clip", "Kind", "Side", "Take-off", "Contact", "Reach", ""), *map(_row, used)])
+    if skipped := [(finding.name, finding.reason) for finding in found.findings if finding.kind == "skip"]:
+        typer.echo("\nSet aside:")
+        print_rows(skipped)
+    typer.echo()
+    print_rows([(zone_text(zones),)])
+
+
+def _row(finding: "Finding") -> tuple[str, ...]:
+    take_off, contact = (
+        "-" if time is None else f"{time:.2f} s" for time in (finding.take_off, finding.contact_time)
+    )
+    reach = "-" if finding.reach is None else "{:z.2f}, {:.2f} m".format(*finding.reach)
+    pace = f"slowed {finding.slowed:.1f}×" if finding.slowed > 1.05 else ""
+    return finding.name, finding.kind, finding.side or "-", take_off, contact, reach, pace
