@@ -1,4 +1,4 @@
-"""The game's server, on one core: python benchmarks/server.py [--shots N] [--seconds S]
+"""The game's server's rate, load and memory: python benchmarks/server.py [--shots N] [--seconds S]
 
 A second process stands in for the browser, and counts the keeper's poses as they arrive. Memory is read
 from /proc, so this needs Linux.
@@ -89,7 +89,6 @@ def main():
     parser.add_argument("--shots", type=int, default=1000)
     parser.add_argument("--seconds", type=int, default=20)
     options = parser.parse_args()
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     for engine in ("warp", "physics") if options.seconds else ():
         rate(engine, options.seconds)
     if options.shots:

@@ -139,7 +139,7 @@ def test_engines_overlays_a_free_kick_uploads_and_a_download(page, address, tmp_
     page.get_by_text("Experiment").click()
     choose(page, "Ghost", "warp")
     hips(page, "true", "/rival")
-    page.get_by_text("Overlays").click()
+    page.get_by_text("Overlays", exact=True).click()
     for name in (
         "Zones",
         "Reference clip",
@@ -151,8 +151,9 @@ def test_engines_overlays_a_free_kick_uploads_and_a_download(page, address, tmp_
     ):
         page.get_by_label(name).check()
     expect(page.locator("#legend")).to_contain_text("reference clip (warp engine only)")
+    expect(page.locator("#legend")).to_contain_text("hand targets")
     expect(page.locator("#controller")).to_be_visible()
-    page.get_by_text("Overlays").click()
+    page.get_by_text("Overlays", exact=True).click()
     shoot(page, -1.5, 1.0)
     expect(page.locator("#figures")).to_contain_text("warp ghost: caught")
     choose(page, "Engine", "warp")

@@ -28,6 +28,7 @@ class Panel:
         download: Callable[[viser.ClientHandle], None],
     ) -> None:
         gui, engines = server.gui, get_args(EngineName)
+        gui.set_panel_label("Settings")
         gui.main_panel.float(x=-12, y=12, width=236)
         self._request = request
         self._levels = LEVELS if keeper.skill in LEVELS.values() else {_CUSTOM: keeper.skill, **LEVELS}
