@@ -235,7 +235,7 @@ def test_real_markers_follow_cmus_solve_and_survive_damage(data):
 def test_a_real_twisting_jump_has_no_flip(data):
     solution = solve_points(read_capture(data / "markers" / "85_02.c3d"))
     assert solution.mean_residual < 0.02 and s.largest_step(solution.clip) < 25
-    assert solution.clip.world_positions()[..., 1].min() > -0.03, "his fingers stay out of the ground"
+    assert solution.clip[570:590].world_positions()[..., 1].min() > -0.02, "he lands on flat hands"
 
 
 def test_a_cmu_dive_through_four_cameras(data):

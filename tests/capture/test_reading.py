@@ -48,6 +48,7 @@ def assert_same(found, points):
         "Keeper trial, day 2\n\n" + CSV.replace(",", "\t").replace("\n", "\r\n"),
         CSV.replace(",,,", ",NaN,NaN,NaN"),
         CSV.replace(",,,", ",0,0,0"),
+        CSV.replace("_z\n", "_z\ns,mm,mm,[mm]\n"),
         "Time (ms),left_knee.X (mm),left_knee.Y (mm),left_knee.Z (mm)\n0,1.5,2,3\n20\n40,4,5.25,6\n80,7,8,9",
         "time,joint,x,y,z,confidence\n"
         + "".join(f"{t},left_knee,{row}\n" for t, row in ((0, "1.5,2,3,1"), (0.02, "9,9,9,0.1")))
@@ -67,7 +68,7 @@ def test_csv_however_it_was_saved(read, text):
         (CSV.replace("5.25", "5,25"), "line 4: there are 5 cells for 4"),
         (CSV.replace("0.04", "0.01"), "line 4: the time does not follow"),
         (CSV.replace("0.04", "0.02"), "line 4: the time does not follow"),
-        (CSV.replace("0.04", ""), "line 4: the time does not follow"),
+        (CSV.replace("0.04", ""), "line 4: the time is empty"),
         (CSV.replace("0.08", "1e12"), "line 5: the time does not follow"),
         (CSV.replace("time", "frame"), "no time column.*--fps"),
         (CSV.replace("left_knee_z", "nose_z"), "left_knee has no column z"),

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -25,6 +25,7 @@ _TIME = re.compile(rf"(?:t|time|timestamp|seconds)[\W_]*({'|'.join(_CLOCKS)})?\W
 _FRAME = re.compile(r"(frame|fnum|sample|packet)[\W_]*(number|no|index|id|counter)?\W*")
 _LABELS = {"joint", "keypoint", "landmark", "marker", "name", "sensor", "segment"}
 _UNIT = re.compile(r"\s*[(\[](.*)[)\]]$|[ _](mm|cm|m)$")
+_UNIT_CELL = re.compile(r"\D*|\D+/s.?2")
 _KINDS = {"g": "gyroscope|gyro|gyr|g", "a": "accelerometer|accel|acc|a", "m": "magnetometer|mag|m"}
 _SENSOR = re.compile(rf"(|.*?[\W_])({'|'.join(_KINDS.values())})[\W_]*([xyz])", re.IGNORECASE)
 _POINT = re.compile(r"(.*?)[\W_]*(x|y|z|confidence|conf|score|visibility|likelihood)", re.IGNORECASE)
@@ -54,7 +55,7 @@ def read_trc(path: PathLike, *, fps: float | None = None) -> Points:
 
 def read_csv(path: PathLike, *, fps: float | None = None) -> Points | Readings:
     """Points or sensors, as the header says: a row for each frame, or for each frame and name."""
-    rows = read_cells(path)
+    rows = _with_units(read_cells(path))
     options = [([_heading(cell) for cell in cells], i) for i, (_, cells) in enumerate(rows[:50])]
     headings, top = max(options, key=lambda option: sum(map(bool, option[0])), default=([], 0))
     found = {place: heading for place, heading in enumerate(headings) if heading}
@@ -89,6 +90,22 @@ def read_csv(path: PathLike, *, fps: float | None = None) -> Points | Readings:
     if np.mean(np.linalg.norm(force, axis=2) > 0.5 * _GRAVITY) < 0.1:
         force = force * _GRAVITY
     return Readings(names, turning, force, triples("m") if "m" in units else None, fps=rate)
+
+
+def _with_units(rows: list[_Row]) -> list[_Row]:
+    """With a row of units, if there is one, moved into the headings above it."""
+    for index, ((line, names), (_, units)) in enumerate(pairwise(rows[:50])):
+        units = [unit.strip("()[]") for unit in units]
+        if (
+            sum(map(bool, map(_heading, names))) >= 3
+            and all(map(_UNIT_CELL.fullmatch, units))
+            and not any(map(_heading, units))
+        ):
+            merged = [
+                f"{name} ({unit})" if unit else name for name, unit in zip_longest(names, units, fillvalue="")
+            ]
+            return [(line, merged), *rows[index + 2 :]]
+    return rows
 
 
 def _heading(cell: str) -> tuple[str, str, str] | None:
@@ -169,6 +186,9 @@ def _numbers(body: list[_Row], header: list[str], places: Sequence[int], path: P
 
 def _frames(clock: Floats, fps: float | None, body: list[_Row], path: PathLike) -> tuple[Ints, float]:
     """The frame of each row, with room for rows that were dropped, and the rate if `fps` is not given."""
+    if np.isnan(clock).any():
+        line = body[int(np.isnan(clock).argmax())][0]
+        raise InputError(f"{path}, line {line}: the time is empty. Fill it in or delete the row.")
     ticks = np.diff(clock)
     if not len(ticks):
         raise InputError(f"{path} has only one frame. Export the whole trial.")
@@ -176,7 +196,7 @@ def _frames(clock: Floats, fps: float | None, body: list[_Row], path: PathLike) 
     if (wrong := ~((ticks > 0.0) & (ticks <= usual * _LONGEST * len(clock)))).any():
         raise InputError(
             f"{path}, line {body[int(wrong.argmax()) + 1][0]}: the time does not follow from the row before. "
-            "Sort the rows by time, and fill in or delete any that have none."
+            "Sort the rows by time, and delete any that repeat or stray."
         )
     # Times that were rounded make single ticks uneven, so the usual one is a mean.
     steps = np.maximum(np.round(ticks / ticks[ticks < 1.5 * usual].mean()), 1).astype(np.int64)
