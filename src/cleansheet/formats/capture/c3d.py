@@ -8,7 +8,8 @@ from cleansheet.errors import InputError
 from cleansheet.files import PathLike, read_bytes
 from cleansheet.formats.capture.measurements import Points, import_extra
 
-_BLOCK, _SIGNATURE, _BIG_ENDIAN = 512, 0x50, 86
+_BLOCK, _SIGNATURE = 512, 0x50
+_INTEL, _MIPS = 84, 86  # The kinds of processor that wrote a file. MIPS alone is big-endian.
 
 
 def read_c3d(path: PathLike, *, fps: float | None = None) -> Points:
@@ -32,10 +33,10 @@ def _check_whole(data: bytes, path: PathLike) -> None:
     """The library trusts the header, and reads on past the end of a file that was cut short."""
     if len(data) < 2 * _BLOCK or data[1] != _SIGNATURE or not 0 < data[0] * _BLOCK <= len(data):
         raise InputError(f"{path} is not a C3D file. Export the trial as C3D or TRC.")
-    order = ">" if data[(data[0] - 1) * _BLOCK + 3] == _BIG_ENDIAN else "<"
-    points, analog, first, last, _, high, low, start = struct.unpack_from(order + "5H2hH", data, 2)
-    # A negative scale means floats. Intel keeps its sign in the second word, DEC and MIPS in the first.
-    floats = (low if data[(data[0] - 1) * _BLOCK + 3] == _BIG_ENDIAN - 2 else high) < 0
+    processor = data[(data[0] - 1) * _BLOCK + 3]
+    layout = (">" if processor == _MIPS else "<") + "5H2hH"
+    points, analog, first, last, _, *scale, start = struct.unpack_from(layout, data, 2)
+    floats = scale[processor == _INTEL] < 0  # The scale's sign, which Intel keeps in its second word.
     needed = (start - 1) * _BLOCK + (last - first + 1) * (4 * points + analog) * (4 if floats else 2)
     if len(data) < needed:
         raise InputError(f"{path} is cut short, at {len(data)} of {needed} bytes. Copy or export it again.")
