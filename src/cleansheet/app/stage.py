@@ -5,8 +5,8 @@ import viser
 _BACKDROP = (26, 27, 30)
 
 
-def add_lights(server: viser.ViserServer) -> None:
-    """A sun that casts shadows, from the front left, and a soft sky."""
+def add_lights(server: viser.ViserServer, *, shadows: bool = True) -> None:
+    """A sun from the front left, and a soft sky."""
     scene = server.scene
     scene.configure_default_lights(enabled=False)
     scene.configure_environment_map(None)
@@ -18,7 +18,7 @@ def add_lights(server: viser.ViserServer) -> None:
         position=(0, 1, 0),
     )
     scene.add_light_directional(
-        "/lights/sun", color=(255, 244, 225), intensity=2.6, cast_shadow=True, position=(-5.0, 9.0, 7.0)
+        "/lights/sun", color=(255, 244, 225), intensity=2.8, cast_shadow=shadows, position=(-19.0, 30.0, 24.0)
     )
 
 

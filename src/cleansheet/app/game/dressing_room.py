@@ -17,8 +17,14 @@ from cleansheet.keeper.keeper import Keeper
 Changes = Callable[[], Mapping[str, Any]]
 """Gives arguments for `Keeper.replace`, and maybe `rival`: an engine's name or None. It may be slow."""
 
-_WARM_UP = (("perfect", 0.2, 1.3, 0.0), ("perfect", 2.6, 0.9, 0.0), ("pro", -3.4, 2.1, 1.0))
-"""Level, x, y and power: a catch, a dive and a goal."""
+_WARM_UP = (
+    ("perfect", 0.2, 1.3, 0.0),
+    ("perfect", 2.6, 0.9, 0.0),
+    ("perfect", 1.0, 2.3, 0.5),
+    ("pro", -3.4, 2.1, 1.0),
+)
+"""Level, x, y and power: a catch, a dive, a parry and a goal."""
+_FREE_KICK = (10.0, 20.0)
 
 
 @dataclass(frozen=True)
@@ -86,14 +92,20 @@ class DressingRoom:
         if keeper.engine in self._warm:
             return
         for index, (level, x, y, power) in enumerate(_WARM_UP):
-            self._report(Progress(doing, 0.3 + 0.2 * index))
+            self._report(Progress(doing, 0.3 + 0.6 * index / len(_WARM_UP)))
             game.change_keeper(keeper.replace(level=level))
-            game.shoot(x, y, power=power)
-            while game.waiting:
-                game.step()
-            game.finish_take()
+            _shoot(game, x, y, power)
             game.replay(time=1.0)
             overlays.rehearse(game.moment, keeper.build)
         self._report(Progress(doing, 0.9))
+        game.place_ball(*_FREE_KICK)
+        _shoot(game, 2.0, 1.0, 0.3)
         coverage(keeper, self._goal, columns=1, rows=1)
         self._warm.add(keeper.engine)
+
+
+def _shoot(game: Game, x: float, y: float, power: float) -> None:
+    game.shoot(x, y, power=power)
+    while game.waiting:
+        game.step()
+    game.finish_take()

@@ -9,6 +9,7 @@ import viser
 from numpy.typing import ArrayLike
 
 from cleansheet.app.game import textures
+from cleansheet.app.stage import add_lights
 from cleansheet.football.goal import Goal
 from cleansheet.formats.gltf.builder import Builder
 from cleansheet.formats.gltf.write_meshes import add_mesh
@@ -39,19 +40,7 @@ _JUMP, _JUMPS, _CHEERING = 0.2, 2.2, 2.6  # m, to the second, and s
 class Stadium:
     def __init__(self, server: viser.ViserServer, goal: Goal) -> None:
         scene = server.scene
-        scene.configure_default_lights(enabled=False)
-        scene.configure_environment_map(None)
-        scene.add_light_hemisphere(
-            "/lights/sky",
-            sky_color=(215, 225, 255),
-            ground_color=(140, 160, 120),
-            intensity=1.5,
-            position=(0, 1, 0),
-        )
-        # The page gives this one a shadow map over the penalty area. viser's own ends 20 m from the camera.
-        scene.add_light_directional(
-            "/lights/flood", color=(255, 247, 232), intensity=2.9, position=(-19.0, 30.0, 24.0)
-        )
+        add_lights(server, shadows=False)  # The page casts its own: viser's end 20 m from the camera.
         markings, frame, _ = scenery.goal_meshes(goal)
         scene.add_glb("/stadium/pitch", model([*_grass(), markings]), cast_shadow=False)
         scene.add_glb("/stadium/goal", model([frame]), receive_shadow=False)

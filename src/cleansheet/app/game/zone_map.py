@@ -29,9 +29,8 @@ def zone_map(keeper: Keeper, goal: Goal) -> tuple[NDArray[np.uint8], Legend]:
     ]
     used = dict.fromkeys(kinds[save] for save in np.unique(covered.saves))
     colors = {kind: _color(rank) for rank, kind in enumerate(used)}
-    saves, short = (
-        cells.repeat(_CELL, axis=0).repeat(_CELL, axis=1) for cells in (covered.saves, covered.short)
-    )
+    enlarged = np.ix_(*(np.arange(count).repeat(_CELL) for count in covered.saves.shape))
+    saves, short = covered.saves[enlarged], covered.short[enlarged]
     picture = np.array([(*colors.get(kind, (0, 0, 0)), _OPACITY) for kind in kinds], dtype=np.uint8)[saves]
     picture[(short > _IN_REACH) & (np.indices(saves.shape).sum(axis=0) % 6 < 2)] = _HATCH
     picture[1:][saves[1:] != saves[:-1]] = _BORDER

@@ -72,7 +72,7 @@ function direct(now) {
   viewer().requestRender();
 }
 
-cleansheet.adjust("/lights/flood", (light) => {
+cleansheet.adjust("/lights/sun", (light) => {
   if (!light.isDirectionalLight) return;
   light.castShadow = true;
   Object.assign(light.shadow, { bias: 0, normalBias: 0.02, radius: 2 }).mapSize.set(2048, 2048);

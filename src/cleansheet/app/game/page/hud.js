@@ -115,10 +115,8 @@ function everyFrame(now) {
   if (life.signal.aborted) return hud.remove();
   requestAnimationFrame(everyFrame);
   if (!viewer()?.cameraControl || !root()) return;
-  if (!hud.isConnected) {
-    viewer().canvas.parentElement.append(hud);
-    foldPanel();
-  }
+  if (!hud.isConnected) viewer().canvas.parentElement.append(hud);
+  foldPanel();
   direct(now);
   drawAim(now);
   $("live").hidden = !state.play?.open || !!state.replay || !!pull;
