@@ -27,7 +27,11 @@ for item in list(scene.objects):
 # A take is named after its strip, which keeps the animation's name where the action does not.
 for track in armature.animation_data.nla_tracks:
     track.mute = False
-    track.strips[0].name = track.name
+    (strip,) = track.strips
+    strip.name = track.name
+    # In single precision 2.1 s is a hair short of frame 63, which would then be left out.
+    strip.action_frame_end = round(strip.action_frame_end)
+    strip.frame_end = strip.frame_start + strip.action_frame_end
 armature.animation_data.action = None
 for item in scene.objects:
     item.hide_viewport = item.type == "MESH"  # Or he would be skinned anew for every frame baked.

@@ -15,6 +15,7 @@ from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.pack import make_pack, write_pack
 from cleansheet.keeper.pack.glb import compact_glb
 from cleansheet.keeper.skill import Skill
+from cleansheet.motion.clip import retime
 from cleansheet.motion.rig import Rig
 
 
@@ -130,6 +131,9 @@ def test_blender_imports_the_glb_and_its_fbx_has_the_same_takes(pack, tmp_path):
     if not find_blender():
         pytest.skip("Blender is not installed")
     clips = {clip.name: clip for clip in (entries(pack, kind)[-1][1] for kind in ("catch", "get_up", "miss"))}
+    # This one ends on the move, at a time that single precision rounds down.
+    leap = entries(pack, "catch")[0][1]
+    clips["cut"] = replace(retime(leap, np.linspace(0.0, leap.duration - 1.0, 64), fps=30.0), name="cut")
     (tmp_path / "a.fbx").write_bytes(fbx_from_glb(compact_glb([*clips.values()], pack.character), fps=30.0))
     asset = read_asset(tmp_path / "a.fbx")
     assert sum(len(mesh.faces) for mesh in asset.character.meshes) > 1000
