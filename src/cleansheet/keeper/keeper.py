@@ -95,7 +95,20 @@ class Keeper:
 
     def start(self, goal: Goal, ball: Vec) -> Engine:
         """A live engine, set to face a ball at `ball`."""
+        if self.engine == "physics":
+            return self._simulated(goal, ball)
         return WarpEngine(self.library, self.skill, goal, ball)
+
+    def _simulated(self, goal: Goal, ball: Vec) -> Engine:
+        from cleansheet.keeper.simulated.athlete import athlete_for  # The warp engine need not load MuJoCo.
+        from cleansheet.keeper.simulated.engine import PhysicsEngine
+
+        if self.clips is not None or self._style is not None:
+            raise InputError(
+                "The physics engine cannot play clips or styles, only saves that were baked for his body. Use "
+                "`--engine warp`, or make them with `cleansheet bake --character FILE -o keeper.npz`."
+            )
+        return PhysicsEngine(athlete_for(self.repertoire, self.build), self.skill, goal, ball)
 
     def _choices(self) -> dict[str, Any]:
         return {

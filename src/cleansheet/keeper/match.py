@@ -28,7 +28,7 @@ RUN_UP = 0.5  # s before a penalty, in which a keeper may go early
 _LONGEST_STEP = 60.0  # s
 _LONGEST_SHOT = 15.0  # s after which a ball that has not gone in is not going to
 _HARMLESS = 0.05  # m/s toward the goal
-_REFRESH = 2.0  # s after which a perfect keeper is told of a slow ball again
+_REFRESH = (2.0, 0.1)  # s after which a perfect keeper is told of a ball again, and of one that knuckles
 _GLANCE, _CHASE = 0.25, 8.0  # s between looks at a rebound, and for which he goes after it
 _IN_PLAY, _WITHIN_REACH = 0.5, 5.0  # m from the line and from him, within which he does
 _CLOSING = 4.0  # 1/s at which the fingers open; they close three times as fast
@@ -109,17 +109,19 @@ class Match:
             if self._now + self.engine.tick > self.time + 1e-9:  # This frame falls inside the tick.
                 self._earlier = self._snapshot()
             self._tick()
-        pose, ball, rotation = self._snapshot()
+        pose, ball, rotation, held = self._snapshot()
         if self._now > self.time + 1e-9:
             share, earlier = 1.0 - (self._now - self.time) / self.engine.tick, self._earlier
             pose, ball = between(earlier[0], pose, share), earlier[1] + share * (ball - earlier[1])
             rotation = quaternions.slerp(earlier[2], rotation, share)
+            held = held and earlier[3]
         events, self._events = tuple(self._events), []
-        held, activity = self._ball.held, self.engine.activity
+        activity = self.engine.activity
         return Frame(self.time, ball, rotation, held, events, activity, pose, self._grip, self.keeper.cast)
 
-    def _snapshot(self) -> tuple[Floats, Floats, Floats]:
-        return self.engine.pose.copy(), self._ball.state[POSITION].copy(), self._ball.rotation[0].copy()
+    def _snapshot(self) -> tuple[Floats, Floats, Floats, bool]:
+        ball = self._ball
+        return self.engine.pose.copy(), ball.state[POSITION].copy(), ball.rotation[0].copy(), ball.held
 
     def _set_up(self, ball: Vec) -> None:
         self.engine = self.keeper.start(self.goal, ball)
@@ -138,7 +140,7 @@ class Match:
             self._ball.held = False
             self.engine.let_go()
         self._ball.state[:], self._ball.wake = (centre, vec.ZERO, vec.ZERO), None
-        self._earlier = self._earlier[0], np.array(centre), self._earlier[2]
+        self._earlier = self._earlier[0], np.array(centre), self._earlier[2], False
 
     def _tell(self, *, new_shot: bool) -> None:
         self._told = self._now
@@ -155,7 +157,7 @@ class Match:
         self._eyes.see(began, ball.centre, body.position(engine.pose, h.HEAD))
         live = self._referee is not None and self._referee.outcome is None
         if live or self._referee is None:
-            if live and self._kick is None and began - self._told > _REFRESH:
+            if live and self._kick is None and began - self._told > _REFRESH[ball.wake is not None]:
                 self._tell(new_shot=False)
             engine.advance(began, self._eyes.ball, self._eyes.reading if live else None)
         elif loose := self._loose_ball():

@@ -31,10 +31,12 @@ class Simulation:
     MuJoCo's own, for Jacobians and the like, with positions and velocities up to date. Never write to them.
     """
 
-    def __init__(self, body: Body, qpos: Floats, *, posts: tuple[Post, ...] = ()) -> None:
+    def __init__(
+        self, body: Body, qpos: Floats, *, targets: Floats | None = None, posts: tuple[Post, ...] = ()
+    ) -> None:
         self.body, self.model = body, copy.copy(arena(body, posts))
         self._attach(mujoco.MjData(self.model))
-        self.data.qpos[:], self.data.ctrl[:] = qpos, qpos[ROOT:]
+        self.data.qpos[:], self.data.ctrl[:] = qpos, qpos[ROOT:] if targets is None else targets
         self._carry(False)
         mujoco.mj_forward(self.model, self.data)
 
@@ -78,6 +80,15 @@ class Simulation:
     @property
     def holding(self) -> bool:
         return bool(self.data.eq_active[0])
+
+    @property
+    def ball_velocity(self) -> Floats:
+        """Of a ball that he holds, or would hold."""
+        both = np.empty(6)
+        mujoco.mj_objectVelocity(
+            self.model, self.data, mujoco.mjtObj.mjOBJ_BODY, self.model.body("ball").id, both, 0
+        )
+        return both[3:]
 
     def reading(self, name: str) -> Floats:
         """One of `READINGS`."""

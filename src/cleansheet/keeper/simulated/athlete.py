@@ -1,0 +1,49 @@
+"""What the physics engine prepares once for a keeper, and shares among his matches."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from cleansheet.errors import InputError
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.build import Build
+from cleansheet.keeper.repertoire import Repertoire
+from cleansheet.keeper.simulated.moves import Moves
+from cleansheet.motion import humanoid as h
+from cleansheet.physics.body import Body, build_body
+from cleansheet.physics.kinematics import place_body
+
+_SAME_BONE = 0.002  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Athlete:
+    """A simulated body and the saves that were baked for it. Make one with `athlete_for`."""
+
+    body: Body
+    build: Build
+    moves: Moves
+    set_qpos: Floats
+    set_targets: Floats
+    """The servo targets that hold the set position."""
+
+    def pose(self, qpos: Floats) -> Floats:
+        """As `motion.body`."""
+        pose, skeleton = np.empty((h.BODY, 7)), self.build.skeleton
+        place_body(pose, qpos, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
+        return pose
+
+
+@lru_cache(maxsize=4)
+def athlete_for(repertoire: Repertoire, build: Build) -> Athlete:
+    if np.abs(repertoire.skeleton.offsets[: h.BODY] - build.skeleton.offsets).max() > _SAME_BONE:
+        raise InputError(
+            "The physics engine needs saves that were baked for this character's body. Make them with "
+            "`cleansheet bake --character FILE -o keeper.npz`, and add `--repertoire keeper.npz`."
+        )
+    saves = tuple(save for save in repertoire.saves if save.controls)
+    if not saves:
+        raise InputError("This repertoire has no controls to simulate. Make one with `cleansheet bake`.")
+    body, controls = build_body(repertoire.skeleton, mass=repertoire.mass), saves[0].controls
+    return Athlete(body, build, Moves.of(saves, build), controls["start"], controls["targets"][0])

@@ -1,0 +1,164 @@
+"""Inverse kinematics on the simulated body's own hinges: both palms round a ball, or one behind it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cleansheet.editing.crowding import Capsules
+from cleansheet.football.ball import RADIUS
+from cleansheet.geometry import quat, vec
+from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.segments import separation
+from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.build import Build
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.shape import PALM_NORMAL, PARTS
+from cleansheet.physics import joints
+from cleansheet.physics.body import ROOT
+from cleansheet.physics.kinematics import place_joints
+
+UPPER_BODY = joints.NAMES.index("left_hip_flexion")
+"""How many hinges come before the legs'."""
+
+_ROUNDS, _NUDGE, _LONGEST_STEP = 7, 1e-4, 0.5  # the last two in radians
+_SETTLED = 0.004  # rad
+# Each weight is the metres of miss that are as bad as a radian, or as a metre.
+_POSTURE = frozen(
+    np.select(
+        [
+            joints.select(names)
+            for names in (
+                ["spine_flexion", "spine_lean", "spine_twist"],
+                ["shrug"],
+                ["pronation", "wrist_extension"],
+            )
+        ],
+        [0.09, 0.035, 0.008],
+        0.016,
+    )[:UPPER_BODY]
+)
+_FACING, _GAZE, _CLEARANCE, _TRAILING = 0.05, 0.016, 0.7, 0.1
+_MARGIN = math.radians(2.0)  # inside each hinge's range
+_GAP = 0.012  # m that a hand or a forearm keeps from the turf and the body
+_LOWEST_PALM = 0.075  # m
+_CUP = math.radians(50.0)  # from the back of the ball round to each palm
+_LIMBS = frozen(
+    [PARTS.index(f"{s}_{p}") for s in joints.SIDES for p in ("forearm", "palm", "fingers")], np.int64
+)
+_TRUNK = frozen([PARTS.index(p) for p in ("head", "chest", "belly", "left_thigh", "right_thigh")], np.int64)
+_RESIDUALS = 2 * 6 + 3 + len(_LIMBS) * (1 + len(_TRUNK))
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    """What is asked of each hand."""
+
+    centres: Floats
+    """(2, 3): the centre of the ball that is to lie on each palm."""
+    facings: Floats
+    """(2, 3): out of each palm."""
+    weights: Floats
+    watch: Vec
+    """Where he looks."""
+
+
+def catching(pose: Floats, centre: Vec, incoming: Vec, errors: Floats) -> Grip:
+    """Both hands in a cup behind a ball that comes to them with the velocity `incoming`."""
+    behind = vec.unit(incoming)
+    across = vec.unit(vec.reject(quat.rotate(body.rotation(pose, h.CHEST), vec.X), behind))
+    facings = [
+        _off_the_turf(vec.step(vec.scale(behind, -math.cos(_CUP)), across, -out * math.sin(_CUP)), centre)
+        for out in h.OUTWARD
+    ]
+    return Grip(centre + errors, np.array(facings), np.ones(2), vec.step(centre, behind, -0.6))
+
+
+def parrying(cup: Grip, side: int, facing: Vec) -> Grip:
+    """One hand of a `cup` turned to `facing`. The other follows, out of the way."""
+    centres, facings, weights = cup.centres - 0.1 * cup.facings, cup.facings.copy(), np.full(2, _TRAILING)
+    centres[side], weights[side] = cup.centres[side], 1.0
+    facings[side] = _off_the_turf(facing, vec.at(centres, side))
+    return Grip(centres, facings, weights, cup.watch)
+
+
+def reach(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip) -> tuple[Floats, Floats]:
+    """The angles of the upper body, near `natural`, that best make `grip`, and each hand's miss in metres.
+
+    `pose` is the body at `qpos`, which is where the search starts. Damped Gauss-Newton, within the ranges.
+    """
+    pose, qpos, natural = pose.copy(), qpos.copy(), natural[:UPPER_BODY]
+    angles, rows = qpos[ROOT : ROOT + UPPER_BODY], np.empty((UPPER_BODY + 1, _RESIDUALS))
+    low, high = joints.LOWER[:UPPER_BODY] + _MARGIN, joints.UPPER[:UPPER_BODY] - _MARGIN
+    wanted = grip.centres, grip.facings, grip.weights, grip.watch
+    for _ in range(_ROUNDS):
+        _linearise(rows, pose, qpos, build.skeleton.offsets, build.pockets, build.capsules, wanted)
+        slopes, error = rows[1:], rows[0]
+        gradient = slopes @ error + _POSTURE**2 * (angles - natural)
+        stopped = ((angles <= low) & (gradient > 0.0)) | ((angles >= high) & (gradient < 0.0))
+        # Damping grows with the miss, or an arm at full stretch would thrash.
+        damping = _POSTURE**2 + 0.3 * np.linalg.norm(error[:6]) * build.arm + 1e3 * stopped
+        step = np.linalg.solve(slopes @ slopes.T + np.diag(damping), gradient)
+        longest = np.abs(step).max()
+        angles[:] = np.clip(angles - step / max(longest / _LONGEST_STEP, 1.0), low, high)
+        if longest < _SETTLED:
+            break
+    _linearise(rows[:1], pose, qpos, build.skeleton.offsets, build.pockets, build.capsules, wanted)
+    return angles, np.linalg.norm(rows[0, :6].reshape(2, 3), axis=1) / grip.weights
+
+
+def _off_the_turf(facing: Vec, centre: Vec) -> Vec:
+    """A palm that would lie under a low ball slides round behind it."""
+    most = max((centre[1] - _LOWEST_PALM) / RADIUS, 0.0)
+    if facing[1] <= most:
+        return facing
+    return vec.step((0.0, most, 0.0), vec.unit((facing[0], 0.0, facing[2])), math.sqrt(1.0 - most * most))
+
+
+@kernel
+def _linearise(
+    rows: Floats,
+    pose: Floats,
+    qpos: Floats,
+    offsets: Floats,
+    pockets: Floats,
+    shape: Capsules,
+    grip: tuple[Floats, Floats, Floats, Vec],
+) -> None:
+    """Write the residuals in the first of `rows`, and their slope along each hinge in the rest."""
+    (parts, ends, radii), (centres, facings, weights, watch) = shape, grip
+    capsules = np.empty((len(parts), 2, 3))
+    near = np.ones((len(_LIMBS), len(_TRUNK)), np.bool_)
+    for row in range(len(rows)):
+        out, at = rows[row], 15
+        qpos[ROOT + row - 1] += _NUDGE * (row > 0)
+        place_joints(pose, qpos, offsets, h.SPINE, h.THIGH[0])
+        qpos[ROOT + row - 1] -= _NUDGE * (row > 0)
+        body.place_capsules(pose, parts, ends, capsules)
+        gaze = vec.sub(
+            quat.rotate(body.rotation(pose, h.HEAD), vec.Z),
+            vec.unit(vec.sub(watch, body.position(pose, h.HEAD))),
+        )
+        for side in range(2):
+            pocket = body.point(pose, h.HAND[side], vec.at(pockets, side))
+            normal = quat.rotate(body.rotation(pose, h.HAND[side]), PALM_NORMAL)
+            for axis in range(3):
+                out[3 * side + axis] = weights[side] * (pocket[axis] - centres[side, axis])
+                out[6 + 3 * side + axis] = weights[side] * _FACING * (normal[axis] - facings[side, axis])
+                out[12 + axis] = _GAZE * gaze[axis]
+        for index, limb in enumerate(_LIMBS):
+            start, end = vec.at(capsules[limb], 0), vec.at(capsules[limb], 1)
+            out[at] = _CLEARANCE * max(radii[limb] + _GAP - min(start[1], end[1]), 0.0)
+            for other, part in enumerate(_TRUNK):
+                depth = 0.0
+                if near[index, other]:
+                    apart = separation(start, end, vec.at(capsules[part], 0), vec.at(capsules[part], 1))
+                    depth = max(radii[limb] + radii[part] + _GAP - vec.length(apart), 0.0)
+                    near[index, other] = row > 0 or depth > 0.0
+                out[at + 1 + other] = _CLEARANCE * depth
+            at += 1 + len(_TRUNK)
+        if row:
+            for column in range(len(out)):
+                out[column] = (out[column] - rows[0, column]) / _NUDGE

@@ -1,0 +1,196 @@
+"""The saves as controllers: baked servo targets, corrected by rehearsing what is left of them."""
+
+import math
+
+import numpy as np
+
+from cleansheet.control.controller import STEPS, TICK, Controller, Situation
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.engine import Reading
+from cleansheet.keeper.repertoire import Kind
+from cleansheet.keeper.simulated import reaching
+from cleansheet.keeper.simulated.choosing import Plan
+from cleansheet.keeper.simulated.moves import CENTRE, LEFT_SHOULDER, RIGHT_SHOULDER
+from cleansheet.keeper.simulated.reaching import UPPER_BODY
+from cleansheet.keeper.simulated.tactics import Tactics
+from cleansheet.keeper.warp.planning import Meeting
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.physics import joints
+from cleansheet.physics.body import STEP
+from cleansheet.physics.simulation import Simulation
+from cleansheet.synthesis import facing
+
+CONFIDENCE = 0.9
+
+_ON_HIS_FEET = 0.62  # m, the least height of the centre of mass that he can start from
+_OFF_COURSE = 0.45  # m by which the centre of mass may leave its track
+_TOPPLING = 0.14  # m, the same after a save that he is to stay on his feet for
+_LOOKS = (0.5, 0.39, 0.3, 0.21, 0.15, 0.09, 0.045)  # s before the ball at which he rehearses, for the arms
+_FIRST_LOOKS = (0.03, 0.18)  # s into the move at which he does, for the legs
+_LONGEST_LOOK = 1.3  # s
+_REACH_OUT, _SETTLE, _STAY, _LET_BE = 0.4, 0.05, 0.02, 0.25  # s: the arms' correction around the meeting
+_SWITCH = 0.1  # s over which one move turns into another
+_LAG = 0.03  # s by which an arm follows its servo
+_OVERDRIVE = 0.12  # rad by which a corrected target may pass its hinge's range
+_MOST_CORRECTION = np.where(joints.select(["spine_flexion", "spine_lean", "spine_twist"]), 0.3, 1.6)[
+    :UPPER_BODY
+]
+_CATCHABLE, _BEYOND_HIM = 0.02, 0.4  # m of miss
+_RESTING = {True: 0.3, False: 0.4}  # s at the end of a move that are not waited for, by whether he is down
+
+
+class Save(Controller):
+    """One family of saves. It takes over when the plan calls for it, and ends lying or standing."""
+
+    def __init__(self, kind: Kind, tactics: Tactics) -> None:
+        self.name = kind.replace("_", " ")
+        self._kind, self._tactics, self._athlete = kind, tactics, tactics.athlete
+        self._moves = tactics.athlete.moves
+
+    def preconditions(self, now: Situation) -> bool:
+        plan, sim = self._tactics.plan, now.sim
+        return (
+            plan is not None
+            and plan.start < sim.time + TICK
+            and self._moves.moves[plan.move].nearest.kind == self._kind
+            and sim.time < plan.meeting
+            and sim.centre[1] > _ON_HIS_FEET * self._athlete.body.size
+        )
+
+    def bid(self, now: Situation) -> float:
+        return CONFIDENCE
+
+    def begin(self, now: Situation) -> None:
+        tactics = self._tactics
+        assert tactics.plan
+        waited_for = tactics.plan
+        if tactics.place(now.sim) != waited_for.place:
+            tactics.think(now.sim)
+        self._plan = tactics.plan = tactics.plan or waited_for
+        tactics.begun = True
+        self._script = self._targets = self._moves.moves[self._plan.move].targets()
+        self._correction = np.zeros(UPPER_BODY)
+        self._reading: Reading | None = tactics.reading
+        self._stray, self._looked = vec.ZERO, now.sim.time
+        self._caught = False
+
+    def act(self, now: Situation) -> Floats:
+        sim, tactics = now.sim, self._tactics
+        if tactics.path is not None:
+            if tactics.reading is not self._reading:
+                self._reading = tactics.reading
+                self._steer(sim)
+                self._looked = min(self._looked, sim.time - 2.0 * TICK)
+                due = self._plan.meeting - sim.time < _LOOKS[0]
+            else:
+                due = self._due(sim.time)
+            if due and TICK < self._plan.meeting - sim.time < _LONGEST_LOOK:
+                self._rehearse(sim)
+        return self._rows(sim.time, STEPS)
+
+    def as_expected(self, now: Situation) -> bool:
+        """The centre of mass keeps near its track, until he has met the ball or is bound to land."""
+        plan, sim = self._plan, now.sim
+        clock, contact = sim.time - plan.start, self._moves.contacts[plan.move]
+        on_course = True
+        if clock < 0.5 * contact:
+            x, y, z = self._moves.expected(plan.move, clock)[CENTRE].tolist()
+            on_course = math.dist(facing.to_world(plan.place, (x, y, z)), sim.centre) < _OFF_COURSE
+        elif sim.time > plan.meeting + _LET_BE and not self._moves.moves[plan.move].ends_down:
+            x, _, z = facing.to_local(self._tactics.place(sim), tuple(sim.centre.tolist()))
+            on_course = math.hypot(0.5 * x, z - self._moves.tracks[plan.move, 0, CENTRE, 2]) < _TOPPLING
+        if not on_course:
+            self._tactics.finish()
+        return on_course
+
+    def postconditions(self, now: Situation) -> bool:
+        resting = _RESTING[self._moves.moves[self._plan.move].ends_down]
+        done = now.sim.time - self._plan.start > len(self._script) * STEP - resting
+        if done:
+            self._tactics.finish()
+        return done
+
+    def _rows(self, time: float, count: int) -> Floats:
+        first = round((time - self._plan.start) / STEP)
+        return self._targets.take(range(first, first + count), axis=0, mode="clip")
+
+    def _due(self, time: float) -> bool:
+        plan = self._plan
+        moments = (*(plan.start + look for look in _FIRST_LOOKS), *(plan.meeting - look for look in _LOOKS))
+        return time > self._looked + 1.5 * TICK and any(self._looked < moment <= time for moment in moments)
+
+    def _steer(self, sim: Simulation) -> None:
+        """Change to a like move if that now suits the ball better."""
+        self._tactics.think(sim, stray=self._stray)
+        before, plan = self._plan, self._tactics.plan
+        assert plan
+        self._plan = plan
+        if plan.move != before.move:
+            script = self._moves.moves[plan.move].targets()
+            old = self._script.take(range(len(script)), axis=0, mode="clip")
+            share = _ease((np.arange(len(script)) * STEP - (sim.time - plan.start)) / _SWITCH)
+            self._script = old + share[:, None] * (script - old)
+        self._lay_on()
+
+    def _rehearse(self, sim: Simulation) -> None:
+        """Play a copy of the body on to the ball, and correct for what it does."""
+        plan, self._looked = self._plan, sim.time
+        steps, share = divmod((plan.meeting - sim.time) / STEP, 1.0)
+        rows, copy = self._rows(sim.time, int(steps) + 1), sim.rehearsal()
+        copy.step(rows[:-1])
+        before = copy.qpos.copy()
+        copy.step(rows[-1])
+        qpos = before + share * (copy.qpos - before)
+        pose = self._athlete.pose(qpos)
+        if plan.meeting - sim.time > _LOOKS[0] + TICK or sim.time - plan.start < _FIRST_LOOKS[0] + TICK:
+            expected = self._moves.expected(plan.move, plan.meeting - plan.start)
+            shoulders = vec.lerp(body.position(pose, h.ARM[0]), body.position(pose, h.ARM[1]), 0.5)
+            usual = vec.lerp(vec.at(expected, LEFT_SHOULDER), vec.at(expected, RIGHT_SHOULDER), 0.5)
+            self._stray = vec.sub(facing.to_local(plan.place, shoulders), usual)
+            self._steer(sim)
+            if self._plan.move != plan.move or self._plan.meeting != plan.meeting:
+                return
+        centre, velocity = self._tactics.ball_at(plan.meeting)
+        on_chest = body.seen_from(pose, h.CHEST, centre)
+        first, second = (body.point(self._athlete.pose(q), h.CHEST, on_chest) for q in (before, copy.qpos))
+        self._reach(pose, qpos, centre, velocity, vec.step(velocity, vec.sub(second, first), -1.0 / STEP))
+
+    def _reach(self, pose: Floats, qpos: Floats, centre: Vec, velocity: Vec, incoming: Vec) -> None:
+        """Correct the arms' targets by the difference between the angles needed and those rehearsed."""
+        tactics, build, plan = self._tactics, self._athlete.build, self._plan
+        assert tactics.reading
+        natural = self._script.take(round((plan.meeting - _LAG - plan.start) / STEP), axis=0, mode="clip")
+        grip = reaching.catching(pose, centre, incoming, tactics.reading.hand_errors)
+        angles, misses = reaching.reach(build, pose, qpos, natural, grip)
+        speed = vec.length(velocity)
+        if misses.max() > _CATCHABLE or speed > tactics.skill.handling:
+            meeting = Meeting(0.0, pose, centre, incoming, speed, (misses[0], misses[1]))
+            grip = reaching.parrying(grip, *meeting.parry(tactics.goal))
+            angles, misses = reaching.reach(build, pose, qpos, natural, grip)
+        if misses.min() > _BEYOND_HIM:  # The move's own arms are as good an attempt as any.
+            self._correction, tactics.hand_targets = 0.5 * self._correction, None
+        else:
+            change = angles - qpos[-len(joints.NAMES) :][:UPPER_BODY]
+            self._correction = np.clip(self._correction + change, -_MOST_CORRECTION, _MOST_CORRECTION)
+            tactics.hand_targets = grip.centres
+        self._lay_on()
+
+    def _lay_on(self) -> None:
+        """Fade the correction into the script before the ball, and out of it afterwards."""
+        since = np.arange(len(self._script)) * STEP - (self._plan.meeting - self._plan.start)
+        reach_out = min(_REACH_OUT, max(self._plan.meeting - self._plan.start - _SETTLE, STEP))
+        weight = _ease((since + _SETTLE) / reach_out + 1.0) * _ease(1.0 - (since - _STAY) / _LET_BE)
+        self._targets = self._script.copy()
+        self._targets[:, :UPPER_BODY] = np.clip(
+            self._script[:, :UPPER_BODY] + weight[:, None] * self._correction,
+            joints.LOWER[:UPPER_BODY] - _OVERDRIVE,
+            joints.UPPER[:UPPER_BODY] + _OVERDRIVE,
+        )
+
+
+def _ease(share: Floats) -> Floats:
+    share = np.clip(share, 0.0, 1.0)
+    return np.asarray(share * share * (3.0 - 2.0 * share))
