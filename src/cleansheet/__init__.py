@@ -3,7 +3,6 @@
 The names here are the common ones. Each package lists the rest of what is public in its `__all__`.
 """
 
-import importlib
 from typing import TYPE_CHECKING
 
 from cleansheet import lazy

@@ -55,18 +55,18 @@ def clips(
         print_json({"clips": entries, "coverage": zones.shares()})
         return
     used = [finding for finding in found.findings if finding.kind != "skip"]
-    print_rows([("Clip", "Kind", "Side", "Take-off", "Contact", "Reach", ""), *map(_row, used)])
+    print_rows([(finding.name, _describe(finding)) for finding in used])
     if skipped := [(finding.name, finding.reason) for finding in found.findings if finding.kind == "skip"]:
         typer.echo("\nSet aside:")
         print_rows(skipped)
     typer.echo()
-    print_rows([(zone_text(zones),)])
+    print_rows([("", zone_text(zones))])
 
 
-def _row(finding: "Finding") -> tuple[str, ...]:
-    take_off, contact = (
-        "-" if time is None else f"{time:.2f} s" for time in (finding.take_off, finding.contact_time)
-    )
-    reach = "-" if finding.reach is None else "{:z.2f}, {:.2f} m".format(*finding.reach)
-    pace = f"slowed {finding.slowed:.1f}×" if finding.slowed > 1.05 else ""
-    return finding.name, finding.kind, finding.side or "-", take_off, contact, reach, pace
+def _describe(finding: "Finding") -> str:
+    if finding.reach is None:
+        return finding.kind
+    leaves = "" if finding.take_off is None else f", takes off at {finding.take_off:.2f} s"
+    pace = f", slowed {finding.slowed:.1f}×" if finding.slowed > 1.05 else ""
+    x, y = finding.reach
+    return f"{finding.kind}, {finding.side}{leaves}, reaches ({x:z.2f}, {y:.2f}) at {finding.contact_time:.2f} s{pace}"

@@ -3,9 +3,6 @@
 A name is imported when it is first used, since a keeper starts up through this package and needs few.
 """
 
-import sys
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from cleansheet import lazy

@@ -31,6 +31,7 @@ _HARMLESS = 0.05  # m/s toward the goal
 _REFRESH = (2.0, 0.1)  # s after which a perfect keeper is told of a ball again, and of one that knuckles
 _GLANCE, _CHASE = 0.25, 8.0  # s between looks at a rebound, and for which he goes after it
 _IN_PLAY, _WITHIN_REACH = 0.5, 5.0  # m from the line and from him, within which he does
+_ONE_IMPACT = 0.1  # s within which several touches are one
 _CLOSING = 4.0  # 1/s at which the fingers open; they close three times as fast
 
 
@@ -131,6 +132,7 @@ class Match:
         self._kick: tuple[float, Shot] | None = None
         self._events: list[Event] = []
         self._spot, self._told, self._rebound_until = ball, 0.0, -math.inf
+        self._impact = -math.inf, 0.0
         self._loose: Reading | None = None
         self._ticks, self._now, self._kicked_at, self._grip = 0, 0.0, 0.0, 0.0
         self._earlier = self._snapshot()
@@ -202,16 +204,14 @@ class Match:
             if what < 0:
                 continue
             engine.struck(what, centre, vec.scale(impulse, -1.0))
+            if time > self._impact[0] + _ONE_IMPACT:  # The first palm slows the ball for the second.
+                self._impact = time, vec.length(velocity)
             if referee.both_palms(what, time, normal, engine.pose) and referee.outcome != "goal":
                 pocket = ball.pocket_at(engine.pose, what, centre, hit[collisions.TIME] / engine.tick)
-                if (
-                    pocket
-                    and vec.length(velocity) <= self.keeper.skill.handling
-                    and engine.hold(pocket, velocity)
-                ):
+                if pocket and self._impact[1] <= self.keeper.skill.handling and engine.hold(pocket, velocity):
                     ball.hold(engine.pose)
                     referee.so_far = "caught"  # Too late to count, if it was a rebound.
-                    self._events.append(Event("catch", time, centre, vec.length(velocity)))
+                    self._events.append(Event("catch", time, centre, self._impact[1]))
                     return
         if any(hit[collisions.WHAT] != obstacles.GROUND for hit in hits):
             self._tell(new_shot=False)

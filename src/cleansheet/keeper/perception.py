@@ -23,6 +23,7 @@ _RETHINK = 4  # glimpses between readings
 _SURPRISE = 5.0  # standard deviations from where it should be at which a ball must have been struck
 _KICKED, _SWERVE = 25.0, 2.5  # m/s and m/s²: how unsure he is of a new flight's velocity, and of its bend
 _WOBBLE = 20.0  # m²/s⁵: how fast he allows that bend to change
+_ROUGHLY, _NO_TIME = 0.45, 0.45  # m within which he must know where it is going, and s of flight
 _MOVING = 1.5  # m/s
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
@@ -48,7 +49,7 @@ class Eyes:
         self._seen: deque[tuple[float, Vec]] = deque()
         self._estimate, self._doubt = np.array([ball, vec.ZERO, vec.ZERO]), np.zeros((3, 3))
         self._next_glimpse, self._last, self._glimpses = 0.0, 0.0, _FIRST_SIGHT
-        self._errors = np.zeros((2, 3))
+        self._errors, self._rethink = np.zeros((2, 3)), 0.0
         self._guess: tuple[float, Reading] | None = None
 
     def know(self, time: float, state: Floats, *, new_shot: bool) -> None:
@@ -98,11 +99,16 @@ class Eyes:
         self.ball = vec.step((x, y, z), tuple(velocity), self._delay)
         speed = math.hypot(*velocity)
         if self._glimpses == _FIRST_SIGHT:
-            self._errors = self._hand_errors(speed)
+            self._errors, self._rethink = self._hand_errors(speed), time
         if speed < _MOVING:
             self.reading = self.reading if self.reading and self.reading.guess else None
-        elif (self._glimpses - _FIRST_SIGHT) % _RETHINK == 0:
+        elif time >= self._rethink and self._sure_enough(math.dist((x, y, z), eye) / speed):
+            self._rethink = time + (_RETHINK - 0.5) * _GLIMPSE
             self.reading = Reading(_expected(self._estimate), time, self._errors)
+
+    def _sure_enough(self, flight: float) -> bool:
+        """He does not act on a first blur, unless the ball is upon him."""
+        return bool(math.sqrt(self._doubt[1, 1]) * min(flight, 1.0) < _ROUGHLY or flight < _NO_TIME)
 
     def _hand_errors(self, speed: float) -> Floats:
         directions, slips = self._rng.normal(size=(2, 2, 3))

@@ -13,14 +13,15 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _ON_THE_SPOT = 0.3  # m from the penalty spot within which the ball is on it
-_ADVANCE = 0.3  # share of a near ball's distance by which he comes off his line, to narrow the angle
-_FURTHEST = 0.32  # share of the goal's width beyond which he does not come, for fear of a lob
+_ADVANCE = 0.16  # share of a near ball's distance by which he comes off his line, to narrow the angle
+_FURTHEST = 0.19  # share of the goal's width beyond which he does not come, for fear of a lob
+_LONG_RANGE, _WARY = (12.0, 24.0), 0.3  # m over which he gives up this share of that, as long shots dip
 _CLEAR_OF_POST = 0.75  # m in front of the line that he keeps when he stands by a post
 _INSIDE_POST = 0.3  # m short of a post or the bar that he aims for, when the ball is going outside it
 _LEAVES = 0.5  # m by which he must think that a ball will miss, to leave it
 _HOPELESS = 2.0  # The same for the thesis's keeper, who tries for a wide ball and falls short.
 _ARM_OUT, _STRETCH = 0.45, 2.3  # m: how far in front he meets a ball, and how high without a great leap
-_TIME_TO_STEP, _GETTING_SET, _JUMP = 1.2, 0.3, 0.6  # s
+_TIME_TO_STEP, _GETTING_SET = 1.2, 0.3  # s
 
 
 def is_penalty(ball: Vec) -> bool:
@@ -35,7 +36,8 @@ def set_position(ball: Vec, goal: Goal) -> Place:
     left, right = math.hypot(x + half, z), math.hypot(x - half, z)
     foot = half * (left - right) / (left + right)  # Where the bisector meets the goal line.
     heading, distance = math.atan2(x - foot, z), math.hypot(x - foot, z)
-    advance = min(_ADVANCE * distance, _FURTHEST * goal.width)
+    wary = 1.0 - _WARY * vec.smoothstep((distance - _LONG_RANGE[0]) / (_LONG_RANGE[1] - _LONG_RANGE[0]))
+    advance = min(_ADVANCE * distance, wary * _FURTHEST * goal.width)
     across, out = foot + advance * math.sin(heading), advance * math.cos(heading)
     return max(-half, min(across, half)), heading, max(out, min(_CLEAR_OF_POST, 0.5 * z))
 
@@ -60,7 +62,7 @@ def steps_first(path: Floats, elapsed: float, place: Place, *, size: float, step
     x, y, z = centres[index].tolist()
     left, ball = index * PATH_STEP - elapsed, facing.to_local(place, (x, y, z))
     if ball[2] < -_ARM_OUT:
-        hurry = left < _JUMP
+        hurry = left < quickest(ball, size)
     else:
         hurry = left < (quickest(ball, size) + _GETTING_SET if stepping else _TIME_TO_STEP)
     if hurry or not reachable.any():

@@ -1,6 +1,5 @@
 """Joining clips into longer motion: transitions, state machines, motion graphs and motion matching."""
 
-import importlib
 from typing import TYPE_CHECKING
 
 from cleansheet import lazy

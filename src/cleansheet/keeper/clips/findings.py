@@ -77,7 +77,8 @@ def write_findings(findings: Sequence[Finding], path: files.PathLike) -> None:
     """As `clips.toml` in the clips' folder, this file is read back."""
     lines = [
         f"# Keep this as {FINDINGS_FILE} beside the clips. The comments follow from the contact time.",
-        f"# kind: {', '.join(KINDS)}. ball = [x, y, z] is optional, in the file's coordinates.",
+        f"# The kinds are {', '.join(KINDS)}.",
+        "# A save may also have ball = [x, y, z], in metres in the file's own coordinates.",
         f"version = {VERSION}",
     ]
     for finding in findings:

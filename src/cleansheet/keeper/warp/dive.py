@@ -116,6 +116,8 @@ class Dive:
         self.centre = vec.ZERO
         """The centre of mass in the last pose."""
         self.airborne = False
+        self.guessed = False
+        """Whether he set off before he had seen the ball's flight."""
 
     @property
     def progress(self) -> float:

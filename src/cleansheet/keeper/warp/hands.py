@@ -13,8 +13,8 @@ from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 
 _REACH_TIME, _EARLY = 0.45, 0.05  # s before the ball that the hands set off, and that they are there
-_QUICKEST = (0.14, 0.17)  # s that the shortest reach takes, and s more for each metre
-_HAND_SPEED = 3.0  # m/s at which hands correct their aim
+_QUICKEST = (0.1, 0.13)  # s that the shortest reach takes, and s more for each metre
+_HAND_SPEED = 3.5  # m/s at which hands correct their aim
 _LINGER, _RETURN_TIME = 0.08, 0.4  # s that they stay after the ball has gone, and then take to go back
 
 

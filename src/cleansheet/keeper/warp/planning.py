@@ -30,6 +30,8 @@ _POST_GAP = 0.06  # m
 _UNCOMMITTED = 0.2  # share of the wind-up within which he can still go the other way
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
 _SWITCH = (0.03, 0.1)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
+_REDIRECT = 2.6  # m by which a whole wind-up could move the point that he goes for
+_BLIND = 0.5  # The share of that for a guess, into which he throws all his weight.
 _NEARER = (
     0.0,
     0.12,
@@ -155,7 +157,11 @@ def _switching(library: Library, fits: Floats, begun: Dive) -> Floats:
     apart = np.linalg.norm(fits[:, zones.NOW : zones.NOW + 3] - now, axis=1)
     costs = np.where(apart < _SWITCH[1], _STICKING + (apart / _SWITCH[0]) ** 2, math.inf)
     if begun.progress > _UNCOMMITTED:
-        costs[[move.family != begun.move.family for move in library.moves]] = math.inf
+        room = _REDIRECT * library.build.size * (1.0 - begun.progress) * (_BLIND if begun.guessed else 1.0)
+        for index, move in enumerate(library.moves):
+            far = math.dist(move.reference.ball[:2], begun.move.reference.ball[:2]) > room
+            if far or move.family != begun.move.family:
+                costs[index] = math.inf
     costs[library.moves.index(begun.move)] = 0.0
     return costs
 

@@ -22,6 +22,7 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.footwork import Footwork
 
 _COMMITTED = 0.8  # share of the wind-up after which only the hands can still be redirected
+_STILL_SET = 0.6  # The same, before which a standing catch can be given up.
 _RESTLESS = 0.12  # m by which his spot must move before he does
 _RECONSIDER = 0.1  # s between second thoughts while he steps across
 _CLOSE_RANGE, _TOO_FAR = 0.42, 0.25  # s and m: with less time, and his hands further off, he uses a leg
@@ -67,6 +68,15 @@ class Tactics:
         if (path := self._path(reading)) is None:
             return
         dive = self._choose(time, reading, path, begun.place, begun) if begun.progress < _COMMITTED else None
+        if dive and begun.move.family[1:] == (False, False) and begun.progress < _STILL_SET:
+            # He has hardly moved for a ball that seemed to be coming straight at him, and can start again.
+            fresh = self._choose(time, reading, path, begun.place, None)
+            if (
+                fresh
+                and not fresh.fit[zones.WAIT]
+                and fresh.fit[zones.COST] < 0.5 * dive.fit[zones.COST] - 10.0
+            ):
+                dive = fresh
         self._aim(dive or begun, 0.0, time, reading, path)
         if dive:
             self.next, self.start = dive, time
@@ -124,7 +134,10 @@ class Tactics:
         self, time: float, reading: Reading, path: Floats, place: facing.Place, begun: Dive | None
     ) -> Dive | None:
         fastest, elapsed = planning.HURRY * self._skill.athleticism, time - reading.start
-        return planning.choose(self._library, path, elapsed, place, self._goal, fastest=fastest, begun=begun)
+        dive = planning.choose(self._library, path, elapsed, place, self._goal, fastest=fastest, begun=begun)
+        if dive:
+            dive.guessed = begun.guessed if begun else reading.guess
+        return dive
 
     def _leg_block(self, dive: Dive, path: Floats) -> LegBlock | None:
         if (

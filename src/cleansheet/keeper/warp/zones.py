@@ -85,7 +85,7 @@ _SECOND_THOUGHTS = 2.5  # `USUAL` edits by which a whole wind-up can change the 
 _HOPELESS, _BEATEN = 0.3, 300.0  # m short from which not even one hand gets there, and the cost of that
 _STAYING_UP = 3.0  # Falling short costs this many times more if he did not even dive.
 _HARDEST_LANDING = 4.9  # m/s of the centre of mass
-_FILLING = 12.0  # The cost by which a built-in save must beat one of the user's.
+_FILLING = 40.0  # The cost by which a built-in save must beat one of the user's.
 
 
 def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
