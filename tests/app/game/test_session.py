@@ -149,3 +149,11 @@ def test_the_net_bulges_where_it_is_hit_stays_on_its_frame_and_settles():
     assert moved[:, 2].min() < -0.3 and math.dist(knots[moved[:, 2].argmin()], blow[0].position) < 0.3
     assert not moved[knots[:, 2] == knots[:, 2].max()].any()
     assert np.abs(net.bulged(knots, goal, blow, 2.6) - knots).max() < 0.02
+
+
+def test_the_simulated_keeper_faces_every_shot_on_his_feet():
+    game = Game(Keeper(engine="physics"))
+    for x in (2.5, -2.5):
+        take(game, x, 1.0)
+        start = game.take.moments[5]
+        assert start.frame.body[0, 5] > 0.7 and start.ground_forces[:, 1].sum() > 300

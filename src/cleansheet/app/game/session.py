@@ -12,12 +12,14 @@ from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
 from cleansheet.keeper.referee import Outcome
 from cleansheet.keeper.replay import FPS, Replay
+from cleansheet.motion import humanoid as h
 
 SHOTS = 5
 """In a shoot-out."""
 _HURRY = 4  # Frames played for each one shown, while a shot waits for him to get back.
 _SHORTEST_TAKE, _LONGEST_TAKE = 3.0, 20.0  # s; after the longer, a keeper who cannot get up is stood up
 _ON_HIS_FEET = 0.4  # s for which he is shown standing at the end of a take
+_LYING = 0.45  # m: a keeper whose hips end a take lower than this is stood up too
 _PATIENCE = 10.0  # s that a shot waits for him to be set
 
 
@@ -174,6 +176,6 @@ class Game:
             take.replay = Replay.of(self._match, [moment.frame for moment in take.moments])
         else:
             self.take = None
-        if stuck:
+        if stuck or self._live.frame.body[h.HIPS, 5] < _LYING * self.keeper.build.size:
             self._new_matches()
         self._put_ball_back()
