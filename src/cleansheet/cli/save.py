@@ -33,7 +33,10 @@ def save(
     output: Annotated[
         list[Path] | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="A .glb, .bvh, .png, .gif, .mp4 or .html. May repeat."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .glb, .bvh, .png, .gif, .mp4, .html or .csv. May repeat.",
         ),
     ] = None,
     as_json: Json = False,
@@ -49,9 +52,10 @@ def save(
     shot = Shot.at(
         *target, time=time, speed=speed, origin=origin or PENALTY_SPOT, spin=spin or (0.0, 0.0, 0.0)
     )
+    keeper = options.make_keeper()
     for path in output or ():
-        check_replay_path(path)
-    replay = record(Match(options.make_keeper(), goal=options.make_goal(), seed=options.seed), shot)
+        check_replay_path(path, simulated=keeper.engine == "physics")
+    replay = record(Match(keeper, goal=options.make_goal(), seed=options.seed), shot)
     for path in output or ():
         write_replay(
             replay, path, title=f"({target[0]:g}, {target[1]:g}) at {shot.speed:.0f} m/s: {replay.outcome}"

@@ -105,8 +105,8 @@ class Keeper:
 
         if self.clips is not None or self._style is not None:
             raise InputError(
-                "The physics engine cannot play clips or styles, only saves that were baked for his body. Use "
-                "`--engine warp`, or make them with `cleansheet bake --character FILE -o keeper.npz`."
+                "The physics engine cannot play clips or styles, only saves that were baked for his body. "
+                "Use `--engine warp`, or make them with `cleansheet bake --character FILE -o keeper.npz`."
             )
         return PhysicsEngine(athlete_for(self.repertoire, self.build), self.skill, goal, ball)
 

@@ -27,10 +27,11 @@ from cleansheet.motion import humanoid as h
 RUN_UP = 0.5  # s before a penalty, in which a keeper may go early
 _LONGEST_STEP = 60.0  # s
 _LONGEST_SHOT = 15.0  # s after which a ball that has not gone in is not going to
+_LONGEST_WAIT = 40.0  # s from the kick after which a keeper who cannot get back is not waited for
 _HARMLESS = 0.05  # m/s toward the goal
 _REFRESH = (2.0, 0.1)  # s after which a perfect keeper is told of a ball again, and of one that knuckles
 _GLANCE, _CHASE = 0.25, 8.0  # s between looks at a rebound, and for which he goes after it
-_IN_PLAY, _WITHIN_REACH = 0.5, 5.0  # m from the line and from him, within which he does
+_IN_PLAY, _WITHIN_REACH = 0.5, 7.0  # m from the line and from him, within which he does
 _ONE_IMPACT = 0.1  # s within which several touches are one
 _CLOSING = 4.0  # 1/s at which the fingers open; they close three times as fast
 
@@ -64,7 +65,9 @@ class Match:
     @property
     def over(self) -> bool:
         """Whether the last shot is decided and he is set for the next. It is so before the first."""
-        return self._referee is None or (self._referee.outcome is not None and self.engine.ready)
+        chasing = self._now < self._rebound_until and not self._ball.held
+        back = (self.engine.ready and not chasing) or self._now > self._kicked_at + _LONGEST_WAIT
+        return self._referee is None or (self.outcome is not None and back)
 
     def place_ball(self, position: Iterable[float]) -> None:
         """Put the ball somewhere, as the host game's players carry it. He takes position to face it."""
@@ -222,14 +225,17 @@ class Match:
         if ball.held and ball.centre[2] < collisions.OVER_THE_LINE:
             what = obstacles.GOAL if self.goal.contains(*ball.centre[:2]) else obstacles.OUT
             self._events += filter(None, [referee.record(what, self._now, ball.centre, 0.0)])
-        elif self._kick is None and self.engine.standing and (ball.held or self._harmless()):
+        elif self._kick is None and self._done_with_it():
             referee.settle(referee.so_far)
             self._rebound_until, self._loose = self._now + _CHASE, None
 
-    def _harmless(self) -> bool:
-        """Whether the ball is going away from the goal, and will not spin back."""
+    def _done_with_it(self) -> bool:
         if self._now > self._kicked_at + _LONGEST_SHOT:
             return True
+        return self.engine.standing and (self._ball.held or self._harmless())
+
+    def _harmless(self) -> bool:
+        """Whether the ball is going away from the goal, and will not spin back."""
         if self._ball.velocity[2] < -_HARMLESS:
             return False
         return bool(predict(self._ball.state, _GLANCE, 20)[:, POSITION, 2].min() > collisions.OVER_THE_LINE)

@@ -14,6 +14,7 @@ from cleansheet.formats.prop import Prop
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, frozen
 from cleansheet.keeper.cast import Cast
+from cleansheet.keeper.dynamics import Dynamics, Instrumented
 from cleansheet.keeper.engine import Decision
 from cleansheet.keeper.frame import Frame
 from cleansheet.keeper.match import Match
@@ -50,6 +51,8 @@ class Replay:
     """(frames, 22, 7), as `Frame.body`."""
     grips: Floats
     cast: Cast
+    dynamics: Dynamics | None = None
+    """Centre of mass, joint angles, torques and ground forces, if `record` was given the physics engine."""
 
     @classmethod
     def of(cls, match: Match, frames: Sequence[Frame]) -> "Replay":
@@ -119,7 +122,12 @@ def record(match: Match, shot: Shot) -> Replay:
     match.shoot(shot)
     frames = [match.step(0.0)]
     standing = 0
+    gauge = match.engine if isinstance(match.engine, Instrumented) else None
+    samples = [gauge.measure()] if gauge else []
     while match.outcome is None or (standing < _SETTLE * FPS and len(frames) < _LONGEST * FPS):
         frames.append(match.step(1.0 / FPS))
         standing = standing + 1 if match.engine.standing else 0
-    return Replay.of(match, frames)
+        if gauge:
+            samples.append(gauge.measure())
+    times = np.array([frame.time for frame in frames])
+    return replace(Replay.of(match, frames), dynamics=gauge and Dynamics.at(times, gauge.columns, samples))

@@ -19,7 +19,8 @@ Post = tuple[Vec, Vec, float]
 BALL_RADIUS, BALL_MASS = 0.11, 0.43  # m and kg: a size 5 football
 NO_MASS = 1e-6  # kg, of the ball's link while the hands are empty
 
-_GRIP_SOFTNESS = 0.01  # s, the least that a 5 ms step allows
+_HARD = 0.01  # s, the least time constant that a 5 ms step allows
+_POST_SKIN = 0.015  # m from a post at which it begins to push, since a contact this soft sinks in
 _BALL_SOFTNESS = 0.012  # s
 _KEPT_OFF = ("head", "chest", "belly", "left_thigh", "right_thigh")
 _NET_FORCE = 3  # MuJoCo's code for a contact sensor that sums its contacts
@@ -38,8 +39,11 @@ def arena(body: Body, posts: tuple[Post, ...]) -> Any:
             contype=0,
             priority=2,
             condim=1,
+            margin=_POST_SKIN,
+            solref=(_HARD, 1.0),
         )
     _add_ball(spec, body)
+    _firm_up(spec)
     for foot in h.FOOT:
         spec.add_sensor(
             type=mujoco.mjtSensor.mjSENS_CONTACT,
@@ -54,7 +58,7 @@ def arena(body: Body, posts: tuple[Post, ...]) -> Any:
 
 def _add_ball(spec: Any, body: Body) -> None:
     """A held ball lies on the left palm, and a constraint keeps the right palm on it."""
-    pockets = standard_shape(body.skeleton).palms + BALL_RADIUS * np.array(PALM_NORMAL)
+    pockets = (body.shape or standard_shape(body.skeleton)).palms + BALL_RADIUS * np.array(PALM_NORMAL)
     left, right = (spec.body(h.ROLES[hand]) for hand in h.HAND)
     ball = left.add_body(name="ball", pos=pockets[0])
     skin = ball.add_geom(name="ball", size=(BALL_RADIUS, 0.0, 0.0), mass=NO_MASS, priority=1, conaffinity=0)
@@ -69,9 +73,24 @@ def _add_ball(spec: Any, body: Body) -> None:
         name1="left_pocket",
         name2="right_pocket",
         active=False,
-        solref=(_GRIP_SOFTNESS, 1.0),
+        solref=(_HARD, 1.0),
         solimp=(0.98, 0.995, 0.005, 0.5, 2.0),
     )
+
+
+def _firm_up(spec: Any) -> None:
+    """A baked save is searched clear of these contacts. A live one can meet them, with its weight behind."""
+    for pair in spec.pairs:
+        if pair.geomname2.endswith("foot"):
+            pair.solref[0] = _HARD
+    for side, other in (SIDES, SIDES[::-1]):
+        spec.geom(f"{side}_palm").solref[0] = spec.geom(f"{side}_fingers").solref[0] = _BALL_SOFTNESS
+        for limb, parts in (
+            ("forearm", ("belly", "pelvis", f"{other}_thigh")),
+            ("palm", ("head", "chest", "belly", f"{other}_thigh")),
+        ):
+            for part in parts:
+                spec.add_pair(geomname1=f"{side}_{limb}", geomname2=part, condim=1)
 
 
 def _spec(body: Body) -> Any:
@@ -84,6 +103,6 @@ def _spec(body: Body) -> Any:
     )
     links = b._Links(spec, h.without_fingers(body.skeleton), body.size)
     b._add_servos(spec, links, body.mass / b.STANDARD_MASS)
-    b._add_flesh(spec, links, body.mass)
-    b._add_sensors(spec, links)
+    b._add_flesh(spec, links, body.mass, body.shape)
+    b._add_sensors(spec, links, body.shape)
     return spec

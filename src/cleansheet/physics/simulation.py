@@ -144,12 +144,12 @@ class Simulation:
         mujoco.mj_step1(self.model, self.data)
 
     def rehearsal(self) -> "Simulation":
-        """A copy to step ahead, which knows of no blow to come. The next call takes the same copy back."""
+        """A copy to step ahead, with any blow that is under way. The next call takes the same copy back."""
         if self._spare is None:
             self._spare = copy.copy(self)
             self._spare._attach(mujoco.MjData(self.model))
         mujoco.mj_copyState(self.model, self.data, self._spare.data, _STATE)
-        self._spare._warnings[:] = 0
+        self._spare._warnings[:], self._spare._blows = 0, list(self._blows)
         mujoco.mj_step1(self.model, self._spare.data)
         return self._spare
 

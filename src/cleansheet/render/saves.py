@@ -12,10 +12,14 @@ from cleansheet.keeper.replay import Replay
 _PICTURES = (".png", ".gif", ".mp4", ".html")
 
 
-def check_replay_path(path: files.PathLike) -> None:
-    """Refuse now a path that `write_replay` could not write."""
+def check_replay_path(path: files.PathLike, *, simulated: bool = False) -> None:
+    """Refuse now a path that `write_replay` could not write, for a save that is `simulated` or not."""
     suffix = Path(path).suffix.lower()
-    if suffix in _PICTURES:
+    if suffix == ".csv":
+        if not simulated:
+            raise InputError(f"Cannot write {path}: only a simulated save has forces. Add --engine physics.")
+        files.check_writable(path)
+    elif suffix in _PICTURES:
         from cleansheet.render.output import check_picture
 
         check_picture(path)
@@ -30,11 +34,14 @@ def check_replay_path(path: files.PathLike) -> None:
 def write_replay(replay: Replay, path: files.PathLike, *, title: str = "") -> None:
     """Write the keeper and the ball as `.glb` or `.gltf`, his joints alone as `.bvh`, or a picture.
 
-    The pictures are a `.png` contact sheet, a `.gif`, an `.mp4` and an `.html` replay.
+    The pictures are a `.png` contact sheet, a `.gif`, an `.mp4` and an `.html` replay. A `.csv` has the
+    `dynamics` of a simulated save.
     """
-    check_replay_path(path)
+    check_replay_path(path, simulated=replay.dynamics is not None)
     suffix = Path(path).suffix.lower()
-    if suffix == ".bvh":
+    if suffix == ".csv" and replay.dynamics:
+        files.write_bytes(path, replay.dynamics.csv().encode())
+    elif suffix == ".bvh":
         formats.write(replay.clip, path)
     elif suffix in formats.WRITABLE:
         formats.write(replay.clip, path, character=replay.character, props=[replay.ball_prop()])

@@ -58,7 +58,9 @@ def choose(
     rehearsal of it missed its own tracks, in the frame of `place`.
     """
     local = seen_from(place, path)
-    found = [crossing(local, PATH_STEP, depth * size + stray[2]) for depth in _DEPTHS]
+    found = [
+        crossing(local, PATH_STEP, max(depth * size + stray[2], _DEPTHS[-1] * size)) for depth in _DEPTHS
+    ]
     meetings = [
         (path_start + t, *vec.sub(ball, stray))
         for t, ball, _ in found

@@ -16,11 +16,13 @@ from cleansheet.keeper import positioning
 from cleansheet.keeper.engine import Decision, Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated.athlete import Athlete
-from cleansheet.keeper.simulated.saves import Save
+from cleansheet.keeper.simulated.bearing import Bearing
+from cleansheet.keeper.simulated.saves import CONFIDENCE, Save
 from cleansheet.keeper.simulated.tactics import Tactics
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
+from cleansheet.physics import joints
 from cleansheet.physics.simulation import Simulation
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
@@ -28,13 +30,20 @@ from cleansheet.synthesis.facing import Place
 _SNUG = 0.009  # m of gap or overlap between each palm and a ball that he can hold
 _RESTLESS = 0.12  # m by which his spot must move before he does
 _UPRIGHT = 0.7  # m, the least height of a standing keeper's centre of mass
-_GIVEN_UP = 12.0  # s off his feet after which a match no longer waits for him
+_STILL = 0.08  # m/s
 
 
 class PhysicsEngine:
     """An `Engine`. To teach him something, append a `Controller` to `supervisor.controllers`."""
 
     tick = TICK
+    columns = (
+        "time_s",
+        *(f"centre_of_mass_{axis}_m" for axis in "xyz"),
+        *(f"{side}_foot_force_{axis}_N" for side in joints.SIDES for axis in "xyz"),
+        *(f"{name}_deg" for name in joints.NAMES),
+        *(f"{name}_torque_Nm" for name in joints.NAMES),
+    )
 
     def __init__(self, athlete: Athlete, skill: Skill, goal: Goal, ball: Vec) -> None:
         place = positioning.set_position(ball, goal)
@@ -49,6 +58,7 @@ class PhysicsEngine:
             [*saves, *footing_controllers(athlete.body, athlete.set_qpos, athlete.set_targets)]
         )
         self.pose = athlete.pose(self.sim.qpos)
+        self._bearing = Bearing()
         self._blows: list[tuple[int, Vec, Vec]] = []
 
     @property
@@ -65,11 +75,11 @@ class PhysicsEngine:
 
     @property
     def standing(self) -> bool:
-        return self._tactics.plan is None
+        return self._tactics.plan is None and self._free()
 
     @property
     def ready(self) -> bool:
-        return self.standing
+        return self.standing and self.activity == "balance" and math.hypot(*self.sim.velocity) < _STILL
 
     @property
     def ground_forces(self) -> Floats:
@@ -87,7 +97,17 @@ class PhysicsEngine:
             sim.strike(*self._blows.pop())
         if reading is not tactics.reading:
             tactics.read(sim, reading)
-        sim.step(self.supervisor.decide(self._now), steps=STEPS)
+        now = self._now
+        if tactics.path is None:
+            spot = positioning.set_position(ball, self._goal)
+            if not (reading and reading.loose) and (
+                spot == vec.ZERO or math.dist(spot, now.goal) > _RESTLESS
+            ):
+                now.goal = spot
+        elif not tactics.begun:
+            now.goal = tactics.wait(sim)
+        targets = self.supervisor.decide(now)
+        sim.step(self._bearing.lay_over(targets, sim, self.pose, ball, free=self._free()), steps=STEPS)
         self.pose = self._athlete.pose(sim.qpos)
 
     def struck(self, part: int, point: Vec, impulse: Vec) -> None:
@@ -110,6 +130,18 @@ class PhysicsEngine:
 
     def let_go(self) -> None:
         self.sim.let_go()
+
+    def measure(self) -> Floats:
+        sim = self.sim
+        return np.concatenate(
+            [[sim.time], sim.centre, sim.foot_forces.ravel(), np.degrees(sim.angles), sim.torques]
+        )
+
+    def _free(self) -> bool:
+        """Whether he is upright, under a controller that would give way to a save."""
+        active = self.supervisor.active
+        upright = bool(self.sim.centre[1] > _UPRIGHT * self._athlete.body.size)
+        return upright and (active is None or active.commitment(self._now) < CONFIDENCE)
 
 
 def footing_controllers(*_):

@@ -51,9 +51,11 @@ class Move:
             (1.0 - self.share) * self.first.controls[name] + self.share * self.second.controls[name]
             for name in ("times", "targets")
         )
-        if self.side < 0:
-            keys = keys[:, _TWINS] * _TWIN_SIGNS
-        return servo_targets(times, keys, round(times[-1] / STEP))
+        return servo_targets(times, self.sided(keys), round(times[-1] / STEP))
+
+    def sided(self, angles: Floats) -> Floats:
+        """Angles (..., hinges) that were written for a save to his left, on this move's side."""
+        return angles if self.side > 0 else angles[..., _TWINS] * _TWIN_SIGNS
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,6 +41,8 @@ _POSTURE = frozen(
     )[:UPPER_BODY]
 )
 _FACING, _GAZE, _CLEARANCE, _TRAILING = 0.05, 0.016, 0.7, 0.1
+_PARRY_FACING, _SLACK = 0.14, 0.65  # the second is the share of a miss along the ball's line that is forgiven
+_FINGERS = 0.07  # m from the middle of the palm
 _MARGIN = math.radians(2.0)  # inside each hinge's range
 _GAP = 0.012  # m that a hand or a forearm keeps from the turf and the body
 _LOWEST_PALM = 0.075  # m
@@ -63,6 +65,10 @@ class Grip:
     weights: Floats
     watch: Vec
     """Where he looks."""
+    stretch: float = 0.0
+    """Metres from the middle of the palm toward the fingertips, where the ball is to be met."""
+    slack: Vec = vec.ZERO
+    """For a parry, the ball's direction: a hand that is anywhere on its line will do."""
 
 
 def catching(pose: Floats, centre: Vec, incoming: Vec, errors: Floats) -> Grip:
@@ -76,12 +82,13 @@ def catching(pose: Floats, centre: Vec, incoming: Vec, errors: Floats) -> Grip:
     return Grip(centre + errors, np.array(facings), np.ones(2), vec.step(centre, behind, -0.6))
 
 
-def parrying(cup: Grip, side: int, facing: Vec) -> Grip:
-    """One hand of a `cup` turned to `facing`. The other follows, out of the way."""
+def parrying(cup: Grip, side: int, facing: Vec, short: float) -> Grip:
+    """One hand of a `cup`, which fell `short`, turned to `facing`. The other follows, out of the way."""
     centres, facings, weights = cup.centres - 0.1 * cup.facings, cup.facings.copy(), np.full(2, _TRAILING)
     centres[side], weights[side] = cup.centres[side], 1.0
     facings[side] = _off_the_turf(facing, vec.at(centres, side))
-    return Grip(centres, facings, weights, cup.watch)
+    line = vec.unit(vec.sub(vec.at(cup.centres, side), cup.watch))
+    return Grip(centres, facings, weights, cup.watch, min(short, _FINGERS), line)
 
 
 def reach(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip) -> tuple[Floats, Floats]:
@@ -92,9 +99,10 @@ def reach(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip)
     pose, qpos, natural = pose.copy(), qpos.copy(), natural[:UPPER_BODY]
     angles, rows = qpos[ROOT : ROOT + UPPER_BODY], np.empty((UPPER_BODY + 1, _RESIDUALS))
     low, high = joints.LOWER[:UPPER_BODY] + _MARGIN, joints.UPPER[:UPPER_BODY] - _MARGIN
-    wanted = grip.centres, grip.facings, grip.weights, grip.watch
+    wanted = grip.centres, grip.facings, grip.weights, grip.watch, grip.slack
+    pockets = build.pockets + grip.stretch * np.outer(h.OUTWARD, vec.X)
     for _ in range(_ROUNDS):
-        _linearise(rows, pose, qpos, build.skeleton.offsets, build.pockets, build.capsules, wanted)
+        _linearise(rows, pose, qpos, build.skeleton.offsets, pockets, build.capsules, wanted)
         slopes, error = rows[1:], rows[0]
         gradient = slopes @ error + _POSTURE**2 * (angles - natural)
         stopped = ((angles <= low) & (gradient > 0.0)) | ((angles >= high) & (gradient < 0.0))
@@ -105,7 +113,7 @@ def reach(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip)
         angles[:] = np.clip(angles - step / max(longest / _LONGEST_STEP, 1.0), low, high)
         if longest < _SETTLED:
             break
-    _linearise(rows[:1], pose, qpos, build.skeleton.offsets, build.pockets, build.capsules, wanted)
+    _linearise(rows[:1], pose, qpos, build.skeleton.offsets, pockets, build.capsules, wanted)
     return angles, np.linalg.norm(rows[0, :6].reshape(2, 3), axis=1) / grip.weights
 
 
@@ -125,11 +133,12 @@ def _linearise(
     offsets: Floats,
     pockets: Floats,
     shape: Capsules,
-    grip: tuple[Floats, Floats, Floats, Vec],
+    grip: tuple[Floats, Floats, Floats, Vec, Vec],
 ) -> None:
     """Write the residuals in the first of `rows`, and their slope along each hinge in the rest."""
-    (parts, ends, radii), (centres, facings, weights, watch) = shape, grip
+    (parts, ends, radii), (centres, facings, weights, watch, slack) = shape, grip
     capsules = np.empty((len(parts), 2, 3))
+    firmness = _FACING + (_PARRY_FACING - _FACING) * vec.length(slack)
     near = np.ones((len(_LIMBS), len(_TRUNK)), np.bool_)
     for row in range(len(rows)):
         out, at = rows[row], 15
@@ -142,11 +151,12 @@ def _linearise(
             vec.unit(vec.sub(watch, body.position(pose, h.HEAD))),
         )
         for side in range(2):
-            pocket = body.point(pose, h.HAND[side], vec.at(pockets, side))
+            miss = vec.sub(body.point(pose, h.HAND[side], vec.at(pockets, side)), vec.at(centres, side))
+            miss = vec.step(miss, slack, -_SLACK * vec.dot(miss, slack))
             normal = quat.rotate(body.rotation(pose, h.HAND[side]), PALM_NORMAL)
             for axis in range(3):
-                out[3 * side + axis] = weights[side] * (pocket[axis] - centres[side, axis])
-                out[6 + 3 * side + axis] = weights[side] * _FACING * (normal[axis] - facings[side, axis])
+                out[3 * side + axis] = weights[side] * miss[axis]
+                out[6 + 3 * side + axis] = weights[side] * firmness * (normal[axis] - facings[side, axis])
                 out[12 + axis] = _GAZE * gaze[axis]
         for index, limb in enumerate(_LIMBS):
             start, end = vec.at(capsules[limb], 0), vec.at(capsules[limb], 1)

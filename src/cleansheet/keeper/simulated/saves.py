@@ -8,10 +8,11 @@ from cleansheet.control.controller import STEPS, TICK, Controller, Situation
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.bake import poses
 from cleansheet.keeper.engine import Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated import reaching
-from cleansheet.keeper.simulated.choosing import Plan
+from cleansheet.keeper.simulated.landing import Landing, ease
 from cleansheet.keeper.simulated.moves import CENTRE, LEFT_SHOULDER, RIGHT_SHOULDER
 from cleansheet.keeper.simulated.reaching import UPPER_BODY
 from cleansheet.keeper.simulated.tactics import Tactics
@@ -26,18 +27,22 @@ from cleansheet.synthesis import facing
 CONFIDENCE = 0.9
 
 _ON_HIS_FEET = 0.62  # m, the least height of the centre of mass that he can start from
+_SHIFTED = 0.005  # m that his feet may have moved since the plan was made
 _OFF_COURSE = 0.45  # m by which the centre of mass may leave its track
 _TOPPLING = 0.14  # m, the same after a save that he is to stay on his feet for
 _LOOKS = (0.5, 0.39, 0.3, 0.21, 0.15, 0.09, 0.045)  # s before the ball at which he rehearses, for the arms
 _FIRST_LOOKS = (0.03, 0.18)  # s into the move at which he does, for the legs
 _LONGEST_LOOK = 1.3  # s
-_REACH_OUT, _SETTLE, _STAY, _LET_BE = 0.4, 0.05, 0.02, 0.25  # s: the arms' correction around the meeting
+_REACH_OUT, _SETTLE, _STAY, _LET_BE = 0.4, 0.07, 0.02, 0.25  # s: the arms' correction around the meeting
+_STEADYING = 0.15  # s over which the arms stop swinging, so that the cup keeps its shape as the ball arrives
+_ARMS = joints.select(poses.HOLDING_ARMS)
 _SWITCH = 0.1  # s over which one move turns into another
 _LAG = 0.03  # s by which an arm follows its servo
 _OVERDRIVE = 0.12  # rad by which a corrected target may pass its hinge's range
 _MOST_CORRECTION = np.where(joints.select(["spine_flexion", "spine_lean", "spine_twist"]), 0.3, 1.6)[
     :UPPER_BODY
 ]
+_DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.02, 0.4  # m of miss
 _RESTING = {True: 0.3, False: 0.4}  # s at the end of a move that are not waited for, by whether he is down
 
@@ -67,7 +72,7 @@ class Save(Controller):
         tactics = self._tactics
         assert tactics.plan
         waited_for = tactics.plan
-        if tactics.place(now.sim) != waited_for.place:
+        if math.dist(tactics.place(now.sim), waited_for.place) > _SHIFTED:
             tactics.think(now.sim)
         self._plan = tactics.plan = tactics.plan or waited_for
         tactics.begun = True
@@ -75,11 +80,13 @@ class Save(Controller):
         self._correction = np.zeros(UPPER_BODY)
         self._reading: Reading | None = tactics.reading
         self._stray, self._looked = vec.ZERO, now.sim.time
-        self._caught = False
+        self._landing: Landing | None = None
 
     def act(self, now: Situation) -> Floats:
         sim, tactics = now.sim, self._tactics
-        if tactics.path is not None:
+        if sim.time > self._plan.meeting + TICK:
+            self._come_down(sim)
+        elif tactics.path is not None:
             if tactics.reading is not self._reading:
                 self._reading = tactics.reading
                 self._steer(sim)
@@ -117,6 +124,12 @@ class Save(Controller):
         first = round((time - self._plan.start) / STEP)
         return self._targets.take(range(first, first + count), axis=0, mode="clip")
 
+    def _come_down(self, sim: Simulation) -> None:
+        move, self._tactics.hand_targets = self._moves.moves[self._plan.move], None
+        if move.ends_down:
+            self._landing = self._landing or Landing(self._athlete, self._tactics.goal, move, sim)
+            self._landing.improve(sim, self._targets[round((sim.time - self._plan.start) / STEP) :])
+
     def _due(self, time: float) -> bool:
         plan = self._plan
         moments = (*(plan.start + look for look in _FIRST_LOOKS), *(plan.meeting - look for look in _LOOKS))
@@ -131,7 +144,7 @@ class Save(Controller):
         if plan.move != before.move:
             script = self._moves.moves[plan.move].targets()
             old = self._script.take(range(len(script)), axis=0, mode="clip")
-            share = _ease((np.arange(len(script)) * STEP - (sim.time - plan.start)) / _SWITCH)
+            share = ease((np.arange(len(script)) * STEP - (sim.time - plan.start)) / _SWITCH)
             self._script = old + share[:, None] * (script - old)
         self._lay_on()
 
@@ -160,15 +173,18 @@ class Save(Controller):
 
     def _reach(self, pose: Floats, qpos: Floats, centre: Vec, velocity: Vec, incoming: Vec) -> None:
         """Correct the arms' targets by the difference between the angles needed and those rehearsed."""
-        tactics, build, plan = self._tactics, self._athlete.build, self._plan
+        tactics, build = self._tactics, self._athlete.build
         assert tactics.reading
-        natural = self._script.take(round((plan.meeting - _LAG - plan.start) / STEP), axis=0, mode="clip")
+        natural = self._natural()
         grip = reaching.catching(pose, centre, incoming, tactics.reading.hand_errors)
         angles, misses = reaching.reach(build, pose, qpos, natural, grip)
         speed = vec.length(velocity)
         if misses.max() > _CATCHABLE or speed > tactics.skill.handling:
             meeting = Meeting(0.0, pose, centre, incoming, speed, (misses[0], misses[1]))
-            grip = reaching.parrying(grip, *meeting.parry(tactics.goal))
+            side, turned = meeting.parry(tactics.goal)
+            if velocity[1] < -_DROPPING * speed:  # Tipped, it would come down again under the bar.
+                turned = vec.unit(vec.step(vec.Z, vec.unit(incoming), -1.0))
+            grip = reaching.parrying(grip, side, turned, misses[side])
             angles, misses = reaching.reach(build, pose, qpos, natural, grip)
         if misses.min() > _BEYOND_HIM:  # The move's own arms are as good an attempt as any.
             self._correction, tactics.hand_targets = 0.5 * self._correction, None
@@ -178,19 +194,21 @@ class Save(Controller):
             tactics.hand_targets = grip.centres
         self._lay_on()
 
+    def _natural(self) -> Floats:
+        """The script's own pose for meeting the ball."""
+        step = round((self._plan.meeting - _LAG - self._plan.start) / STEP)
+        return np.asarray(self._script.take(step, axis=0, mode="clip"))
+
     def _lay_on(self) -> None:
         """Fade the correction into the script before the ball, and out of it afterwards."""
         since = np.arange(len(self._script)) * STEP - (self._plan.meeting - self._plan.start)
         reach_out = min(_REACH_OUT, max(self._plan.meeting - self._plan.start - _SETTLE, STEP))
-        weight = _ease((since + _SETTLE) / reach_out + 1.0) * _ease(1.0 - (since - _STAY) / _LET_BE)
+        weight = ease((since + _SETTLE) / reach_out + 1.0) * ease(1.0 - (since - _STAY) / _LET_BE)
+        steady = ease((since + _SETTLE) / _STEADYING + 1.0) * ease(1.0 - (since - _STAY) / _STEADYING)
         self._targets = self._script.copy()
+        self._targets[:, _ARMS] += steady[:, None] * (self._natural() - self._script)[:, _ARMS]
         self._targets[:, :UPPER_BODY] = np.clip(
-            self._script[:, :UPPER_BODY] + weight[:, None] * self._correction,
+            self._targets[:, :UPPER_BODY] + weight[:, None] * self._correction,
             joints.LOWER[:UPPER_BODY] - _OVERDRIVE,
             joints.UPPER[:UPPER_BODY] + _OVERDRIVE,
         )
-
-
-def _ease(share: Floats) -> Floats:
-    share = np.clip(share, 0.0, 1.0)
-    return np.asarray(share * share * (3.0 - 2.0 * share))

@@ -22,6 +22,7 @@ from cleansheet.synthesis.facing import Place
 
 _TOES = [READINGS.index("left_toe"), READINGS.index("right_toe")]
 _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism that he lacks
+_RECONSIDER, _MOVED = 0.1, 0.01  # s and m after which a keeper who is still moving plans again
 _CENTRAL = 0.2  # m
 
 
@@ -39,7 +40,8 @@ class Tactics:
         """What he goes for, if the reading is worth trying for."""
         self.hand_targets: Floats | None = None
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
-        self._noticed = 0.0
+        self._noticed = self._thought = 0.0
+        self._stood = self._spot = vec.ZERO
 
     def read(self, sim: Simulation, reading: Reading | None) -> None:
         """Take in a new reading. A ball that he holds, or a loose one, is no threat."""
@@ -49,21 +51,30 @@ class Tactics:
         if reading and threat:
             self.path = positioning.worth_trying(reading.path, self.goal, certain=self.skill.knows_the_shot)
         if not known:
-            self._noticed = sim.time
+            self._noticed, self._spot = sim.time, self.place(sim)
         if not self.begun:
             self.think(sim)
+
+    def wait(self, sim: Simulation) -> Place:
+        """A tick before the save. Returns where he should stand."""
+        if self.plan and sim.time > self.plan.meeting:
+            self.plan = self.path = None
+        elif sim.time > self._thought + _RECONSIDER and math.dist(self.place(sim), self._stood) > _MOVED:
+            self.think(sim)
+        return self._spot
 
     def think(self, sim: Simulation, *, stray: Vec = vec.ZERO) -> None:
         """Plan afresh from where he stands, or steer the save that has begun."""
         began, begun = clock.perf_counter(), self.plan if self.begun else None
         plan, build = None, self.athlete.build
+        self._thought, self._stood = sim.time, begun.place if begun else self.place(sim)
         if self.reading and self.path is not None:
             delay = _SLUGGISH * max(1.0 - self.skill.athleticism, 0.0)
             plan = choose(
                 self.athlete.moves,
                 self.path,
                 self.reading.start,
-                begun.place if begun else self.place(sim),
+                self._stood,
                 earliest=sim.time if begun else max(sim.time, self._noticed + delay),
                 arm=build.arm,
                 size=build.size,

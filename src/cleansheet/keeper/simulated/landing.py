@@ -1,0 +1,103 @@
+"""Coming down well. In the air he rehearses his landing, and tries one change to it after another."""
+
+import math
+
+import numpy as np
+
+from cleansheet.football.goal import Goal
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.bake.costs import ground_force
+from cleansheet.keeper.posts import frame_overlaps
+from cleansheet.keeper.simulated.athlete import Athlete
+from cleansheet.keeper.simulated.moves import Move
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.mass import GRAVITY
+from cleansheet.physics import joints
+from cleansheet.physics.body import STEP
+from cleansheet.physics.simulation import Simulation
+
+# For a dive to his left, in degrees. Most of them part the moments at which hip and shoulder come down.
+_CHANGES = np.array(
+    [
+        joints.angles(change)
+        for change in (
+            {"spine_lean": 11},
+            {"left_hip_abduction": 14, "right_hip_abduction": -10},
+            {"spine_flexion": 12, "hip_flexion": 12},
+            {"shoulder_flexion": 16},
+            {"spine_twist": 14},
+            {"knee": 22, "hip_flexion": 10},
+            {"left_shoulder_abduction": 14, "right_shoulder_abduction": -10},
+        )
+    ]
+)
+_LYING = 0.2  # m, the height of the centre of mass as he meets the ground
+_AFTER_IMPACT = 0.2  # s that are rehearsed
+_EFFORT = 110  # steps of rehearsal in a tick, after which no other is begun
+_ONSET, _HELD, _FADE = 0.06, 0.1, 0.25  # s: a change comes in, stays after the impact, and goes
+_FRAME = 3  # steps between poses that are judged
+# A landing that keeps within these is good enough. Each is a little inside its quality bound.
+_MOST_LOAD = 8.6  # body weights
+_MOST_JOLT = 0.07  # m, as a second difference between those poses
+_LOWEST_JOINT, _LOWEST_HEAD, _POST_GAP = -0.004, 0.1, 0.02  # m
+_IN_FRONT = 0.08  # m from the line that he keeps his hands, with the ball in them
+_MOST_ROLL = 0.65  # the upward part of his chest's facing
+
+
+def ease(share: Floats) -> Floats:
+    """`vec.smoothstep` for arrays."""
+    share = np.clip(share, 0.0, 1.0)
+    return np.asarray(share * share * (3.0 - 2.0 * share))
+
+
+class Landing:
+    """A search along `_CHANGES` that keeps to any that helps, and stops at a landing that is good enough."""
+
+    def __init__(self, athlete: Athlete, goal: Goal, move: Move, sim: Simulation) -> None:
+        self._athlete, self._goal = athlete, goal
+        self._changes = [sign * change for change in move.sided(_CHANGES) for sign in (1.0, -1.0)]
+        rise, drop = float(sim.velocity[1]), max(sim.centre[1] - _LYING * athlete.body.size, 0.0)
+        self._impact = sim.time + (rise + math.sqrt(rise * rise + 2.0 * GRAVITY * drop)) / GRAVITY
+        self._fault, self._turn, self._holding = math.inf, 0, sim.holding
+
+    def improve(self, sim: Simulation, targets: Floats) -> None:
+        """One tick's search. `targets` are those still to come, and are changed in place."""
+        left = self._impact - sim.time
+        steps = min(round((left + _AFTER_IMPACT) / STEP), len(targets))
+        if left < 0.0 or steps < 4 * _FRAME:
+            return
+        spent = 0
+        if math.isinf(self._fault) or sim.holding != self._holding:
+            self._fault, self._holding, spent = self._rehearse(sim, targets[:steps]), sim.holding, steps
+        while self._fault > 0.0 and (not spent or spent + steps <= _EFFORT):
+            clock = (np.arange(len(targets)) + 1.0) * STEP
+            weight = ease(clock / _ONSET) * ease(1.0 - (clock - left - _HELD) / _FADE)
+            tried = targets + weight[:, None] * self._changes[self._turn % len(self._changes)]
+            tried = np.clip(tried, np.minimum(joints.LOWER, targets), np.maximum(joints.UPPER, targets))
+            fault, spent = self._rehearse(sim, tried[:steps]), spent + steps
+            if fault > 0.9 * self._fault:
+                self._turn += 1
+            if fault < self._fault:
+                self._fault, targets[:] = fault, tried
+
+    def _rehearse(self, sim: Simulation, targets: Floats) -> float:
+        """By how much the landing that `targets` give is not good enough."""
+        copy, size = sim.rehearsal(), self._athlete.body.size
+        centres, bodies = np.empty((len(targets), 3)), []
+        for step, row in enumerate(targets):
+            copy.step(row)
+            centres[step] = copy.centre
+            if step % _FRAME == 0:
+                bodies.append(self._athlete.pose(copy.qpos))
+        poses = np.array(bodies)
+        places = poses[..., 4:]
+        faults = (
+            ground_force(centres, STEP).max() - _MOST_LOAD,
+            100.0 * (np.linalg.norm(np.diff(places, 2, axis=0), axis=-1).max() - _MOST_JOLT),
+            200.0 * (_LOWEST_JOINT - places[..., 1].min()),
+            50.0 * (_LOWEST_HEAD * size - places[:, h.HEAD, 1].min()),
+            30.0 * (frame_overlaps(poses, self._athlete.build.shape, self._goal).max() + _POST_GAP),
+            20.0 * (_IN_FRONT - places[:, h.HAND, 2].min()) * copy.holding,
+            5.0 * (abs(copy.reading("chest_forward")[1]) - _MOST_ROLL),
+        )
+        return float(np.maximum(faults, 0.0).sum())
