@@ -1,0 +1,198 @@
+"""The controllers of a body on its feet: balance, a protective step, a shuffle and a turn."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from cleansheet.control import footprints as f
+from cleansheet.control.controller import Controller, Situation
+from cleansheet.control.footprints import Pair
+from cleansheet.control.gait import MARGIN, Gait, Posture
+from cleansheet.control.preconditions import Precondition
+from cleansheet.geometry.arrays import Floats
+from cleansheet.physics import joints
+from cleansheet.physics.body import READINGS
+from cleansheet.physics.simulation import Simulation
+
+DIRECTIONS = slice(READINGS.index("chest_left"), None)
+
+_OFF_MARK = 0.035  # m for a foot, at which he sets about going back
+_OFF_HEADING = 0.35  # rad, at which that counts as a turn
+_HOPELESS = 0.45  # m of overbalance
+_STEADY = 0.3  # m/s
+_SETTLING = 0.3  # s for which balance keeps him from a walk that is likely to fail
+_PATIENCE = 12.0  # s
+_BREATH = 3.2  # s: one breath, one sway from foot to foot, and four bounces on the knees
+_SWAY, _BOUNCE = 0.008, 0.008  # m
+_BREATHING = joints.angles(dict(shoulder_abduction=1.5, spine_flexion=-0.8))
+_BOUNCING = joints.angles(dict(elbow=2.5))
+_ARMS_EASED = joints.angles(dict(shoulder_flexion=-16, shoulder_abduction=-4, elbow=-6, neck_flexion=4))
+_ARMS_SWUNG = joints.angles(dict(left_shoulder_flexion=-45, right_shoulder_flexion=45))  # per metre of stride
+_ARMS_OUT = joints.angles(dict(shoulder_abduction=35, elbow=-30))
+
+
+@dataclass(eq=False)
+class Legs:
+    """What the controllers of one body share, so that a step outlives a change of controller."""
+
+    stance: Simulation
+    """The body at rest in its usual stance, at the origin and facing +Z."""
+    carrying: Floats
+    """The angles of that stance when the hands hold a ball."""
+    learned: Mapping[str, Precondition] = field(default_factory=dict)
+    """By controller. One that has none is always confident."""
+    _gait: Gait | None = None
+
+    def gait(self, now: Situation) -> Gait:
+        if self._gait is None or self._gait.sim is not now.sim:
+            self._gait = Gait(now.sim, self.stance)
+        return self._gait.sense()
+
+    def marks(self, now: Situation) -> Pair:
+        x, heading, z = now.goal
+        return self.gait(now).stride.marks(complex(z, x), heading)
+
+    def moving(self, now: Situation) -> Posture:
+        """The posture for stepping: the arms swing against the legs, and go out when he is off balance."""
+        gait = self.gait(now)
+        angles = self.carrying
+        if not now.sim.holding:
+            stride = ((gait.feet[0].middle - gait.feet[1].middle) / f.direction(gait.heading)).real
+            alarm = min(6.0 * gait.overbalance, 1.0)
+            angles = gait.stance.angles + _ARMS_EASED + stride * _ARMS_SWUNG + alarm * _ARMS_OUT
+        return Posture(angles=angles, height=gait.stance.height, pitch=0.92 * gait.stance.pitch)
+
+
+class Skill(Controller):
+    """A controller whose bid rests on a learned precondition."""
+
+    def __init__(self, legs: Legs) -> None:
+        self.legs = legs
+
+    def features(self, now: Situation) -> Floats:
+        """The state as its precondition sees it, whatever his size, place and heading."""
+        gait, sim = self.legs.gait(now), now.sim
+        left, right = (foot.middle for foot in gait.feet)
+        frame = f.direction(f.mean_heading(*gait.feet)) * sim.body.size
+        capture, spread = (gait.capture - 0.5 * (left + right)) / frame, (left - right) / frame
+        velocity, side = gait.velocity / frame, math.copysign(1.0, capture.imag)
+        return np.array(
+            [
+                *(capture.real, side * capture.imag, velocity.real, side * velocity.imag),
+                *(side * spread.real, spread.imag, gait.overbalance, gait.height / sim.body.size),
+                *(sim.readings[DIRECTIONS, 1] * (side, 1.0, side, 1.0))[:2],
+                sim.qvel[3],
+            ]
+        )
+
+    def confidence(self, now: Situation) -> float:
+        learned = self.legs.learned.get(self.name)
+        return 1.0 if learned is None else learned.confidence(self.features(now))
+
+
+class Balance(Skill):
+    """Stands in the usual stance without moving a foot. He breathes, sways, and keeps his knees working."""
+
+    name = "balance"
+
+    def preconditions(self, now: Situation) -> bool:
+        gait = self.legs.gait(now)
+        return gait.upright and gait.swing is None and gait.overbalance <= MARGIN
+
+    def bid(self, now: Situation) -> float:
+        return 0.2 + 0.1 * self.confidence(now)
+
+    def commitment(self, now: Situation) -> float:
+        return 0.3 if now.elapsed < _SETTLING else 0.01
+
+    def act(self, now: Situation) -> Floats:
+        gait, phase = self.legs.gait(now), math.tau * now.elapsed / _BREATH
+        breath, bounce = math.sin(phase), math.sin(4.0 * phase)
+        angles = gait.stance.angles + breath * _BREATHING + bounce * _BOUNCING
+        posture = replace(
+            gait.stance,
+            angles=self.legs.carrying if now.sim.holding else angles,
+            height=gait.stance.height - _BOUNCE * bounce,
+        )
+        return gait.act(posture, None, sway=_SWAY * breath)
+
+    def as_expected(self, now: Situation) -> bool:
+        return self.preconditions(now)
+
+
+class _Stepping(Skill):
+    def commitment(self, now: Situation) -> float:
+        return 0.85
+
+    def act(self, now: Situation) -> Floats:
+        return self.legs.gait(now).act(self.legs.moving(now), self.legs.marks(now))
+
+    def as_expected(self, now: Situation) -> bool:
+        return self._on_feet(now) and now.elapsed < _PATIENCE
+
+    def _on_feet(self, now: Situation) -> bool:
+        gait = self.legs.gait(now)
+        return gait.upright and gait.overbalance < _HOPELESS
+
+    def _planted(self, now: Situation) -> bool:
+        gait = self.legs.gait(now)
+        return gait.swing is None and all(gait.grounded) and gait.overbalance <= MARGIN
+
+    def _turning(self, now: Situation) -> float:
+        return abs(f.turn_between(f.mean_heading(*self.legs.gait(now).feet), now.goal[1]))
+
+
+class ProtectiveStep(_Stepping):
+    """Steps quickly to where his weight is going, as often as it takes."""
+
+    name = "step"
+
+    def preconditions(self, now: Situation) -> bool:
+        gait = self.legs.gait(now)
+        return (gait.overbalance > MARGIN or gait.swing is not None) and self._on_feet(now)
+
+    def bid(self, now: Situation) -> float:
+        return 0.8 * self.confidence(now)
+
+    def act(self, now: Situation) -> Floats:
+        return self.legs.gait(now).act(self.legs.moving(now), None)
+
+    def postconditions(self, now: Situation) -> bool:
+        return self._planted(now) and abs(self.legs.gait(now).velocity) < _STEADY
+
+
+class Shuffle(_Stepping):
+    """Steps sideways, forward or back into the usual stance at the goal, and never crosses his feet."""
+
+    name = "shuffle"
+
+    def preconditions(self, now: Situation) -> bool:
+        return self.legs.gait(now).off(self.legs.marks(now)) > _OFF_MARK and self._may_start(now)
+
+    def bid(self, now: Situation) -> float:
+        return 0.6 * self.confidence(now)
+
+    def postconditions(self, now: Situation) -> bool:
+        return self._planted(now) and self.legs.gait(now).off(self.legs.marks(now)) < 0.8 * _OFF_MARK
+
+    def _may_start(self, now: Situation) -> bool:
+        gait = self.legs.gait(now)
+        return gait.upright and gait.overbalance <= MARGIN and self._turning(now) <= _OFF_HEADING
+
+
+class Turn(_Stepping):
+    """Steps round to face as the goal does, and sets off toward it."""
+
+    name = "turn"
+
+    def preconditions(self, now: Situation) -> bool:
+        gait = self.legs.gait(now)
+        return self._turning(now) > _OFF_HEADING and gait.upright and gait.overbalance <= MARGIN
+
+    def bid(self, now: Situation) -> float:
+        return 0.7 * self.confidence(now)
+
+    def postconditions(self, now: Situation) -> bool:
+        return self._planted(now) and self._turning(now) < 0.5 * _OFF_HEADING

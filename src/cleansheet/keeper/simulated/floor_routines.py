@@ -1,0 +1,90 @@
+"""The stored routines that get him off the ground, and the search that makes them again."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from importlib import resources
+
+import numpy as np
+
+from cleansheet import files
+from cleansheet.control.routine import Routine
+from cleansheet.keeper.repertoire import Repertoire
+from cleansheet.keeper.simulated import floor_poses, trials
+from cleansheet.keeper.simulated.floor_search import FloorSearch
+from cleansheet.physics.body import Body
+from cleansheet.physics.optimiser import Search
+from cleansheet.physics.simulation import Simulation
+
+VERSION = 1
+FILE = "floor_routines.npz"
+
+# Each stage: its first and last key, its rounds, the first and last spread, and how many starts it tries.
+_Stage = tuple[int, int, int, float, float, int]
+_GET_UP: tuple[_Stage, ...] = (
+    (0, 3, 26, 0.16, 0.04, 1),
+    (0, 3, 8, 0.07, 0.04, 3),
+    (2, 4, 8, 0.08, 0.04, 3),
+    (4, 7, 16, 0.10, 0.04, 1),
+    (3, 7, 10, 0.05, 0.02, 4),
+)
+_ROLL: tuple[_Stage, ...] = ((0, 3, 12, 0.2, 0.08, 1), (0, 3, 8, 0.12, 0.05, 4))
+_LANDINGS = (("dive_mid", 0.0), ("dive_long_top", -0.12), ("collapse_near", 0.12), ("dive_far_low", 0.0))
+_ROLLS = {"roll_from_back": (180.0, 165.0, 195.0, 180.0), "roll_from_front": (0.0, 15.0, -15.0, 0.0)}
+
+
+def routine_name(script: str, *, holding: bool) -> str:
+    return f"{script}_holding" if holding else script
+
+
+@cache
+def built_in_routines() -> Mapping[str, Routine]:
+    """By `routine_name`."""
+    with (resources.files(__package__) / FILE).open("rb") as file, np.load(file) as arrays:
+        names = [key.removesuffix(".times") for key in arrays if key.endswith(".times")]
+        return {name: Routine(arrays[f"{name}.times"], arrays[f"{name}.keys"]) for name in names}
+
+
+def write_routines(routines: Mapping[str, Routine], path: files.PathLike) -> None:
+    buffer, arrays = io.BytesIO(), {"version": np.array(VERSION)}
+    for name, routine in routines.items():
+        arrays |= {f"{name}.times": routine.times, f"{name}.keys": routine.keys}
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    files.write_bytes(path, buffer.getvalue())
+
+
+def find_routine(
+    body: Body,
+    repertoire: Repertoire,
+    script: str,
+    *,
+    holding: bool,
+    like: Routine | None = None,
+    seed: int = 0,
+    report: Callable[[Mapping[str, float]], None] = lambda costs: None,
+) -> Routine:
+    """Optimise one of `floor_poses.SCRIPTS`. `report` is told the mean costs after each stage.
+
+    `like` is the same script's routine with the hands the other way, for the search to start from.
+    """
+    rng = np.random.default_rng(seed)
+    search = FloorSearch(body, floor_poses.SCRIPTS[script](holding=holding))
+    starts = list(_starts(body, repertoire, script, holding, rng))
+    changes = np.zeros_like(search.angles)
+    if like is not None:
+        changes = like.keys - FloorSearch(body, floor_poses.SCRIPTS[script](holding=not holding)).angles
+    for first, last, rounds, wide, narrow, count in _ROLL if script in _ROLLS else _GET_UP:
+        plan = Search(rounds=rounds, spread=(wide, narrow))
+        changes = search.improve(changes, starts[:count], (first, last), plan, rng)
+        terms = [search.terms(start, changes[None], last) for start in starts]
+        report({name: float(np.mean([np.square(t[name]).sum() for t in terms])) for name in terms[0]})
+    return search.routine(changes)
+
+
+def _starts(
+    body: Body, repertoire: Repertoire, script: str, holding: bool, rng: np.random.Generator
+) -> Iterator[Simulation]:
+    if script in _ROLLS:
+        return (trials.sprawled(body, rng, roll=roll, holding=holding) for roll in _ROLLS[script])
+    saves = {save.name: save for save in repertoire.saves}
+    return (trials.after_save(body, saves[name], holding=holding, grip=grip) for name, grip in _LANDINGS)
