@@ -17,6 +17,7 @@ from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid
 from cleansheet.motion.clip import Clip
+from cleansheet.motion.shape import Shape
 from cleansheet.motion.skeleton import Skeleton
 
 VERSION = 1
@@ -52,11 +53,16 @@ class Repertoire:
     """A standard skeleton, with fingers."""
     saves: tuple[Reference, ...]
     mass: float
+    strength: float = 1.0
+    shape: Shape | None = None
+    """The body's colliders, if they were fitted to a character."""
 
 
 def write_repertoire(repertoire: Repertoire, path: files.PathLike) -> None:
     """Store a repertoire as `.npz`: a JSON index and plain arrays."""
     arrays: dict[str, Any] = {"offsets": repertoire.skeleton.offsets, "tips": repertoire.skeleton.tips}
+    if repertoire.shape is not None:
+        arrays.update({f"shape.{key}": values for key, values in vars(repertoire.shape).items()})
     entries = []
     for number, save in enumerate(repertoire.saves):
         arrays[f"{number}.root"] = save.clip.translations[:, 0].astype(np.float32)
@@ -73,7 +79,7 @@ def write_repertoire(repertoire: Repertoire, path: files.PathLike) -> None:
                 "controls": list(save.controls),
             }
         )
-    index = json.dumps({"mass": repertoire.mass, "saves": entries})
+    index = json.dumps({"mass": repertoire.mass, "strength": repertoire.strength, "saves": entries})
     buffer = io.BytesIO()
     np.savez_compressed(buffer, version=VERSION, index=index, **arrays)
     files.write_bytes(path, buffer.getvalue())
@@ -121,4 +127,7 @@ def _unpack(arrays: Mapping[str, Any]) -> Repertoire:
                 controls={key: arrays[f"{number}.controls.{key}"] for key in entry["controls"]},
             )
         )
-    return Repertoire(skeleton=skeleton, saves=tuple(saves), mass=float(index["mass"]))
+    fitted = {key.removeprefix("shape."): arrays[key] for key in arrays if key.startswith("shape.")}
+    shape = Shape(**fitted) if fitted else None
+    mass, strength = float(index["mass"]), float(index.get("strength", 1.0))
+    return Repertoire(skeleton=skeleton, saves=tuple(saves), mass=mass, strength=strength, shape=shape)

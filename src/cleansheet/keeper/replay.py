@@ -34,7 +34,7 @@ _POST_GIVE = 0.01  # m
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Replay:
-    """One shot at 60 frames a second, from the set position until he stands again. Times are from its start."""
+    """One shot at 60 frames a second, from the set position until he stands. Times are from its start."""
 
     outcome: Outcome
     contact_time: float | None
@@ -52,7 +52,7 @@ class Replay:
     grips: Floats
     cast: Cast
     dynamics: Dynamics | None = None
-    """Centre of mass, joint angles, torques and ground forces, if `record` was given the physics engine."""
+    """Centre of mass, joint angles, torques and ground forces, from `record` on the physics engine."""
 
     @classmethod
     def of(cls, match: Match, frames: Sequence[Frame]) -> "Replay":
@@ -130,4 +130,5 @@ def record(match: Match, shot: Shot) -> Replay:
         if gauge:
             samples.append(gauge.measure())
     times = np.array([frame.time for frame in frames])
-    return replace(Replay.of(match, frames), dynamics=gauge and Dynamics.at(times, gauge.columns, samples))
+    dynamics = Dynamics.at(times, gauge.columns, samples) if gauge else None
+    return replace(Replay.of(match, frames), dynamics=dynamics)

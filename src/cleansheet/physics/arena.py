@@ -9,8 +9,7 @@ import numpy as np
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.shape import PALM_NORMAL, standard_shape
-from cleansheet.physics import body as b
-from cleansheet.physics.body import Body
+from cleansheet.physics.body import Body, describe
 from cleansheet.physics.joints import SIDES
 
 Post = tuple[Vec, Vec, float]
@@ -29,7 +28,7 @@ _NET_FORCE = 3  # MuJoCo's code for a contact sensor that sums its contacts
 @lru_cache(maxsize=8)
 def arena(body: Body, posts: tuple[Post, ...]) -> Any:
     """The body's model among `posts`. It has the same `qpos`, and its first sensors are `READINGS`."""
-    spec = _spec(body)
+    spec = describe(body)
     for number, (start, end, radius) in enumerate(posts):
         spec.worldbody.add_geom(
             name=f"post_{number}",
@@ -91,18 +90,3 @@ def _firm_up(spec: Any) -> None:
         ):
             for part in parts:
                 spec.add_pair(geomname1=f"{side}_{limb}", geomname2=part, condim=1)
-
-
-def _spec(body: Body) -> Any:
-    spec = mujoco.MjSpec()
-    spec.compiler.degree = False
-    for name in ("timestep", "gravity", "integrator", "tolerance", "disableflags"):
-        setattr(spec.option, name, getattr(body.model.opt, name))
-    spec.worldbody.add_geom(
-        name="ground", type=mujoco.mjtGeom.mjGEOM_PLANE, size=(20, 20, 1), quat=(1, -1, 0, 0), contype=0
-    )
-    links = b._Links(spec, h.without_fingers(body.skeleton), body.size)
-    b._add_servos(spec, links, body.mass / b.STANDARD_MASS)
-    b._add_flesh(spec, links, body.mass, body.shape)
-    b._add_sensors(spec, links, body.shape)
-    return spec

@@ -3,7 +3,7 @@
 The simulation is in pitch coordinates, Y up, and each link's frame is that of its skeleton joint.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import mujoco
@@ -12,11 +12,13 @@ import numpy as np
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
+from cleansheet.motion.body import with_bodies
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.mass import GRAVITY, segment_masses
-from cleansheet.motion.shape import PARTS, standard_shape
+from cleansheet.motion.shape import PARTS, Shape, standard_shape
 from cleansheet.motion.skeleton import Skeleton
-from cleansheet.physics.joints import HINGES, SIDES
+from cleansheet.physics.joints import HINGES, SIDES, hanging
+from cleansheet.physics.kinematics import place_body
 
 STEP = 0.005  # s
 STANDARD_MASS = 85.0  # kg, a professional keeper
@@ -70,12 +72,27 @@ class Body:
     size: float
     """Its height over the standard height."""
     model: Any
+    shape: Shape | None = None
+    """Its flesh, if that is not an athlete's."""
+    strength: float = 1.0
+    """Its peak torques, over those of a professional of its size."""
 
 
-def build_body(standard: Skeleton, *, mass: float = STANDARD_MASS) -> Body:
+def build_body(
+    standard: Skeleton, *, mass: float = STANDARD_MASS, shape: Shape | None = None, strength: float = 1.0
+) -> Body:
     """A body on a standard skeleton's proportions, standing on level ground."""
-    skeleton = h.without_fingers(standard)
-    size = float(skeleton.rest_transforms()[0][h.HEAD, 1] + skeleton.tips[h.HEAD, 1]) / h.STANDARD_HEIGHT
+    size = height_of(standard) / h.STANDARD_HEIGHT
+    body = Body(standard, mass, size, None, shape, strength)
+    return replace(body, model=describe(body).compile())
+
+
+def height_of(standard: Skeleton) -> float:
+    return float(standard.rest_transforms()[0][h.HEAD, 1] + standard.tips[h.HEAD, 1])
+
+
+def describe(body: Body) -> Any:
+    """The `MjSpec` that a body's model is compiled from, to which more can be added."""
     spec = mujoco.MjSpec()
     spec.compiler.degree = False
     spec.option.timestep = STEP
@@ -86,50 +103,21 @@ def build_body(standard: Skeleton, *, mass: float = STANDARD_MASS) -> Body:
     spec.worldbody.add_geom(
         name="ground", type=mujoco.mjtGeom.mjGEOM_PLANE, size=(20, 20, 1), quat=(1, -1, 0, 0), contype=0
     )
-    links = _Links(spec, skeleton, size)
-    _add_servos(spec, links, mass / STANDARD_MASS)
-    _add_flesh(spec, links, mass)
-    _add_sensors(spec, links)
-    return Body(standard, mass, size, spec.compile())
+    links = _Links(spec, h.without_fingers(body.skeleton), body.size)
+    _add_servos(spec, links, body.mass / STANDARD_MASS, body.strength)
+    _add_flesh(spec, links, body.mass, body.shape)
+    _add_sensors(spec, links, body.shape)
+    return spec
 
 
 def to_clip(body: Body, qpos: Floats, *, fps: float, name: str = "") -> Clip:
     """Simulated poses (frames, qpos) as a clip on the body's skeleton, without fingers."""
-    skeleton = h.without_fingers(body.skeleton)
-    rotations = quaternions.identity(len(qpos), h.BODY)
-    rotations[:, h.HIPS] = np.roll(qpos[:, 3:ROOT], -1, axis=1)
-    rotations[:, h.ARM] = [_hanging(arm) for arm in h.ARM]
-    for hinge, angle in zip(HINGES, qpos[:, ROOT:].T, strict=True):
-        turn = quaternions.from_rotvec(angle[:, None] * body.model.joint(hinge.name).axis)
-        rotations[:, hinge.joint] = quaternions.multiply(rotations[:, hinge.joint], turn)
-    for pivot, shares in (
-        (h.SPINE1, {h.SPINE: 0.28, h.SPINE1: 0.44, h.CHEST: 0.28}),
-        (h.HEAD, {h.NECK: 0.5, h.HEAD: 0.5}),
-    ):
-        bend = quaternions.to_rotvec(rotations[:, pivot])
-        for joint, share in shares.items():
-            rotations[:, joint] = quaternions.from_rotvec(share * bend)
-    rotations[:, h.TOE] = _toe_bends(Clip.from_root(skeleton, qpos[:, :3], rotations, fps=fps))
-    return Clip.from_root(skeleton, qpos[:, :3], quaternions.continuous(rotations), fps=fps, name=name)
-
-
-def _toe_bends(clip: Clip) -> Floats:
-    """The simulated foot ends at its ball. Bend the toes beyond it up, where they would enter the ground."""
-    positions, rotations = clip.world_transforms()
-    toe = h.TOE[0]
-    rest_height = clip.skeleton.rest_transforms()[0][toe, 1]
-    room = np.clip((positions[:, h.TOE, 1] - rest_height) / clip.skeleton.tips[toe, 2], 0.0, 1.0)
-    dip = -quaternions.rotate(rotations[:, h.TOE], (0.0, 0.0, 1.0))[..., 1]
-    bend = np.clip(np.arcsin(np.clip(dip, -1.0, 1.0)) - np.arcsin(room), 0.0, np.radians(60.0))
-    return quaternions.from_rotvec(bend[..., None] * (-1.0, 0.0, 0.0))
-
-
-def _hanging(joint: int) -> Floats:
-    """The turn from the skeleton's T-pose to the pose in which every hinge is at zero."""
-    for side in (0, 1):
-        if h.ARM[side] <= joint <= h.HAND[side]:
-            return quaternions.from_rotvec((0.0, 0.0, -h.OUTWARD[side] * np.pi / 2))
-    return quaternions.identity()
+    skeleton, poses = h.without_fingers(body.skeleton), np.empty((len(qpos), h.BODY, 7))
+    for pose, row in zip(poses, np.array(qpos), strict=True):
+        place_body(pose, row, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
+    still = Clip.from_root(skeleton, np.zeros(3), quaternions.identity(len(qpos), h.BODY), fps=fps)
+    rotations = quaternions.continuous(with_bodies(still, poses).rotations)
+    return Clip.from_root(skeleton, qpos[:, :3], rotations, fps=fps, name=name)
 
 
 class _Links:
@@ -142,7 +130,7 @@ class _Links:
         self._links[h.HIPS].add_freejoint()
         for joint in sorted({hinge.joint for hinge in HINGES}):
             parent, place = self.at(int(h.PARENTS[joint]), skeleton.offsets[joint])
-            turn = _hanging(joint) if joint in h.ARM else quaternions.identity()
+            turn = hanging(joint) if joint in h.ARM else quaternions.identity()
             self._links[joint] = parent.add_body(name=h.ROLES[joint], pos=place, quat=np.roll(turn, 1))
 
     def __getitem__(self, joint: int) -> Any:
@@ -153,16 +141,16 @@ class _Links:
         return self[joint], points + self.rest[joint] - self.rest[_CARRIED_BY.get(joint, joint)]
 
 
-def _add_servos(spec: Any, links: _Links, weight: float) -> None:
+def _add_servos(spec: Any, links: _Links, weight: float, strength: float) -> None:
     # Strength goes with a muscle's cross-section and lever; gains keep the standard body's sag and lag.
-    strength = weight ** (2 / 3) * links.size
+    strength *= weight ** (2 / 3) * links.size
     gain, pace = weight * links.size, np.sqrt(links.size)
     for hinge in HINGES:
         torque = hinge.torque * strength
         links[hinge.joint].add_joint(
             name=hinge.name,
             pos=-0.5 * links.skeleton.offsets[h.HEAD] * (hinge.joint == h.HEAD),
-            axis=quaternions.rotate(quaternions.inverse(_hanging(hinge.joint)), hinge.axis),
+            axis=quaternions.rotate(quaternions.inverse(hanging(hinge.joint)), hinge.axis),
             range=np.radians(hinge.degrees),
             damping=torque * pace / hinge.speed,
             armature=_ARMATURE * gain * links.size,
@@ -178,8 +166,8 @@ def _add_servos(spec: Any, links: _Links, weight: float) -> None:
         servo.set_to_position(kp=hinge.stiffness * gain, kv=hinge.damping * gain * pace)
 
 
-def _add_flesh(spec: Any, links: _Links, mass: float) -> None:
-    shape, shares = standard_shape(links.skeleton), segment_masses(links.skeleton)[:, 3]
+def _add_flesh(spec: Any, links: _Links, mass: float, shape: Shape | None = None) -> None:
+    shape, shares = shape or standard_shape(links.skeleton), segment_masses(links.skeleton)[:, 3]
     for name, joint, ends, radius in zip(PARTS, shape.joints, shape.ends, shape.radii, strict=True):
         share = _TRUNK_SHARES.get(name, shares[joint] / np.count_nonzero(shape.joints == joint))
         share -= 2 * _GIRDLE_SHARE * (name == "chest")
@@ -193,9 +181,10 @@ def _add_flesh(spec: Any, links: _Links, mass: float) -> None:
             links[h.SHOULDER[side]], f"{name}_girdle", ends, radius, mass=_GIRDLE_SHARE * mass, contype=0
         )
     for side, foot in enumerate(h.FOOT):
-        radius = links.rest[h.TOE[side], 1]
+        radius = max(links.rest[h.TOE[side], 1], 0.015 * links.size)  # Some rigs have a toe on the ground.
         for edge, across in (("inner", -h.OUTWARD[side]), ("outer", h.OUTWARD[side])):
             ends = _sole(links, side) + across * links.size * np.outer(_SOLE_HALF_WIDTHS, (1.0, 0.0, 0.0))
+            ends[:, 1] += radius - links.rest[h.TOE[side], 1]
             stud = _add_capsule(links[foot], f"{SIDES[side]}_{edge}_sole", ends, radius, mass=0.0, contype=1)
             stud.friction[0], stud.solref[0] = _STUD_FRICTION, _STUD_SOFTNESS
     for first, second in _TOUCHING:
@@ -224,8 +213,8 @@ def _sole(links: _Links, side: int) -> Floats:
     return np.array([(toe[0], toe[1], -_HEEL * links.size), toe])
 
 
-def _add_sensors(spec: Any, links: _Links) -> None:
-    origin, palms = np.zeros(3), standard_shape(links.skeleton).palms
+def _add_sensors(spec: Any, links: _Links, shape: Shape | None = None) -> None:
+    origin, palms = np.zeros(3), (shape or standard_shape(links.skeleton)).palms
     places = {"head": (h.HEAD, 0.4 * links.skeleton.tips[h.HEAD]), "chest": (h.CHEST, origin)}
     for side, name in enumerate(SIDES):
         heel, toe = _sole(links, side)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.motion import humanoid as h
 
@@ -96,3 +97,11 @@ def angles(degrees: Mapping[str, float]) -> Floats:
     for name, value in degrees.items():
         result[select([name])] = np.radians(value)
     return result
+
+
+def hanging(joint: int) -> Floats:
+    """The turn from the skeleton's T-pose to the pose in which every hinge is at zero."""
+    for side in (0, 1):
+        if h.ARM[side] <= joint <= h.HAND[side]:
+            return quaternions.from_rotvec((0.0, 0.0, -h.OUTWARD[side] * np.pi / 2))
+    return quaternions.identity()

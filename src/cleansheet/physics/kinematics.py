@@ -1,4 +1,4 @@
-"""From a simulated body's `qpos` to the pose that is shown, and back and forth between its sides."""
+"""From a simulated body's `qpos` to the pose that is shown."""
 
 import math
 
@@ -9,11 +9,10 @@ from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.geometry.jit import kernel
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.physics.body import ROOT, _hanging
-from cleansheet.physics.joints import HINGES
+from cleansheet.physics.joints import HINGES, hanging
 
-_AXES = frozen([quaternions.rotate(quaternions.inverse(_hanging(j.joint)), j.axis) for j in HINGES])
-_AT_ZERO = frozen([_hanging(joint) if joint in h.ARM else quat.IDENTITY for joint in range(h.BODY)])
+_AXES = frozen([quaternions.rotate(quaternions.inverse(hanging(j.joint)), j.axis) for j in HINGES])
+_AT_ZERO = frozen([hanging(joint) if joint in h.ARM else quaternions.identity() for joint in range(h.BODY)])
 _FIRST_HINGE = frozen(np.searchsorted([hinge.joint for hinge in HINGES], range(h.BODY + 1)), np.int64)
 # The spine and the neck each bend at one pivot, and the skeleton's joints share that bend.
 _SHARED = {
@@ -48,7 +47,7 @@ def place_joints(pose: Floats, qpos: Floats, offsets: Floats, first: int, stop: 
     for joint in range(first, stop):
         turn, pivot = quat.at(_AT_ZERO, joint), _PIVOTS[joint]
         for hinge in range(_FIRST_HINGE[pivot], _FIRST_HINGE[pivot + 1]):
-            turn = quat.mul(turn, quat.about(vec.at(_AXES, hinge), qpos[ROOT + hinge]))
+            turn = quat.mul(turn, quat.about(vec.at(_AXES, hinge), qpos[hinge - len(_AXES)]))
         if _SHARES[joint] < 1.0:
             turn = quat.from_rotvec(vec.scale(quat.to_rotvec(turn), _SHARES[joint]))
         body.attach(pose, joint, vec.at(offsets, joint), turn)

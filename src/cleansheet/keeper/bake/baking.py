@@ -3,8 +3,9 @@
 import hashlib
 import io
 import warnings
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +13,21 @@ import numpy as np
 from cleansheet import files
 from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.geometry.arrays import Floats
-from cleansheet.keeper.bake.attempt import Attempt, set_position
+from cleansheet.keeper.bake.attempt import Attempt, SetPosition, set_position
 from cleansheet.keeper.bake.script import Target
 from cleansheet.keeper.bake.solve import solve, stages
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
 from cleansheet.keeper.repertoire import Reference, Repertoire
+from cleansheet.motion.character import Character
 from cleansheet.motion.humanoid import HIPS, STANDARD_HEIGHT, standard_skeleton
-from cleansheet.physics.body import STANDARD_MASS, build_body
+from cleansheet.motion.rig import Rig
+from cleansheet.physics.body import STANDARD_MASS, Body, build_body, height_of
+from cleansheet.physics.tracking.physique import body_for
+from cleansheet.workers import MAX_JOBS, Workers
 
 HEIGHTS = (1.4, 2.2)  # m
 BUILDS = (15.0, 35.0)  # kg/m², mass over the square of height
-MAX_JOBS = 256
+STRENGTHS = (0.5, 1.5)  # of a professional's peak torques
 
 _MAX_MISS = 0.5  # m
 _STANDING_HIPS = 0.7  # m
@@ -33,58 +38,137 @@ Progress = Callable[[str, float], None]
 
 def bake_repertoire(
     *,
-    height: float = STANDARD_HEIGHT,
+    height: float | None = None,
+    character: Character | None = None,
     mass: float | None = None,
+    strength: float = 1.0,
     seed: int = 0,
     jobs: int = 1,
+    cluster: str | None = None,
     targets: Sequence[Target] = TARGETS,
     effort: float = 1.0,
     tries: int = 3,
     checkpoints: Path | None = None,
     progress: Progress = lambda name, share: None,
 ) -> Repertoire:
-    """Optimise `targets` for one body. With no `mass` he has the standard keeper's build.
+    """Optimise `targets` for the standard keeper at some `height`, or for a `character`'s body.
 
-    `effort` scales the length of every search, and a poor one is made up to `tries` times. Solutions
-    are kept in the folder `checkpoints`, and those found there for the same body, seed and script are
-    not sought again. Neither that nor `jobs`, the number of threads, changes the result.
+    With no `mass` he has the standard keeper's build. `effort` scales the length of every search, and a
+    poor one is made up to `tries` times. Solutions are kept in the folder `checkpoints`, and those found
+    there for the same body, seed and script are not sought again. Neither that, nor the number of threads
+    `jobs`, nor sharing the saves among the workers of the Dask scheduler at `cluster` changes the result.
     """
-    height = require_number("height", height, low=HEIGHTS[0], high=HEIGHTS[1])
-    mass = STANDARD_MASS * (height / STANDARD_HEIGHT) ** 2 if mass is None else mass
-    mass = require_number("mass", mass, low=round(BUILDS[0] * height**2), high=round(BUILDS[1] * height**2))
     require_number("jobs", jobs, low=1, high=MAX_JOBS)
     require_number("seed", seed, low=0)
-    body = build_body(standard_skeleton(height), mass=mass)
-    start = set_position(body)
+    baker = _Baker(_body(height, character, mass, strength), seed, effort, tries, jobs)
     solutions: dict[str, Floats] = {}
-    saves = []
-    for number, target in enumerate(targets):
 
-        def report(share: float, name: str = target.name, done: int = number) -> None:
-            progress(name, (done + share) / len(targets))
+    def report(target: Target, share: float) -> None:
+        progress(target.name, (len(solutions) + share) / len(targets))
 
-        report(0.0)
-        attempt = Attempt(body, start, target, SCRIPTS[target.kind](target))
-        guess = attempt.unchanged() if target.after is None else solutions[target.after]
-        plan = stages(attempt, effort=effort)
-        digest = hashlib.sha256(
-            repr((height, mass, seed, tries, target, attempt.keys, plan, guess.tolist())).encode()
+    with Workers(cluster=cluster) as workers:
+        while len(solutions) < len(targets):
+            ready = [t for t in targets if t.name not in solutions and t.after in (None, *solutions)]
+            if not ready:
+                raise InputError(
+                    "Each target needs its own name, and may only start `after` another of them."
+                )
+            tasks = [(target, solutions.get(target.after or "")) for target in ready]
+            places = [checkpoints and checkpoints / baker.file_name(task) for task in tasks]
+            kept = [_recall(place) for place in places]
+            sought = [task for task, old in zip(tasks, kept, strict=True) if old is None]
+            found: Iterator[Floats]
+            if cluster is None:
+                found = (_solve(baker, task, partial(report, task[0])) for task in sought)
+            else:
+                found = workers.map(_solve, baker, sought)
+            for target, place, solution in zip(ready, places, kept, strict=True):
+                report(target, 0.0)
+                if solution is None:
+                    solution = next(found)
+                    _keep(place, solution)
+                report(target, 1.0)
+                solutions[target.name] = solution
+    return _gather(baker, targets, solutions)
+
+
+_Task = tuple[Target, Floats | None]
+"""A target, and the solution that its search starts from."""
+
+
+@dataclass(frozen=True)
+class _Baker:
+    """All that a worker needs besides its task."""
+
+    body: Body
+    seed: int
+    effort: float
+    tries: int
+    jobs: int
+
+    @cached_property
+    def start(self) -> SetPosition:
+        return set_position(self.body)
+
+    def attempt(self, target: Target) -> Attempt:
+        return Attempt(self.body, self.start, target, SCRIPTS[target.kind](target))
+
+    def file_name(self, task: _Task) -> str:
+        (target, guess), model = task, self.body.model
+        numbers = (model.body_pos, model.body_mass, model.geom_size, model.actuator_forcerange, guess)
+        search = self.seed, self.effort, self.tries, target, SCRIPTS[target.kind](target)
+        digest = hashlib.sha256(repr((search, [np.asarray(array).tolist() for array in numbers])).encode())
+        return f"{target.name}-{digest.hexdigest()[:16]}.npy"
+
+
+def _body(height: float | None, character: Character | None, mass: float | None, strength: float) -> Body:
+    if character is None:
+        height = STANDARD_HEIGHT if height is None else height
+        height = require_number("height", height, low=HEIGHTS[0], high=HEIGHTS[1])
+        skeleton, shape = standard_skeleton(height), None
+    elif height is None:
+        fitted = body_for(Rig.of(character.skeleton), character)
+        skeleton, shape = fitted.skeleton, fitted.shape
+        height = require_number(
+            "The character's height", height_of(skeleton), low=HEIGHTS[0], high=HEIGHTS[1]
         )
-        file = checkpoints and checkpoints / f"{target.name}-{digest.hexdigest()[:16]}.npy"
-        rng = np.random.default_rng([seed, *target.name.encode()])
-        solutions[target.name] = _kept(
-            file, partial(solve, attempt, guess, plan, rng=rng, tries=tries, jobs=jobs, progress=report)
-        )
+    else:
+        raise InputError("A character has his own height. Give --character or --height, not both.")
+    mass = STANDARD_MASS * (height / STANDARD_HEIGHT) ** 2 if mass is None else mass
+    mass = require_number("mass", mass, low=round(BUILDS[0] * height**2), high=round(BUILDS[1] * height**2))
+    strength = require_number("strength", strength, low=STRENGTHS[0], high=STRENGTHS[1])
+    return build_body(skeleton, mass=mass, shape=shape, strength=strength)
+
+
+def _solve(baker: _Baker, task: _Task, progress: Callable[[float], None] = lambda share: None) -> Floats:
+    target, guess = task
+    attempt = baker.attempt(target)
+    return solve(
+        attempt,
+        attempt.unchanged() if guess is None else guess,
+        stages(attempt, effort=baker.effort),
+        rng=np.random.default_rng([baker.seed, *target.name.encode()]),
+        tries=baker.tries,
+        jobs=baker.jobs,
+        progress=progress,
+    )
+
+
+def _gather(baker: _Baker, targets: Sequence[Target], solutions: Mapping[str, Floats]) -> Repertoire:
+    body, saves = baker.body, []
+    for target in targets:
+        attempt = baker.attempt(target)
         save = attempt.reference(solutions[target.name])
         if fault := _fault(attempt, save):
             message = f"{target.name} is left out, because this keeper {fault}. Try another seed."
-            warnings.warn(message, InputWarning, stacklevel=2)
+            warnings.warn(message, InputWarning, stacklevel=3)
         else:
             saves.append(save)
-        report(1.0)
     if not saves:
-        raise InputError(f"A keeper of {height:g} m and {mass:g} kg made no save. Try a lighter one.")
-    return Repertoire(skeleton=body.skeleton, saves=tuple(saves), mass=mass)
+        raise InputError(f"This keeper of {body.mass:g} kg made no save. Try a lighter or a stronger one.")
+    return Repertoire(
+        skeleton=body.skeleton, saves=tuple(saves), mass=body.mass, strength=body.strength, shape=body.shape
+    )
 
 
 def _fault(attempt: Attempt, save: Reference) -> str | None:
@@ -97,15 +181,21 @@ def _fault(attempt: Attempt, save: Reference) -> str | None:
     return None
 
 
-def _kept(file: Path | None, find: Callable[[], Floats]) -> Floats:
-    """The array in `file`. If there is none to be read, it is found and written there."""
+def _recall(file: Path | None) -> Floats | None:
+    """The array in `file`, if there is one to be read."""
     if file is None:
-        return find()
+        return None
     try:
         return np.asarray(np.load(io.BytesIO(files.read_bytes(file)), allow_pickle=False))
     except (InputError, ValueError, EOFError):
-        found, buffer = find(), io.BytesIO()
-    np.save(buffer, found)
+        return None
+
+
+def _keep(file: Path | None, solution: Floats) -> None:
+    if file is None:
+        return
+    buffer = io.BytesIO()
+    np.save(buffer, solution)
     try:
         file.parent.mkdir(exist_ok=True)
     except OSError as error:
@@ -113,4 +203,3 @@ def _kept(file: Path | None, find: Callable[[], Floats]) -> Floats:
             f"Cannot make the folder {file.parent}: {error.strerror}. Choose another place."
         ) from error
     files.write_bytes(file, buffer.getvalue())
-    return found

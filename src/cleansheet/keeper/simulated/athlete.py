@@ -45,5 +45,8 @@ def athlete_for(repertoire: Repertoire, build: Build) -> Athlete:
     saves = tuple(save for save in repertoire.saves if save.controls)
     if not saves:
         raise InputError("This repertoire has no controls to simulate. Make one with `cleansheet bake`.")
-    body, controls = build_body(repertoire.skeleton, mass=repertoire.mass), saves[0].controls
+    body = build_body(
+        repertoire.skeleton, mass=repertoire.mass, shape=repertoire.shape, strength=repertoire.strength
+    )
+    controls = saves[0].controls
     return Athlete(body, build, Moves.of(saves, build), controls["start"], controls["targets"][0])

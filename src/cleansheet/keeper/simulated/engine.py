@@ -17,7 +17,8 @@ from cleansheet.keeper.engine import Decision, Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.bearing import Bearing
-from cleansheet.keeper.simulated.saves import CONFIDENCE, Save
+from cleansheet.keeper.simulated.footing import footing_controllers
+from cleansheet.keeper.simulated.saves import CONFIDENCE, GetSet, Save
 from cleansheet.keeper.simulated.tactics import Tactics
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import body
@@ -55,10 +56,12 @@ class PhysicsEngine:
         self._now, self._tactics = Situation(self.sim, place), Tactics(athlete, skill, goal)
         saves = [Save(kind, self._tactics) for kind in get_args(Kind)]
         self.supervisor = Supervisor(
-            [*saves, *footing_controllers(athlete.body, athlete.set_qpos, athlete.set_targets)]
+            [*saves, GetSet(self._tactics), *footing_controllers(athlete.body, athlete.set_qpos)]
         )
         self.pose = athlete.pose(self.sim.qpos)
-        self._bearing = Bearing()
+        self.override: Floats | None = None
+        """Servo targets that are used instead of the controllers', for as long as they are set."""
+        self._bearing, self._ball = Bearing(), ball
         self._blows: list[tuple[int, Vec, Vec]] = []
 
     @property
@@ -106,9 +109,14 @@ class PhysicsEngine:
                 now.goal = spot
         elif not tactics.begun:
             now.goal = tactics.wait(sim)
-        targets = self.supervisor.decide(now)
-        sim.step(self._bearing.lay_over(targets, sim, self.pose, ball, free=self._free()), steps=STEPS)
+        self._ball = ball
+        sim.step(self.decide() if self.override is None else self.override, steps=STEPS)
         self.pose = self._athlete.pose(sim.qpos)
+
+    def decide(self) -> Floats:
+        """The servo targets that his controllers want for the next tick. Each call moves them on by one."""
+        targets = self.supervisor.decide(self._now)
+        return self._bearing.lay_over(targets, self.sim, self.pose, self._ball, free=self._free())
 
     def struck(self, part: int, point: Vec, impulse: Vec) -> None:
         self._blows.append((int(self._athlete.build.shape.joints[part]), point, impulse))
@@ -123,7 +131,7 @@ class PhysicsEngine:
             return False
         self.sim.hold()
         # The ball joins the body at the speed of the hands, so they are given only the rest.
-        rest = vec.scale(vec.sub(velocity, self.sim.ball_velocity), 0.5 * MASS)
+        rest = vec.scale(vec.sub(velocity, tuple(self.sim.ball_velocity)), 0.5 * MASS)
         self._blows = [(hand, centre, rest) for hand in h.HAND]
         self._tactics.read(self.sim, self._tactics.reading)
         return True
@@ -142,10 +150,6 @@ class PhysicsEngine:
         active = self.supervisor.active
         upright = bool(self.sim.centre[1] > _UPRIGHT * self._athlete.body.size)
         return upright and (active is None or active.commitment(self._now) < CONFIDENCE)
-
-
-def footing_controllers(*_):
-    return []
 
 
 def _carried(qpos: Floats, place: Place) -> Floats:

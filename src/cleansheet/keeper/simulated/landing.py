@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from cleansheet.control.controller import TICK
 from cleansheet.football.goal import Goal
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake.costs import ground_force
 from cleansheet.keeper.posts import frame_overlaps
@@ -31,6 +33,19 @@ _CHANGES = np.array(
         )
     ]
 )
+_PROPS = np.array(
+    [
+        joints.angles({"hip_flexion": 30, "knee": -20, "right_hip_abduction": -10}),
+        joints.angles({"hip_flexion": 25, "right_hip_abduction": -10}),
+    ]
+)
+"""Against rolling onto his back, and onto his front."""
+_FORESIGHT, _LEVEL, _PROPPING, _EASING = (
+    0.3,
+    0.15,
+    3.0,
+    0.25,
+)  # s ahead, the roll let be, its gain, share a tick
 _LYING = 0.2  # m, the height of the centre of mass as he meets the ground
 _AFTER_IMPACT = 0.2  # s that are rehearsed
 _EFFORT = 110  # steps of rehearsal in a tick, after which no other is begun
@@ -58,6 +73,7 @@ class Landing:
         self._changes = [sign * change for change in move.sided(_CHANGES) for sign in (1.0, -1.0)]
         rise, drop = float(sim.velocity[1]), max(sim.centre[1] - _LYING * athlete.body.size, 0.0)
         self._impact = sim.time + (rise + math.sqrt(rise * rise + 2.0 * GRAVITY * drop)) / GRAVITY
+        self._props, self._propped, self._roll = move.sided(_PROPS), 0.0, 0.0
         self._fault, self._turn, self._holding = math.inf, 0, sim.holding
 
     def improve(self, sim: Simulation, targets: Floats) -> None:
@@ -79,6 +95,15 @@ class Landing:
                 self._turn += 1
             if fault < self._fault:
                 self._fault, targets[:] = fault, tried
+
+    def prop(self, sim: Simulation) -> Floats:
+        """What to add to the targets to stay on his side once he is down: his legs, as a counterweight."""
+        roll = float(sim.reading("chest_forward")[1])
+        coming, self._roll = roll + _FORESIGHT * (roll - self._roll) / TICK, roll
+        if sim.time > self._impact + _AFTER_IMPACT:
+            wanted = vec.clamp(_PROPPING * (coming - vec.clamp(coming, -_LEVEL, _LEVEL)), -1.0, 1.0)
+            self._propped += _EASING * (wanted - self._propped)
+        return np.asarray(abs(self._propped) * self._props[int(self._propped < 0.0)])
 
     def _rehearse(self, sim: Simulation, targets: Floats) -> float:
         """By how much the landing that `targets` give is not good enough."""

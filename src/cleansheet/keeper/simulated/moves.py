@@ -82,7 +82,10 @@ class Moves:
         blends = [(save, save, 0.0) for save in saves] + [(*pair, s) for pair in pairs for s in _SHARES]
         moves = tuple(Move(*blend, side) for side in (1, -1) for blend in blends)
         tracks = {save: _tracks(save, build) for save in saves}
-        first, second = (np.array([tracks[blend[end]] for blend in blends]) for end in (0, 1))
+        first, second = (
+            np.array([tracks[save] for save in ends])
+            for ends in zip(*((a, b) for a, b, _ in blends), strict=True)
+        )
         left = first + np.array([blend[2] for blend in blends])[:, None, None, None] * (second - first)
         right = left[:, :, [RIGHT_SHOULDER, LEFT_SHOULDER, HANDS, CENTRE]] * (-1.0, 1.0, 1.0)
         both = np.concatenate([left, right])

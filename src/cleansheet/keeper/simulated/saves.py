@@ -20,13 +20,14 @@ from cleansheet.keeper.warp.planning import Meeting
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
-from cleansheet.physics.body import STEP
+from cleansheet.physics.body import ROOT, STEP
 from cleansheet.physics.simulation import Simulation
 from cleansheet.synthesis import facing
 
 CONFIDENCE = 0.9
 
 _ON_HIS_FEET = 0.62  # m, the least height of the centre of mass that he can start from
+_NEARLY_SET, _SWAYING = 0.08, 0.12  # rad from the set position for any hinge of the legs, and m/s
 _SHIFTED = 0.005  # m that his feet may have moved since the plan was made
 _OFF_COURSE = 0.45  # m by which the centre of mass may leave its track
 _TOPPLING = 0.14  # m, the same after a save that he is to stay on his feet for
@@ -45,6 +46,36 @@ _MOST_CORRECTION = np.where(joints.select(["spine_flexion", "spine_lean", "spine
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.02, 0.4  # m of miss
 _RESTING = {True: 0.3, False: 0.4}  # s at the end of a move that are not waited for, by whether he is down
+
+
+class GetSet(Controller):
+    """With a save to come he stops swaying, and waits in the pose that it was baked from."""
+
+    name = "set"
+
+    def __init__(self, tactics: Tactics) -> None:
+        self._tactics, self._athlete = tactics, tactics.athlete
+
+    def preconditions(self, now: Situation) -> bool:
+        if self._tactics.plan is None:
+            return False
+        apart = np.abs(now.sim.angles - self._athlete.set_qpos[ROOT:])[UPPER_BODY:].max()
+        return bool(apart < _NEARLY_SET and math.hypot(*now.sim.velocity) < _SWAYING)
+
+    def bid(self, now: Situation) -> float:
+        return 0.35
+
+    def commitment(self, now: Situation) -> float:
+        return 0.7
+
+    def act(self, now: Situation) -> Floats:
+        return self._athlete.set_targets
+
+    def as_expected(self, now: Situation) -> bool:
+        return self.preconditions(now)
+
+    def postconditions(self, now: Situation) -> bool:
+        return self._tactics.plan is None
 
 
 class Save(Controller):
@@ -96,7 +127,8 @@ class Save(Controller):
                 due = self._due(sim.time)
             if due and TICK < self._plan.meeting - sim.time < _LONGEST_LOOK:
                 self._rehearse(sim)
-        return self._rows(sim.time, STEPS)
+        rows = self._rows(sim.time, STEPS)
+        return rows + self._landing.prop(sim) if self._landing else rows
 
     def as_expected(self, now: Situation) -> bool:
         """The centre of mass keeps near its track, until he has met the ball or is bound to land."""
