@@ -44,6 +44,11 @@ def test_the_source_is_never_overwritten(folder, capsys):
     assert (folder / "clips/hop.bvh").read_bytes() == before and "overwritten" in capsys.readouterr().err
 
 
+def test_a_format_that_disagrees_with_the_name_is_refused(folder, capsys):
+    assert run("apply", "higher.json", "clips/hop.bvh", "out.glb", "--format", "bvh") == 2
+    assert "disagrees" in capsys.readouterr().err and not (folder / "out.glb").exists()
+
+
 def test_a_motion_file_serves_as_a_style(folder):
     formats.write(hop(swing=100), "wild.bvh")
     assert run("apply", "wild.bvh", "clips/hop.bvh", "out.bvh") == 0

@@ -75,6 +75,7 @@ def test_roles_come_from_beside_the_file_unless_a_file_is_named(folder):
     (folder / "other.toml").write_text('Spine1 = ""')
     assert run(info, "walk.bvh", "--json")["humanoid"]["Spine1"] == "Chest2"
     assert run(info, "walk.bvh", "--json", "--roles", "other.toml")["made_up"] == ["Spine1"]
+    assert "Spine1" not in load("walk.bvh", roles="other.toml").skeleton.roles
 
 
 def test_check_passes_a_walk_and_fails_a_slide(folder):

@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from cleansheet.errors import InputError, InputWarning
-from cleansheet.formats.fbx import read_fbx
+from cleansheet.formats.fbx.reader import read_fbx
 from cleansheet.motion.character import skin
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cleansheet.errors import InputError, InputWarning
-from cleansheet.formats.fbx import read_fbx
+from cleansheet.formats.fbx.reader import read_fbx
 
 MEMORY = 20 << 20
 ENCODINGS = pytest.mark.parametrize("encode", [fbx.File.binary, fbx.File.text])

@@ -8,7 +8,7 @@ import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike
-from cleansheet.formats.capture.measurements import read_toml
+from cleansheet.formats.capture.measurements import read_settings
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 
@@ -125,7 +125,7 @@ _EXAMPLE = 'Each line should read like Knee_L = "LKNE" or Plate1 = "LeftUpLeg".'
 
 def read_marker_set(path: PathLike) -> MarkerSet:
     """The known markers, and those that a TOML file likens to one, puts on a segment or gives a place."""
-    table = read_toml(path, _EXAMPLE)
+    table = read_settings(path, _EXAMPLE)
     if isinstance(table.get("markers"), dict):
         table = table.pop("markers") | table
     segments = {key(role): joint for joint, role in enumerate(h.ROLES[: h.BODY])}

@@ -11,6 +11,7 @@ from typing import Any
 import typer
 
 from cleansheet.errors import InputError, InputWarning
+from cleansheet.messages import printable
 
 __all__ = ["main"]
 
@@ -64,5 +65,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _say(message: str) -> None:
-    """To standard error. A name from a file cannot smuggle terminal codes in."""
-    print("".join(c if c.isprintable() or c == "\n" else "?" for c in message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)

@@ -6,45 +6,37 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cleansheet.cli import motion_files as options
+from cleansheet.cli.motion_files import File, ReadOptions, Take, with_reading
+from cleansheet.cli.options import Json
+from cleansheet.cli.output import print_json, print_rows
+from cleansheet.messages import about
+from cleansheet.render.measures import UNITS
 
 if TYPE_CHECKING:
     from cleansheet.motion.quality import Quality
 
-# How a person reads each measure: the factor from SI, and the unit.
-_SHOWN = {
-    "gravity": (1.0, " m/s²"),
-    "skate": (100.0, "%"),
-    "penetration": (100.0, " cm"),
-    "stretch": (1000.0, " mm"),
-    "hip_speed": (1.0, " m/s"),
-    "pop": (100.0, " cm"),
-}
+_SHOWN = [name for name in UNITS if name != "grip"]  # A clip has no ball to hold.
 
 
+@with_reading
 def check(
-    file: options.File,
-    as_json: options.Json = False,
+    reading: ReadOptions,
+    file: File,
+    as_json: Json = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 if a measure is out of bounds.")
     ] = False,
-    take: options.Take = None,
-    units: options.Units = None,
-    up: options.Up = None,
-    fps: options.Fps = None,
-    skeleton: options.Asf = None,
-    roles: options.Roles = None,
+    take: Take = None,
 ) -> None:
     """Measure a humanoid clip: gravity, foot skate, penetration, stretch, hip speed, pops and anatomy."""
-    from cleansheet.cli.output import print_json
     from cleansheet.formats.reading import choose_take
     from cleansheet.motion.fitting import fit_shape
     from cleansheet.motion.quality import BOUNDS
     from cleansheet.motion.rig import Rig, measure
 
-    asset = options.open_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
+    asset = reading.read(file)
     clip = choose_take(asset, take, file)
-    with options.about(file):
+    with about(file):
         rig = Rig.of(clip)
         shape = fit_shape(asset.character, rig) if asset.character else None
         quality = measure(clip[1:] if asset.t_pose_first and len(clip) > 1 else clip, rig=rig, shape=shape)
@@ -61,13 +53,13 @@ def check(
     else:
         rows = [_row(quality, name, *BOUNDS[name]) for name in _SHOWN]
         faults = "\n".join(f"FAIL  {fault}" for fault in quality.anatomy)
-        options.print_rows([*rows, ("Anatomy", faults or "ok")])
+        print_rows([*rows, ("Anatomy", faults or "ok")])
     if strict and quality.failures:
         raise typer.Exit(1)
 
 
 def _row(quality: "Quality", name: str, low: float, high: float) -> tuple[str, str]:
-    (factor, unit), value = _SHOWN[name], getattr(quality, name)
+    (factor, unit), value = UNITS[name], getattr(quality, name)
     bound = f"{factor * low:g} to {factor * high:g}"
     if not low or math.isinf(high):
         bound = f"at least {factor * low:g}" if low else f"at most {factor * high:g}"

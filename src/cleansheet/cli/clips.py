@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cleansheet.cli.motion_files import Json, print_rows
-from cleansheet.errors import InputError
+from cleansheet.cli.options import Json
+from cleansheet.cli.output import print_json, print_rows, progress
 
 if TYPE_CHECKING:
     from cleansheet.keeper.clips import Finding
@@ -33,16 +33,14 @@ def clips(
 ) -> None:
     """Show which of your clips are saves, and what part of the goal each covers."""
     from cleansheet import files
-    from cleansheet.cli.output import print_json, progress
     from cleansheet.keeper.clips import load_clips, write_findings
     from cleansheet.keeper.coverage import coverage
     from cleansheet.keeper.keeper import Keeper
+    from cleansheet.render.export import check_export
     from cleansheet.render.zone_map import zone_picture, zone_text
 
     for path in output or ():
-        if path.suffix.lower() not in (".toml", ".png"):
-            raise InputError(f"Cannot write {path}: end its name in .toml or .png.")
-        files.check_writable(path)
+        check_export(path, suffixes=(".toml", ".png"))
     found = load_clips(folder, progress=partial(progress, description="Reading"))
     zones = coverage(Keeper(clips=found, fill=not no_fill, character=character))
     for path in output or ():
@@ -69,4 +67,5 @@ def _describe(finding: "Finding") -> str:
     leaves = "" if finding.take_off is None else f", takes off at {finding.take_off:.2f} s"
     pace = f", slowed {finding.slowed:.1f}×" if finding.slowed > 1.05 else ""
     x, y = finding.reach
-    return f"{finding.kind}, {finding.side}{leaves}, reaches ({x:z.2f}, {y:.2f}) at {finding.contact_time:.2f} s{pace}"
+    reaches = f"reaches ({x:z.2f}, {y:.2f}) at {finding.contact_time:.2f} s"
+    return f"{finding.kind}, {finding.side}{leaves}, {reaches}{pace}"

@@ -5,20 +5,19 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli import motion_files as options
+from cleansheet.cli.motion_files import File, ReadOptions, Take, with_reading
+from cleansheet.cli.options import NoBrowser, Port
+from cleansheet.messages import about
 
 
+@with_reading
 def edit(
-    file: options.File,
+    reading: ReadOptions,
+    file: File,
     recipe: Annotated[Path | None, typer.Option(metavar="FILE", help="Edits to start from.")] = None,
-    port: Annotated[int, typer.Option(metavar="N", help="The page's port.")] = 8080,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
-    take: options.Take = None,
-    units: options.Units = None,
-    up: options.Up = None,
-    fps: options.Fps = None,
-    skeleton: options.Asf = None,
-    roles: options.Roles = None,
+    port: Port = 8080,
+    no_browser: NoBrowser = False,
+    take: Take = None,
 ) -> None:
     """Edit a humanoid's motion in the browser. The file itself is never changed.
 
@@ -31,8 +30,8 @@ def edit(
     from cleansheet.formats.reading import choose_take
 
     start = None if recipe is None else load_recipe(recipe)
-    asset = options.open_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
-    with options.about(file):
+    asset = reading.read(file)
+    with about(file):
         clip = choose_take(asset, take, file)
         key_poses(clip)  # Refuses a clip too short to edit before a page opens.
         session = Session(clip, start)

@@ -2,21 +2,21 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cleansheet import files
-from cleansheet.cli.motion_files import Json
-from cleansheet.cli.options import KeeperOptions, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, with_keeper
+from cleansheet.cli.output import counting
 from cleansheet.errors import InputError
+from cleansheet.messages import printable
 
 if TYPE_CHECKING:
     from cleansheet.football.attempt import Attempt
-    from cleansheet.keeper.evaluation import Evaluation
 
 _WORTH_A_PROCESS = {"physics": 10, "warp": 400, "thesis": 400}  # shots that take longer than starting one
 _CURVE_SHOTS = 200
@@ -56,6 +56,7 @@ def evaluate(
     from cleansheet.keeper import evaluation
     from cleansheet.keeper.evaluation import export
     from cleansheet.keeper.skill import Skill
+    from cleansheet.render import score_tables
     from cleansheet.workers import Workers, cores
 
     paths = _checked(report, output or [], shots)
@@ -72,16 +73,15 @@ def evaluate(
     extra, found, curves = {}, [], []
     with Workers(jobs, cluster=cluster) as workers:
         if save_rate is not None:
-            given = {field.name: getattr(options, field.name) for field in fields(Skill)}
-            fixed = {name: value for name, value in given.items() if value is not None}
-            with _bar("Finding the skill", None) as advance:
+            fixed = options.fixed_skills()
+            with counting("Finding the skill", None) as advance:
                 extra["level"] = evaluation.find_skill(
                     keepers[0], attempts, _share(save_rate), fixed=fixed, goal=goal, seed=seed,
                     jobs=workers, progress=advance,
                 )  # fmt: skip
             keepers = [one.replace(level=replace(Skill.of(extra["level"]), **fixed)) for one in keepers]
         for keeper in keepers:
-            with _bar(f"Shots at the {keeper.engine} engine", len(attempts)) as advance:
+            with counting(f"Shots at the {keeper.engine} engine", len(attempts)) as advance:
                 found.append(
                     evaluation.evaluate(
                         keeper,
@@ -95,7 +95,7 @@ def evaluate(
                 )
             if any(path.suffix.lower() == ".html" for path in paths):
                 some = attempts[:: -(-len(attempts) // _CURVE_SHOTS)]
-                with _bar("The offset curve", None) as advance:
+                with counting("The offset curve", None) as advance:
                     curves.append(
                         evaluation.offset_curve(
                             keeper, some, goal=goal, seed=seed, jobs=workers, progress=advance
@@ -115,7 +115,7 @@ def evaluate(
     if as_json:
         sys.stdout.writelines(export.json_lines(found, extra))
         return
-    _show(found)
+    typer.echo(printable("\n".join(score_tables.plain_text(found))))
     if extra:
         typer.echo(f"\n--level {extra['level']:g} comes nearest: it saves {found[0].rate}.")
     for path in paths:
@@ -158,32 +158,3 @@ def _share(text: str) -> float:
         if 0.0 <= share <= 1.0:
             return share
     raise InputError(f"The save rate must be a share such as 0.3, or a percentage such as 30%, not {text!r}.")
-
-
-@contextlib.contextmanager
-def _bar(description: str, total: int | None) -> Iterator[Callable[[int], object] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.progress import Progress
-
-    from cleansheet.cli.output import console
-
-    with Progress(console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda done: bar.advance(task, done)
-
-
-def _show(found: "Sequence[Evaluation]") -> None:
-    from cleansheet.render import score_tables
-    from cleansheet.render.goal_map import text_map
-
-    lines = [score_tables.headline(found[0])]
-    for header, rows in (score_tables.totals(found), score_tables.rates(found), score_tables.quality(found)):
-        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-        for name, *cells in ([""], header, ["-" * width for width in widths], *rows) if rows else ():
-            lines.append("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip())
-    for one in found:
-        lines += ["", *([one.keeper.engine] if len(found) > 1 else []), *text_map(one).split("\n")]
-    for line in lines:  # A name from a file cannot smuggle terminal codes in.
-        typer.echo("".join(c if c.isprintable() else "?" for c in line))

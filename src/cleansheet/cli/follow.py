@@ -1,6 +1,5 @@
 """`cleansheet follow`: a folder of walks and runs becomes a character who goes where he is told."""
 
-import fnmatch
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -8,19 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cleansheet.cli import motion_files as options
+from cleansheet.cli.motion_files import ReadOptions, with_reading
+from cleansheet.cli.options import Json, NoBrowser, Port
+from cleansheet.cli.output import print_json, print_rows, progress
 from cleansheet.errors import InputError, InputWarning, require_number
-from cleansheet.files import check_writable
+from cleansheet.messages import about
 
 if TYPE_CHECKING:
     from cleansheet.motion import Character, Clip, Skeleton
     from cleansheet.synthesis import Database, Route
 
 _SHAPES = ("circle", "eight")
-_OFF_PACE = 0.25  # share by which the speed may miss the one asked for without a warning
 
 
+@with_reading
 def follow(
+    reading: ReadOptions,
     clips: Annotated[
         Path,
         typer.Argument(metavar="CLIPS", help="A folder of walks and runs, one file, or a saved database."),
@@ -55,20 +57,14 @@ def follow(
     save_database: Annotated[
         Path | None, typer.Option(metavar="FILE.npz", help="Keep the prepared clips, to give as CLIPS.")
     ] = None,
-    port: Annotated[int, typer.Option(metavar="N", help="The page's port.")] = 8080,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
-    units: options.Units = None,
-    up: options.Up = None,
-    fps: options.Fps = None,
-    skeleton: options.Asf = None,
-    roles: options.Roles = None,
-    as_json: options.Json = False,
+    port: Port = 8080,
+    no_browser: NoBrowser = False,
+    as_json: Json = False,
 ) -> None:
     """Walk or run along a path, or to wherever the ground is clicked."""
-    from cleansheet import synthesis
-    from cleansheet.cli.output import print_json
+    from cleansheet import batch, synthesis
     from cleansheet.synthesis.database import clips_of
-    from cleansheet.synthesis.following import check_request
+    from cleansheet.synthesis.following import check_request, measure_walk
 
     check_request(method, speed)
     outputs, kept = output or [], [file for file in (distances, save_database) if file is not None]
@@ -76,26 +72,26 @@ def follow(
         raise InputError("Give --path FILE, circle or eight. Without it the page opens, which uses matching.")
     route = None if path is None else _route(path, require_number("--radius", radius, low=0.1, high=100.0))
     stored = clips.suffix.lower() == ".npz" and not clips.is_dir()
-    files = [clips] if stored else _files(clips, only or ["*"])
-    _check_outputs(outputs, distances, save_database, [*files, *([character] if character else [])])
+    files = [clips] if stored else batch.choose_files(clips, only or ["*"])
+    _check_outputs(outputs, distances, save_database, [*files, character])
     onto, worn = (None, None) if character is None else _character(character)
     if stored:
         database = synthesis.load_database(clips)
         if onto is not None:
             database = synthesis.Database.of(clips_of(database), skeleton=onto, mirror=False)
     else:
-        takes, own = _read(files, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
+        takes, own = batch.read_humanoids(progress(files, "Reading"), reading.read)
         worn = own if onto is None else worn
-        with options.about(clips):
+        with about(clips):
             database = synthesis.Database.of(takes, skeleton=onto, mirror=mirror)
 
     report: dict[str, Any] = {"clips": len(database.names), "frames": len(database)}
-    with options.about(clips):
+    with about(clips):
         if route is None and not kept:
             return _serve(database, worn, speed, port, not no_browser)
         if route is not None:
             walk = replace(synthesis.follow(database, route, method=method, speed=speed), name="Follow")
-            report |= {"method": method, **_measure(walk, database, route, speed)}
+            report |= {"method": method, **measure_walk(walk, database, route, speed)}
             _write(walk, database, worn, outputs)
     if distances is not None:
         _draw(database, speed, distances)
@@ -115,125 +111,37 @@ def _route(path: str, radius: float) -> "Route":
     return Route.load(path)
 
 
-def _files(source: Path, patterns: list[str]) -> list[Path]:
-    from cleansheet.formats import READABLE
-
-    if not source.exists():
-        raise InputError(f"{source}: no such folder. Name one that holds walks and runs.")
-    if not source.is_dir():
-        return [source]
-    kinds = [suffix for suffix in READABLE if suffix != ".asf"]
-    found = [
-        file
-        for file in sorted(source.rglob("*"))
-        if file.suffix.lower() in kinds
-        and file.is_file()
-        and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(source).parts)
-    ]
-    if not found:
-        raise InputError(f"{source} holds no motion files. Put walks and runs there, as {', '.join(kinds)}.")
-    chosen = [
-        file
-        for file in found
-        if any(fnmatch.fnmatch(name, pattern) for name in (file.name, file.stem) for pattern in patterns)
-    ]
-    if not chosen:
-        names = ", ".join(file.name for file in found[:5])
-        raise InputError(
-            f"No file in {source} fits --only {' '.join(patterns)}. It has {names}, for example."
-        )
-    return chosen
-
-
 def _check_outputs(
-    outputs: list[Path], picture: Path | None, database: Path | None, inputs: list[Path]
+    outputs: list[Path], picture: Path | None, database: Path | None, inputs: list[Path | None]
 ) -> None:
-    from cleansheet.formats import WRITABLE
-    from cleansheet.render.output import PICTURE_SUFFIXES, check_picture
+    from cleansheet.render.export import check_export
 
-    wanted = [(file, (*WRITABLE, *PICTURE_SUFFIXES)) for file in outputs]
-    for file, suffixes in [*wanted, (picture, (".png",)), (database, (".npz",))]:
-        if file is None:
-            continue
-        if file.suffix.lower() not in suffixes:
-            raise InputError(f"Cannot write {file}: end its name in {' or '.join(suffixes)}.")
-        if file.exists() and any(other.exists() and file.samefile(other) for other in inputs):
-            raise InputError(f"{file} is an input, and would be overwritten. Choose another name or folder.")
-        (check_picture if file.suffix.lower() in PICTURE_SUFFIXES else check_writable)(file)
-
-
-def _read(files: list[Path], **reading: Any) -> "tuple[list[Clip], Character | None]":
-    """Every humanoid take, and the meshes of the first one's file."""
-    from cleansheet.cli.output import progress
-    from cleansheet.motion.rig import Rig
-
-    takes: list[Clip] = []
-    character, faults = None, []
-    for file in progress(files, "Reading"):
-        asset = options.open_asset(file, **reading)
-        found = [clip[1:] if asset.t_pose_first else clip for clip in asset.clips]
-        if not found:
-            faults.append(f"{file} has no animation.")
-            continue
-        try:
-            with options.about(file):
-                Rig.of(found[0])
-        except InputError as error:
-            faults.append(str(error))
-            continue
-        character = character if takes else asset.character
-        takes += [replace(c, name=f"{file.stem} {c.name}" if len(found) > 1 else file.stem) for c in found]
-    if not takes:
-        raise InputError(f"There is no humanoid's motion to use. {faults[0]}")
-    for fault in faults:
-        warnings.warn(f"{fault} It is left out.", InputWarning, stacklevel=1)
-    return takes, character
+    for file in outputs:
+        check_export(file, inputs=inputs)
+    if picture is not None:
+        check_export(picture, inputs=inputs, suffixes=(".png",))
+    if database is not None:
+        check_export(database, inputs=inputs, suffixes=(".npz",))
 
 
 def _character(file: Path) -> "tuple[Skeleton, Character | None]":
+    from cleansheet.formats.reading import read_asset
     from cleansheet.motion.rig import Rig
 
-    asset = options.open_asset(file)
-    with options.about(file):
+    asset = read_asset(file)
+    with about(file):
         Rig.of(asset.skeleton)
     return asset.skeleton, asset.character
 
 
-def _dressed(database: "Database", character: "Character | None") -> "Character":
-    from cleansheet.render.scene import stage
-
-    rest = database.rig.from_standard(database.frames[:1])
-    return stage(rest, character=character).actors[0].character
-
-
-def _measure(walk: "Clip", database: "Database", route: "Route", speed: float | None) -> dict[str, float]:
-    from cleansheet.motion.rig import measure
-
-    errors = route.errors(database.rig.to_standard(walk).translations[:, 0])
-    quality, pace = measure(walk, rig=database.rig), route.length / max(walk.duration, 1e-9)
-    if speed is not None and abs(pace / speed - 1.0) > _OFF_PACE:
-        message = f"He goes at {pace:.1f} m/s and not {speed:g}. Add clips at that speed."
-        warnings.warn(message, InputWarning, stacklevel=1)
-    return {
-        "length": route.length,
-        "duration": walk.duration,
-        "speed": pace,
-        "mean_error": errors.mean(),
-        "max_error": errors.max(),
-        "pop": quality.pop,
-        "skate": quality.skate,
-    }
-
-
 def _write(walk: "Clip", database: "Database", character: "Character | None", outputs: list[Path]) -> None:
-    from cleansheet.formats import WRITABLE, write
-    from cleansheet.render.output import write_picture
+    from cleansheet.render.export import export, is_picture
+    from cleansheet.render.scene import dressed
 
     for file in outputs:
-        if file.suffix.lower() in WRITABLE:
-            write(walk, file, character=_dressed(database, character))
-        else:
-            write_picture(walk if character else database.rig.to_standard(walk), file, character=character)
+        # With no character of his own, a picture shows the built-in keeper on the standard skeleton.
+        clip = database.rig.to_standard(walk) if is_picture(file) and not character else walk
+        export([clip], file, character=dressed(clip.skeleton, character))
 
 
 def _draw(database: "Database", speed: float | None, file: Path) -> None:
@@ -253,13 +161,14 @@ def _serve(
 ) -> None:
     from cleansheet.app.follow import RATE, FollowPage
     from cleansheet.app.server import serve, ticks
+    from cleansheet.render.scene import dressed
     from cleansheet.synthesis import Matcher
 
     if character is None:  # The built-in keeper can wear the standard skeleton.
         database = replace(database, model=database.rig.standard)
     matcher = Matcher(database)
     with serve("cleansheet follow", port=port, browser=browser) as server:
-        page = FollowPage(server, matcher, _dressed(database, character), speed=speed)
+        page = FollowPage(server, matcher, dressed(database.rig.skeleton, character), speed=speed)
         for dt in ticks(RATE):
             page.step(dt)
 
@@ -273,4 +182,4 @@ def _print(report: dict[str, Any]) -> None:
             ("Quality", "pop {pop:.3f} m, skate {skate:.1%}"),
         ]
     wrote = [("Wrote", file) for file in report["files"]]
-    options.print_rows([*((name, text.format(**report)) for name, text in rows), *wrote])
+    print_rows([*((name, text.format(**report)) for name, text in rows), *wrote])

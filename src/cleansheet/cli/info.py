@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from cleansheet.cli import motion_files as options
+from cleansheet.cli.motion_files import File, ReadOptions, Take, with_reading
+from cleansheet.cli.options import Json
+from cleansheet.cli.output import print_json, print_rows
 from cleansheet.errors import InputError
 
 if TYPE_CHECKING:
@@ -10,21 +12,17 @@ if TYPE_CHECKING:
     from cleansheet.motion import Clip
 
 
+@with_reading
 def info(
-    file: options.File,
-    as_json: options.Json = False,
-    take: options.Take = None,
-    units: options.Units = None,
-    up: options.Up = None,
-    fps: options.Fps = None,
-    skeleton: options.Asf = None,
-    roles: options.Roles = None,
+    reading: ReadOptions,
+    file: File,
+    as_json: Json = False,
+    take: Take = None,
 ) -> None:
     """Show a file's joints, animations, units and humanoid mapping."""
-    from cleansheet.cli.output import print_json
     from cleansheet.formats.reading import choose_take
 
-    asset = options.open_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
+    asset = reading.read(file)
     clip = choose_take(asset, take, file) if asset.clips or take is not None else None
     facts = {"file": str(file), **_contents(asset, clip), **_body(asset, clip)}
     if as_json:
@@ -88,9 +86,7 @@ def _show(facts: dict[str, Any]) -> None:
     if facts["t_pose_first"]:
         rows.append(("First frame", "a reference pose"))
     if (found := facts["humanoid"]) is None:
-        options.print_rows(
-            [*rows, ("Names", ", ".join(facts["joints"])), ("Humanoid", facts["not_humanoid"])]
-        )
+        print_rows([*rows, ("Names", ", ".join(facts["joints"])), ("Humanoid", facts["not_humanoid"])])
         return
     rows.append(("Humanoid", f"{len(found)} of {len(ROLES)} roles"))
     if facts["made_up"]:
@@ -98,4 +94,4 @@ def _show(facts: dict[str, Any]) -> None:
     rows += [(f"  {role}", joint) for role, joint in found.items()]
     if spare := [name for name in facts["joints"] if name not in found.values()]:
         rows.append(("No role", ", ".join(spare)))
-    options.print_rows(rows)
+    print_rows(rows)

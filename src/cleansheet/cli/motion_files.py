@@ -1,19 +1,21 @@
-"""The options and the reading that the commands on motion files share."""
+"""The options that the commands on motion files share.
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+A command under `@with_reading` takes `reading: ReadOptions`, and gets each field as a flag.
+"""
+
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cleansheet.errors import InputError
+from cleansheet.cli.options import as_flags
+from cleansheet.messages import about as about
 
 if TYPE_CHECKING:
     from cleansheet.formats import Asset
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A BVH, FBX, GLB, glTF, VRM, AMC or ASF file.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Take = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The animation to use, by name or from 0."),
@@ -24,11 +26,12 @@ Units = Annotated[
 ]
 Up = Annotated[str | None, typer.Option(metavar="AXIS", help="The file's up axis: x, y or z.")]
 Fps = Annotated[float | None, typer.Option(metavar="RATE", help="Frames per second.")]
-Asf = Annotated[
-    Path | None,
-    typer.Option("--skeleton", metavar="FILE", help="The ASF file of an AMC."),
+Format = Annotated[
+    str | None,
+    typer.Option("--format", metavar="EXTENSION", help="What to write into a folder: glb if not given."),
 ]
-Roles = Annotated[
+_Asf = Annotated[Path | None, typer.Option("--skeleton", metavar="FILE", help="The ASF file of an AMC.")]
+_Roles = Annotated[
     Path | None,
     typer.Option(
         metavar="FILE",
@@ -37,37 +40,28 @@ Roles = Annotated[
 ]
 
 
-def open_asset(
-    file: Path,
-    *,
-    units: str | None = None,
-    up: str | None = None,
-    fps: float | None = None,
-    skeleton: Path | None = None,
-    roles: Path | None = None,
-) -> "Asset":
-    """Everything in `file`, with the roles of the file `roles`, or of the roles file beside it."""
-    from cleansheet.formats import read_asset
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    units: Units = None
+    up: Up = None
+    fps: Fps = None
+    skeleton: _Asf = None
+    roles: _Roles = None
 
-    return read_asset(file, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles)
+    def read(self, file: Path) -> "Asset":
+        from cleansheet.formats import read_asset
 
-
-def print_rows(rows: Sequence[tuple[str, str]]) -> None:
-    """Labels and values in two columns. A name from a file cannot smuggle terminal codes in."""
-    width = max(len(label) for label, _ in rows)
-    for label, value in rows:
-        for number, line in enumerate(value.split("\n")):
-            print(
-                f"{'' if number else label:{width}}  {''.join(c if c.isprintable() else '?' for c in line)}"
-            )
+        return read_asset(file, **asdict(self))
 
 
-@contextmanager
-def about(file: Path) -> Iterator[None]:
-    """Name `file` in any complaint that does not name it already."""
-    try:
-        yield
-    except InputError as error:
-        if file.name in str(error):
-            raise
-        raise InputError(f"{file}: {error}") from error
+with_reading = as_flags("reading", ReadOptions)
+
+# Only cli/simulate.py still uses what follows.
+from cleansheet.cli.options import Json as Json  # noqa: E402
+from cleansheet.cli.output import print_rows as print_rows  # noqa: E402
+
+Asf, Roles = _Asf, _Roles
+
+
+def open_asset(file, **given):
+    return ReadOptions(**given).read(file)

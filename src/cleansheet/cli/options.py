@@ -1,4 +1,4 @@
-"""The options that the keeper's commands share.
+"""The options that several commands share.
 
 A command under `@with_keeper` takes `options: KeeperOptions`, and gets each field as a flag.
 """
@@ -17,6 +17,13 @@ from cleansheet.errors import InputError
 if TYPE_CHECKING:
     from cleansheet.football import Goal
     from cleansheet.keeper.keeper import Keeper
+
+
+Command = Callable[..., None]
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Port = Annotated[int, typer.Option(metavar="N", help="The page's port. If it is busy, the next free one.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
 
 def _flag(metavar: str | None, text: str, *names: str) -> Any:
@@ -54,6 +61,13 @@ class KeeperOptions:
 
         return Goal(*self.goal) if self.goal else Goal()
 
+    def fixed_skills(self) -> dict[str, float]:
+        """The fields of `Skill` that are given, and so hold at any level."""
+        from cleansheet.keeper.skill import Skill
+
+        given = {field.name: getattr(self, field.name) for field in fields(Skill)}
+        return {name: value for name, value in given.items() if value is not None}
+
     def make_keeper(self, *, level: str = "perfect") -> "Keeper":
         """`level` is the command's default."""
         if self.engine and len(self.engine) > 1:
@@ -67,12 +81,10 @@ class KeeperOptions:
 
         if self.seed < 0:
             raise InputError(f"The seed must be 0 or more, not {self.seed}.")
-        skill = Skill.of(self.level or level)
-        given = {field.name: getattr(self, field.name) for field in fields(skill)}
         engines: list[Any] = list(dict.fromkeys(self.engine or ["warp"]))
         first = Keeper(
             engine=engines[0],
-            level=replace(skill, **{name: value for name, value in given.items() if value is not None}),
+            level=replace(Skill.of(self.level or level), **self.fixed_skills()),
             offset=self.offset,
             character=self.character,
             clips=self.clips,
@@ -83,14 +95,22 @@ class KeeperOptions:
         return [first, *(first.replace(engine=engine) for engine in engines[1:])]
 
 
-def with_keeper(command: Callable[..., None]) -> Callable[..., None]:
-    shared = inspect.signature(KeeperOptions).parameters
+def as_flags(parameter: str, group: type) -> Callable[[Command], Command]:
+    """A decorator that gives a command each field of `group` as a flag, and passes them as `parameter`."""
+    shared = inspect.signature(group).parameters
 
-    @functools.wraps(command)
-    def run(**given: Any) -> None:
-        command(options=KeeperOptions(**{name: given.pop(name) for name in shared}), **given)
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            given[parameter] = group(**{name: given.pop(name) for name in shared})
+            command(**given)
 
-    own = [one for one in inspect.signature(command).parameters.values() if one.name != "options"]
-    run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
-    run.__annotations__ = {one.name: one.annotation for one in (*own, *shared.values())}
-    return run
+        own = [one for one in inspect.signature(command).parameters.values() if one.name != parameter]
+        run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+        run.__annotations__ = {one.name: one.annotation for one in (*own, *shared.values())}
+        return run
+
+    return decorate
+
+
+with_keeper = as_flags("options", KeeperOptions)

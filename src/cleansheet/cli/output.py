@@ -1,9 +1,13 @@
 """Reports go to standard output, and progress to standard error."""
 
+import contextlib
 import json
 import math
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from cleansheet.messages import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -26,6 +30,27 @@ def progress(items: Iterable[_Item], description: str, *, total: int | None = No
     yield from track(
         items, description, total, console=errors, transient=True, disable=not errors.is_terminal
     )
+
+
+@contextlib.contextmanager
+def counting(description: str, total: int | None) -> Iterator[Callable[[int], object] | None]:
+    """A function that moves a progress bar on by so many, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.advance(task, done)
+
+
+def print_rows(rows: Sequence[tuple[str, str]]) -> None:
+    """Labels and values in two columns."""
+    width = max(len(label) for label, _ in rows)
+    for label, value in rows:
+        for number, line in enumerate(value.split("\n")):
+            print(printable(f"{'' if number else label:{width}}  {line}"))
 
 
 def print_json(report: Any) -> None:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli.motion_files import Json
-from cleansheet.cli.options import KeeperOptions, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, with_keeper
+from cleansheet.cli.output import print_json, progress
+from cleansheet.errors import InputError
 
 
 @with_keeper
@@ -27,8 +28,6 @@ def pack(
     as_json: Json = False,
 ) -> None:
     """Write saves that cover the goal, and their index, for a game engine. The level is pro by default."""
-    from cleansheet.cli.output import print_json, progress
-    from cleansheet.errors import InputError
     from cleansheet.formats.blender import find_blender
     from cleansheet.keeper.pack import make_pack, packing, write_pack
 

@@ -1,19 +1,16 @@
 """`cleansheet play`: the penalty game, in the browser."""
 
 import contextlib
-from typing import Annotated
-
-import typer
 
 from cleansheet.cli import output
-from cleansheet.cli.options import KeeperOptions, with_keeper
+from cleansheet.cli.options import KeeperOptions, NoBrowser, Port, with_keeper
 
 
 @with_keeper
 def play(
     options: KeeperOptions,
-    port: Annotated[int, typer.Option(metavar="N", help="If it is busy, the next free one is used.")] = 8080,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    port: Port = 8080,
+    no_browser: NoBrowser = False,
 ) -> None:
     """Take penalties and free kicks against the keeper, in your browser."""
     from cleansheet.app.game.run import GamePage

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli.motion_files import Json
-from cleansheet.cli.options import KeeperOptions, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, with_keeper
+from cleansheet.cli.output import print_json
 from cleansheet.errors import InputError
 
 Triple = tuple[float, float, float]
@@ -42,7 +42,6 @@ def save(
     as_json: Json = False,
 ) -> None:
     """Shoot at a point of the goal, and report or export the save."""
-    from cleansheet.cli.output import print_json
     from cleansheet.football.shot import PENALTY_SPOT, Shot
     from cleansheet.keeper.match import Match
     from cleansheet.keeper.replay import record

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cleansheet.cli import motion_files as options
+from cleansheet.cli.motion_files import Fps, Units, Up
+from cleansheet.cli.options import Json
+from cleansheet.cli.output import print_json, print_rows
 from cleansheet.errors import InputError, require_number
-from cleansheet.files import check_writable
+from cleansheet.messages import about
 
 if TYPE_CHECKING:
     from cleansheet.capture import Solution
@@ -56,39 +58,35 @@ def solve(
     proportions: Annotated[
         Path | None, _option("FILE", "A humanoid with the subject's bone lengths.", _SENSORS)
     ] = None,
-    units: options.Units = None,
-    up: options.Up = None,
-    fps: options.Fps = None,
-    as_json: options.Json = False,
+    units: Units = None,
+    up: Up = None,
+    fps: Fps = None,
+    as_json: Json = False,
 ) -> None:
     """Turn markers, keypoints or inertial sensors into a clip."""
-    from cleansheet import capture, formats
+    from cleansheet import capture
+    from cleansheet.render.export import export
 
     outputs = output or []
     _check_outputs(outputs, plot, [file, proportions])
     marker_set = None if markers is None else capture.read_marker_set(markers)
-    with options.about(file):
+    with about(file):
         measured = capture.read_capture(file, fps=fps, cameras=cameras)
     for_points = _given(markers=marker_set, subject=subject, smooth=smooth, units=units, up=up)
     for_sensors = _given(pose=pose, still=still, forward=forward)
     if isinstance(measured, capture.Points):
         _refuse(for_sensors | _given(height=height, proportions=proportions), file, "markers or keypoints")
-        with options.about(file):
+        with about(file):
             solution = capture.solve_points(measured, **for_points)
     else:
         _refuse(for_points, file, "inertial sensors")
         skeleton = _skeleton(height, proportions)
-        with options.about(file):
+        with about(file):
             solution = capture.solve_sensors(measured, skeleton=skeleton, **for_sensors)
 
     clip = replace(solution.clip, name=file.resolve().stem)
     for path in outputs:
-        if path.suffix.lower() in formats.WRITABLE:
-            formats.write(clip, path)
-        else:
-            from cleansheet.render.output import write_picture
-
-            write_picture(clip, path)
+        export([clip], path)
     if plot is not None:
         from cleansheet.render.capture_plot import write_plot
 
@@ -106,27 +104,20 @@ def _refuse(given: dict[str, Any], file: Path, kind: str) -> None:
 
 
 def _check_outputs(outputs: list[Path], plot: Path | None, inputs: list[Path | None]) -> None:
-    from cleansheet.formats import WRITABLE
+    from cleansheet.render.export import check_export
 
     if plot is not None:
         from cleansheet.render.capture_plot import check_plot
 
         check_plot(plot)
     for path in outputs:
-        if path.resolve() in [other.resolve() for other in (*inputs, plot) if other is not None]:
+        check_export(path, inputs=inputs)
+        if plot is not None and path.resolve() == plot.resolve():
             raise InputError(f"{path} is named twice, and would be overwritten. Choose another name.")
-        if path.suffix.lower() in WRITABLE:
-            check_writable(path)
-            continue
-        from cleansheet.render.output import PICTURE_SUFFIXES, check_picture
-
-        if path.suffix.lower() not in PICTURE_SUFFIXES:
-            endings = ", ".join(WRITABLE + PICTURE_SUFFIXES)
-            raise InputError(f"Cannot write {path}: end its name in one of {endings}.")
-        check_picture(path)
 
 
 def _skeleton(height: float | None, proportions: Path | None) -> "Skeleton | None":
+    from cleansheet.formats.reading import read_asset
     from cleansheet.motion.humanoid import standard_skeleton
     from cleansheet.motion.rig import Rig
 
@@ -138,13 +129,12 @@ def _skeleton(height: float | None, proportions: Path | None) -> "Skeleton | Non
         )
     if height is not None:
         raise InputError("--height and --proportions both give the subject's size. Leave one out.")
-    asset = options.open_asset(proportions)
-    with options.about(proportions):
+    asset = read_asset(proportions)
+    with about(proportions):
         return Rig.of(next(iter(asset.clips), asset.skeleton)).standard
 
 
 def _report(solution: "Solution", written: list[Path], as_json: bool) -> None:
-    from cleansheet.cli.output import print_json
 
     clip, mean = solution.clip, solution.mean_residual
     filled, relabelled = int(solution.gaps.sum()), int(solution.relabelled.sum())
@@ -163,7 +153,7 @@ def _report(solution: "Solution", written: list[Path], as_json: bool) -> None:
         )
         return
     residual = f"{math.degrees(mean):.1f}°" if solution.kind == "sensors" else f"{100.0 * mean:.2f} cm"
-    options.print_rows(
+    print_rows(
         [
             ("Solved", f"{len(solution.names)} {solution.kind}, {len(clip)} frames at {clip.fps:g} fps"),
             ("Height", f"{solution.height:.2f} m"),

@@ -10,7 +10,6 @@ from cleansheet import lazy
 if TYPE_CHECKING:
     from cleansheet.editing.applying import apply_recipe, ground_force, key_poses, replay, style_of
     from cleansheet.editing.chains import aim, ccd, two_bone
-    from cleansheet.editing.feet import lock_feet
     from cleansheet.editing.recipe import Recipe, load_recipe
     from cleansheet.editing.retarget import retarget
     from cleansheet.editing.spacetime import Above, At, Planted, constrain
@@ -30,7 +29,6 @@ __all__ = [
     "ground_force",
     "key_poses",
     "load_recipe",
-    "lock_feet",
     "replay",
     "retarget",
     "style_of",
@@ -44,7 +42,6 @@ lazy.export(
     {
         "applying": ("apply_recipe", "ground_force", "key_poses", "replay", "style_of"),
         "chains": ("aim", "ccd", "two_bone"),
-        "feet": ("lock_feet",),
         "recipe": ("Recipe", "load_recipe"),
         "retarget": ("retarget",),
         "spacetime": ("Above", "At", "Planted", "constrain"),

@@ -175,7 +175,3 @@ def load_recipe(path: files.PathLike) -> Recipe:
     if version != VERSION or not isinstance(document.get("edits"), list):
         raise InputError(f"{path} needs a version and a list of edits, as in {example}.")
     return Recipe(document["edits"], name=str(path))
-
-
-def write_recipe(recipe: Recipe, path: files.PathLike) -> None:
-    files.write_bytes(path, recipe.to_json().encode())

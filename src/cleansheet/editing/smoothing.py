@@ -1,6 +1,7 @@
 """Gaussian smoothing over time."""
 
 import math
+from typing import Any, Literal
 
 import numpy as np
 
@@ -8,19 +9,33 @@ from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion.clip import Clip
 
+Ends = Literal["keep", "level", "hold"]
 
-def smoothed(values: Floats, spread: float) -> Floats:
-    """`values` (frames, ...) averaged over a bell `spread` frames wide. The ends keep value and slope."""
-    radius = min(math.ceil(3.0 * spread), len(values) - 1)
-    if radius < 1:
+_PADDING: dict[Ends, dict[str, Any]] = {
+    "keep": {"mode": "reflect", "reflect_type": "odd"},
+    "level": {"mode": "reflect"},
+    "hold": {"mode": "edge"},
+}
+
+
+def smoothed(values: Floats, spread: float, *, ends: Ends = "keep") -> Floats:
+    """`values` (frames, ...) averaged over a bell `spread` frames wide. See `windows` for `ends`."""
+    if spread <= 0.0:
         return values.copy()
-    bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / spread) ** 2)
-    padded = np.concatenate(
-        (2.0 * values[0] - values[radius:0:-1], values, 2.0 * values[-1] - values[-2 : -radius - 2 : -1])
-    )
-    return np.asarray(
-        np.lib.stride_tricks.sliding_window_view(padded, len(bell), axis=0) @ (bell / bell.sum())
-    )
+    near = windows(values, spread, ends=ends)
+    bell = np.exp(-0.5 * ((np.arange(near.shape[-1]) - near.shape[-1] // 2) / spread) ** 2)
+    return np.asarray(near @ (bell / bell.sum()))
+
+
+def windows(values: Floats, spread: float, *, ends: Ends) -> Floats:
+    """(*values.shape, window): the frames within three `spread`s of each.
+
+    Past its ends the motion is continued so as to `keep` their value and slope, or mirrored so that
+    they `level` off, or taken to `hold` still.
+    """
+    reach = math.ceil(3.0 * spread)
+    padded = np.pad(values, [(reach, reach)] + [(0, 0)] * (values.ndim - 1), **_PADDING[ends])
+    return np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0)
 
 
 def soften(clip: Clip, spread: float) -> Clip:

@@ -2,7 +2,7 @@
 
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.prop import Prop
-from cleansheet.formats.reading import READABLE, load, load_character, read_asset
-from cleansheet.formats.writing import WRITABLE, encode, write
+from cleansheet.formats.reading import load, load_character, read_asset
+from cleansheet.formats.writing import encode, write
 
-__all__ = ["READABLE", "WRITABLE", "Asset", "Prop", "encode", "load", "load_character", "read_asset", "write"]
+__all__ = ["Asset", "Prop", "encode", "load", "load_character", "read_asset", "write"]

@@ -128,18 +128,6 @@ class RigidTree:
         return replace(placed, inverse_binds=inverse_binds)
 
 
-def normalised_weights(joints: Ints, weights: Floats, *, fallback: int) -> tuple[Ints, Floats]:
-    """Influences (vertices, n), strongest first, summing to one. A vertex with none follows `fallback`."""
-    order = np.argsort(-weights, axis=1, kind="stable")
-    joints = np.take_along_axis(joints, order, axis=1)
-    weights = np.maximum(np.take_along_axis(weights, order, axis=1), 0.0)
-    loose = weights[:, 0] == 0.0
-    joints[loose, 0], weights[loose, 0] = fallback, 1.0
-    width = int((weights > 0.0).sum(axis=1).max(initial=1))
-    joints, weights = joints[:, :width], weights[:, :width]
-    return np.where(weights > 0.0, joints, joints[:, :1]), weights / weights.sum(axis=1, keepdims=True)
-
-
 def _split(parents: Ints, world: Floats) -> tuple[Floats, Floats, Floats]:
     """Local translations and rotations of the rigid part of `world`, and the (..., 3, 3) stretch left."""
     linear, places = world[..., :3, :3], world[..., :3, 3].copy()

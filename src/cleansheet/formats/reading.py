@@ -7,11 +7,14 @@ from cleansheet.errors import InputError, require_number
 from cleansheet.files import PathLike
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.space import Units, metres_per_unit, up_axis
+from cleansheet.messages import about
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.roles_file import roles_beside, with_roles
 
 READABLE = (".bvh", ".glb", ".gltf", ".vrm", ".fbx", ".amc", ".asf")
+ANIMATED = tuple(suffix for suffix in READABLE if suffix != ".asf")
+"""The kinds of file that can hold motion."""
 
 
 def read_asset(
@@ -41,12 +44,8 @@ def read_asset(
         raise InputError(f"{path} is not a kind of file that cleansheet reads. Use {', '.join(READABLE)}.")
     if skeleton is not None and suffix != ".amc":
         raise InputError(f"{path} has its own skeleton. Only an AMC file takes one: leave --skeleton out.")
-    try:
+    with about(path):
         asset = _read(path, suffix, units, up, fps, skeleton)
-    except InputError as error:
-        if Path(path).name in str(error):
-            raise
-        raise InputError(f"{path}: {error}") from error
     if (roles := roles or roles_beside(path)) is None:
         return asset
     mapped = with_roles(asset.skeleton, roles)
@@ -66,9 +65,12 @@ def load(
     up: str | None = None,
     fps: float | None = None,
     skeleton: PathLike | None = None,
+    roles: PathLike | None = None,
 ) -> Clip:
     """One animation of a file: the first, or `take` by name or index. Other options are `read_asset`'s."""
-    return choose_take(read_asset(path, units=units, up=up, fps=fps, skeleton=skeleton), take, path)
+    return choose_take(
+        read_asset(path, units=units, up=up, fps=fps, skeleton=skeleton, roles=roles), take, path
+    )
 
 
 def load_character(path: PathLike, *, units: Units | None = None, up: str | None = None) -> Character:
@@ -94,6 +96,17 @@ def choose_take(asset: Asset, take: str | int | None, source: PathLike) -> Clip:
     raise InputError(f"{source} has no animation {take!r}. Choose one of {', '.join(map(repr, names))}.")
 
 
+def motion_files(folder: Path) -> list[Path]:
+    """The `ANIMATED` files in `folder` and below it, in order. Hidden ones are left out."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in ANIMATED
+        and not file.is_dir()
+        and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts)
+    ]
+
+
 def _read(
     path: PathLike, suffix: str, units: Units | None, up: str | None, fps: float | None, asf: PathLike | None
 ) -> Asset:
@@ -102,7 +115,7 @@ def _read(
 
         return read_bvh(path, units=units, up=up, fps=fps)
     if suffix == ".fbx":
-        from cleansheet.formats.fbx import read_fbx
+        from cleansheet.formats.fbx.reader import read_fbx
 
         return read_fbx(path, units=units, up=up, fps=fps)
     if suffix in (".amc", ".asf"):

@@ -68,3 +68,13 @@ def encode(
             )
     document = build_gltf(takes, character, props)
     return document.glb() if kind == ".glb" else document.gltf()
+
+
+def make_folder(folder: PathLike) -> None:
+    """With any that are missing above it."""
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {folder}: {error.strerror}. Choose another place."
+        ) from error

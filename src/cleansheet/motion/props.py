@@ -16,17 +16,31 @@ INFLUENCES = 4
 _FAINT = 1e-3  # A weight that moves nothing visibly.
 
 
+def normalised_weights(
+    joints: Ints, weights: Floats, *, fallback: int, most: int | None = None
+) -> tuple[Ints, Floats]:
+    """Influences (vertices, n), strongest first, summing to one. A vertex with none follows `fallback`.
+
+    A spare slot repeats the first joint, so that a mesh names only the joints that move it.
+    """
+    order = np.argsort(-weights, axis=1, kind="stable")[:, :most]
+    joints = np.take_along_axis(joints, order, axis=1)
+    weights = np.maximum(np.take_along_axis(weights, order, axis=1), 0.0)
+    loose = weights[:, 0] == 0.0
+    joints[loose, 0], weights[loose, 0] = fallback, 1.0
+    width = int((weights > 0.0).sum(axis=1).max(initial=1))
+    joints, weights = joints[:, :width], weights[:, :width]
+    return np.where(weights > 0.0, joints, joints[:, :1]), weights / weights.sum(axis=1, keepdims=True)
+
+
 def strongest(joints: Ints, weights: Floats) -> tuple[Ints, Floats]:
-    """Exactly `INFLUENCES` joints and weights for each vertex, the strongest first."""
-    padding = ((0, 0), (0, INFLUENCES))
-    joints, weights = np.pad(np.broadcast_to(joints, weights.shape), padding), np.pad(weights, padding)
-    order = np.argsort(-weights, axis=1, kind="stable")[:, :INFLUENCES]
-    joints, shares = np.take_along_axis(joints, order, axis=1), np.take_along_axis(weights, order, axis=1)
-    shares[shares < _FAINT] = 0.0
-    # A spare slot repeats the first joint, so that a mesh names only the joints that move it.
-    return np.where(shares > 0.0, joints, joints[:, :1]), shares / np.maximum(
-        shares.sum(axis=1, keepdims=True), _FAINT
+    """`normalised_weights` with exactly `INFLUENCES` for each vertex, and none that is faint."""
+    felt = np.where(weights < _FAINT, 0.0, weights)
+    joints, shares = normalised_weights(
+        np.broadcast_to(joints, felt.shape), felt, fallback=0, most=INFLUENCES
     )
+    spare = INFLUENCES - shares.shape[1]
+    return np.hstack((joints, joints[:, :1].repeat(spare, axis=1))), np.pad(shares, ((0, 0), (0, spare)))
 
 
 def rigid_mesh(parts: Sequence[Surface], material: Material, *, joints: Sequence[int] | None = None) -> Mesh:

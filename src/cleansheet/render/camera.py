@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
+from cleansheet.editing.smoothing import smoothed, windows
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.surfaces import unit
@@ -72,12 +73,12 @@ def tracking(
     """A camera for each frame that pans and dollies smoothly and never loses its subject."""
     away = _direction(view)
     aims = np.array([_framing(points, view, aspect, margin).target for points in subjects])
-    targets = _smoothed(aims, _PAN * fps)
+    targets = smoothed(aims, _PAN * fps, ends="hold")
     needed = np.array(
         [_range(p - target, away, aspect, margin) for p, target in zip(subjects, targets, strict=True)]
     )
     # Every range that is averaged is a maximum over a window that holds this frame, so none is too short.
-    ranges = _smoothed(_windows(needed, _ZOOM * fps).max(axis=-1), _ZOOM * fps)
+    ranges = smoothed(windows(needed, _ZOOM * fps, ends="hold").max(axis=-1), _ZOOM * fps, ends="hold")
     return [
         Camera(target + distance * away, target) for target, distance in zip(targets, ranges, strict=True)
     ]
@@ -104,16 +105,3 @@ def _range(offsets: Floats, away: Floats, aspect: float, margin: float) -> float
     seen = offsets @ upright.axes().T
     slopes = math.tan(0.5 * upright.field_of_view) * np.array([aspect, 1.0])
     return max(float(((np.abs(seen[:, :2]) + margin) / slopes - seen[:, 2:]).max()), 1e-3)
-
-
-def _windows(rows: Floats, spread: float) -> Floats:
-    """(*rows.shape, window): the rows within three `spread`s of each. The ends hold."""
-    reach = math.ceil(3.0 * spread)
-    held = rows[np.clip(np.arange(-reach, len(rows) + reach), 0, len(rows) - 1)]
-    return np.lib.stride_tricks.sliding_window_view(held, 2 * reach + 1, axis=0)
-
-
-def _smoothed(rows: Floats, spread: float) -> Floats:
-    windows = _windows(rows, spread)
-    bell = np.exp(-0.5 * ((np.arange(windows.shape[-1]) - windows.shape[-1] // 2) / spread) ** 2)
-    return np.asarray(windows @ (bell / bell.sum()))

@@ -9,8 +9,8 @@ from matplotlib.patches import Patch
 
 from cleansheet import files
 from cleansheet.capture.solution import Solution
-from cleansheet.errors import InputError
 from cleansheet.motion.contacts import runs
+from cleansheet.render.export import check_export
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _GAP, _RELABELLED, _RESIDUAL = "#e69f00", "#c2185b", "#1f5fa8"
@@ -19,9 +19,7 @@ _TOP = 5.0  # cm or degrees, the darkest shade
 
 def check_plot(path: files.PathLike) -> None:
     """Refuse now a path that `write_plot` could not write."""
-    if Path(path).suffix.lower() not in _SUFFIXES:
-        raise InputError(f"Cannot plot {path}: end its name in one of {', '.join(_SUFFIXES)}.")
-    files.check_writable(path)
+    check_export(path, suffixes=_SUFFIXES)
 
 
 def write_plot(solution: Solution, path: files.PathLike, *, title: str = "") -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from cleansheet import files
+from cleansheet.messages import printable
 from cleansheet.synthesis.database import Database
 from cleansheet.synthesis.distances import clouds_of, distance_map
 from cleansheet.synthesis.graph import MotionGraph
@@ -42,7 +43,7 @@ def write_distance_map(source: Database | MotionGraph, path: files.PathLike) -> 
     axes.set(title=title, xlabel="To (s)", ylabel="From", xlim=(0.0, seconds), ylim=(seconds, 0.0))
     if len(database.names) <= _MOST_NAMES:
         edges = database.edges / FPS
-        labels = ["".join(c if c.isprintable() else "?" for c in name[:32]) for name in database.names]
+        labels = [printable(name[:32].replace("\n", " ")) for name in database.names]
         axes.set_yticks(np.convolve(edges, (0.5, 0.5), "valid"), labels, fontsize=7, parse_math=False)
         axes.hlines(edges, 0.0, seconds, "white", linewidth=0.3)
         axes.vlines(edges, 0.0, seconds, "white", linewidth=0.3)

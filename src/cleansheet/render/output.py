@@ -6,26 +6,15 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from cleansheet import files
-from cleansheet.errors import InputError, require_number
+from cleansheet.errors import require_number
 from cleansheet.football.goal import Goal
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
 from cleansheet.render import video
+from cleansheet.render.export import PICTURE_SUFFIXES, check_export
 from cleansheet.render.replay import replay_page
 from cleansheet.render.scene import stage
 from cleansheet.render.sheet import sheet_of
-
-PICTURE_SUFFIXES = (".png", ".gif", ".mp4", ".html")
-
-
-def check_picture(path: files.PathLike) -> None:
-    """Refuse now a path that `write_picture` could not write, before the work that would fill it."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in PICTURE_SUFFIXES:
-        raise InputError(f"Cannot draw {path}: end its name in one of {', '.join(PICTURE_SUFFIXES)}.")
-    if suffix == ".mp4":
-        video.require_encoder()
-    files.check_writable(path)
 
 
 def write_picture(
@@ -49,7 +38,7 @@ def write_picture(
     `times` picks a sheet's stills, and the other formats show the whole clip. `speed` and `progress`
     are for films: 0.5 is slow motion.
     """
-    check_picture(path)
+    check_export(path, suffixes=PICTURE_SUFFIXES)
     speed = require_number("speed", speed, low=0.01, high=100.0)
     scene = stage(clip, character=character, ball=ball, ball_rotations=ball_rotations, goal=goal)
     suffix = Path(path).suffix.lower()

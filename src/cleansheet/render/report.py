@@ -11,6 +11,7 @@ from cleansheet import files
 from cleansheet.keeper.evaluation import Evaluation
 from cleansheet.keeper.evaluation.rates import Rate
 from cleansheet.render import charts, score_tables
+from cleansheet.render.measures import with_unit
 from cleansheet.render.sheet import contact_sheet
 
 _PICTURED = 4  # worst cases for each engine
@@ -98,7 +99,7 @@ def _worst_cases(evaluation: Evaluation) -> Iterator[str]:
         if measure.shot is not None and (measure.failed or measure.name == "pop"):
             fault = results["anatomy"][measure.shot]
             if measure.worst is not None:
-                value = score_tables.with_unit(measure.name, measure.worst)
+                value = with_unit(measure.name, measure.worst)
                 fault = f"the worst {measure.name.replace('_', ' ')}, {value}"
             cases.setdefault(measure.shot, []).append(fault)
     for place, (index, reasons) in enumerate(cases.items()):

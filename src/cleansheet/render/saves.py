@@ -8,27 +8,14 @@ from cleansheet import files, formats
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.replay import Replay
-
-_PICTURES = (".png", ".gif", ".mp4", ".html")
+from cleansheet.render.export import EXPORT_SUFFIXES, check_export, is_picture
 
 
 def check_replay_path(path: files.PathLike, *, simulated: bool = False) -> None:
     """Refuse now a path that `write_replay` could not write, for a save that is `simulated` or not."""
-    suffix = Path(path).suffix.lower()
-    if suffix == ".csv":
-        if not simulated:
-            raise InputError(f"Cannot write {path}: only a simulated save has forces. Add --engine physics.")
-        files.check_writable(path)
-    elif suffix in _PICTURES:
-        from cleansheet.render.output import check_picture
-
-        check_picture(path)
-    elif suffix in formats.WRITABLE:
-        files.check_writable(path)
-    else:
-        raise InputError(
-            f"Cannot write {path}: end its name in one of {', '.join(formats.WRITABLE + _PICTURES)}."
-        )
+    if Path(path).suffix.lower() == ".csv" and not simulated:
+        raise InputError(f"Cannot write {path}: only a simulated save has forces. Add --engine physics.")
+    check_export(path, suffixes=(*EXPORT_SUFFIXES, ".csv") if simulated else EXPORT_SUFFIXES)
 
 
 def write_replay(replay: Replay, path: files.PathLike, *, title: str = "") -> None:
@@ -43,7 +30,7 @@ def write_replay(replay: Replay, path: files.PathLike, *, title: str = "") -> No
         files.write_bytes(path, replay.dynamics.csv().encode())
     elif suffix == ".bvh":
         formats.write(replay.clip, path)
-    elif suffix in formats.WRITABLE:
+    elif not is_picture(path):
         formats.write(replay.clip, path, character=replay.character, props=[replay.ball_prop()])
     else:
         from cleansheet.render.output import write_picture  # An export need not wait for the renderer.

@@ -16,7 +16,7 @@ from cleansheet.keeper.figure.character import can_wear_figure, figure
 from cleansheet.motion.character import Character, Mesh, skin
 from cleansheet.motion.clip import Clip, retime
 from cleansheet.motion.props import ANCHOR
-from cleansheet.motion.skeleton import checked
+from cleansheet.motion.skeleton import Skeleton, checked
 from cleansheet.render.mannequin import mannequin
 from cleansheet.render.picture import Placed
 from cleansheet.render.stadium import stadium
@@ -82,6 +82,15 @@ class Scene:
         return outlines, size
 
 
+def dressed(skeleton: Skeleton, character: Character | None) -> Character:
+    """With no `character`, a standard skeleton wears the built-in keeper and any other a mannequin."""
+    if character is None or not any(len(mesh.faces) for mesh in character.meshes):
+        character = figure(skeleton) if can_wear_figure(skeleton) else mannequin(skeleton)
+    if len(character.skeleton) != len(skeleton):
+        raise InputError("The clip is for another skeleton than the character's. Retarget it first.")
+    return character
+
+
 def stage(
     clip: Clip,
     *,
@@ -90,12 +99,7 @@ def stage(
     ball_rotations: ArrayLike | None = None,
     goal: Goal | None = None,
 ) -> Scene:
-    """With no `character`, a standard skeleton wears the built-in keeper and any other a mannequin."""
-    if character is None or not any(len(mesh.faces) for mesh in character.meshes):
-        character = figure(clip.skeleton) if can_wear_figure(clip.skeleton) else mannequin(clip.skeleton)
-    if len(character.skeleton) != len(clip.skeleton):
-        raise InputError("The clip is for another skeleton than the character's. Retarget it first.")
-    actors = [Actor(character, clip)]
+    actors = [Actor(dressed(clip.skeleton, character), clip)]
     if ball is not None:
         turns = quaternions.identity(len(clip)) if ball_rotations is None else ball_rotations
         turns = unit(checked("ball_rotations", turns, (len(clip), 4)))

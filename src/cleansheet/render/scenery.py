@@ -6,13 +6,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from cleansheet.football.goal import LINE_BACK, POST_RADIUS, Goal
+from cleansheet.football.shot import PENALTY_SPOT
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.surfaces import Surface, loft, rod, sphere
 from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import rigid_mesh
 
 # Metres, from the Laws of the Game.
-_GOAL_AREA, _PENALTY_AREA, _PENALTY_SPOT, _ARC, _HALF_PITCH = 5.5, 16.5, 11.0, 9.15, 34.0
+_GOAL_AREA, _PENALTY_AREA, _ARC, _HALF_PITCH = 5.5, 16.5, 9.15, 34.0
 
 _LINE = -LINE_BACK  # m: every line is as wide as the goal line
 _PAINT_HEIGHT = 0.003  # m above the grass, so that the two never flicker
@@ -55,7 +56,7 @@ def _markings(goal: Goal) -> list[Surface]:
         side = 0.5 * goal.width + depth
         lines.append(_patch(-side, side, depth - _LINE, depth))
         lines += [_patch(x, x + _LINE, 0.0, depth - _LINE) for x in (-side, side - _LINE)]
-    sweep = np.arccos((_PENALTY_AREA - _PENALTY_SPOT) / _ARC)
+    sweep = np.arccos((_PENALTY_AREA - PENALTY_SPOT[2]) / _ARC)
     return [*lines, _arc(0.0, _LINE, np.pi), _arc(_ARC - _LINE, _ARC, sweep)]
 
 
@@ -69,7 +70,7 @@ def _arc(inner: float, outer: float, sweep: float) -> Surface:
     angles = np.linspace(-sweep, sweep, 33)
     spokes = np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=1)
     points, faces = loft(
-        np.stack([outer * spokes, inner * spokes]) + np.array([0.0, _PAINT_HEIGHT, _PENALTY_SPOT])
+        np.stack([outer * spokes, inner * spokes]) + np.array([0.0, _PAINT_HEIGHT, PENALTY_SPOT[2]])
     )
     return points, faces[:-2]  # The last two would close the ring.
 

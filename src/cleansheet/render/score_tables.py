@@ -8,16 +8,8 @@ from cleansheet.keeper.evaluation import Evaluation
 from cleansheet.keeper.evaluation.results import Measure
 from cleansheet.keeper.skill import LEVELS
 from cleansheet.motion.quality import BOUNDS
-
-_UNITS = {
-    "gravity": (1.0, " m/s²"),
-    "skate": (100.0, "%"),
-    "penetration": (100.0, " cm"),
-    "stretch": (1000.0, " mm"),
-    "hip_speed": (1.0, " m/s"),
-    "pop": (100.0, " cm"),
-    "grip": (100.0, " cm"),
-}
+from cleansheet.render.goal_map import text_map
+from cleansheet.render.measures import with_unit
 
 
 class Table(NamedTuple):
@@ -79,9 +71,16 @@ def quality(evaluations: Sequence[Evaluation]) -> Table:
     return Table(["Quality, at worst", "Bound", *_engines(evaluations)], rows)
 
 
-def with_unit(name: str, value: float) -> str:
-    scale, unit = _UNITS[name]
-    return f"{round(scale * value, 2) + 0.0:g}{unit}"
+def plain_text(evaluations: Sequence[Evaluation]) -> list[str]:
+    """The lines for a terminal: every table that has rows, then each engine's map of the goal."""
+    lines = [headline(evaluations[0])]
+    for header, rows in (totals(evaluations), rates(evaluations), quality(evaluations)):
+        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+        for name, *cells in ([""], header, ["-" * width for width in widths], *rows) if rows else ():
+            lines.append("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip())
+    for one in evaluations:
+        lines += ["", *([one.keeper.engine] if len(evaluations) > 1 else []), *text_map(one).split("\n")]
+    return lines
 
 
 def _engines(evaluations: Sequence[Evaluation]) -> list[str]:

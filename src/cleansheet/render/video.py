@@ -1,7 +1,6 @@
 """A scene as an animated GIF or an MP4 film."""
 
 import io
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +16,7 @@ from cleansheet.render.picture import at_rest, picture
 from cleansheet.render.scene import Scene
 from cleansheet.render.scenery import scenery
 from cleansheet.render.sheet import caption
+from cleansheet.workers import cores
 
 Progress = Callable[[float], None]
 """Called with the share of the frames that are drawn."""
@@ -122,7 +122,7 @@ def _frames(
         )
 
     # The kernels release the interpreter's lock. Small batches keep few frames in memory.
-    workers = min(os.cpu_count() or 1, 8)
+    workers = min(cores(), 8)
     with ThreadPoolExecutor(workers) as pool:
         for first in range(0, len(cameras), 2 * workers):
             batch = range(first, min(first + 2 * workers, len(cameras)))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cleansheet.editing.feet import lock_feet, place_feet
+from cleansheet.editing.smoothing import smoothed
 from cleansheet.errors import InputError
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
@@ -87,7 +88,7 @@ def _line(track: Floats) -> Floats:
 
 def _lay(walk: Clip, route: Route, size: float) -> Clip:
     """Bend the space round a straight `walk`. Each foot goes by where it is, so a planted one stays put."""
-    curve = Route(tracks.smoothed(route.places[:, GROUND], _CORNER * size / SPACING))
+    curve = Route(smoothed(route.places[:, GROUND], _CORNER * size / SPACING))
     bends = np.abs(np.diff(curve.places[:, HEADING])) / SPACING
     if bends.max() > 1.0 / (_TIGHTEST * size):
         progress = float(bends.argmax() / len(bends) * route.length)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cleansheet.editing.smoothing import smoothed
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Bools, Floats, Ints, seal
 from cleansheet.motion import contacts
@@ -103,8 +104,8 @@ class Database:
         """(frames, 3): the places that he passes through, without the sway of each step."""
         parts = [tracks.track_of(clip) for clip in clips_of(self)]
         for track in parts:
-            track[:, GROUND] = tracks.smoothed(track[:, GROUND], _SWAY * FPS)
-            track[:, HEADING] = tracks.smoothed(track[:, [HEADING]], _TWIST * FPS, keep_ends=False)[:, 0]
+            track[:, GROUND] = smoothed(track[:, GROUND], _SWAY * FPS)
+            track[:, HEADING] = smoothed(track[:, HEADING], _TWIST * FPS, ends="level")
         return seal(np.concatenate(parts))
 
     @cached_property

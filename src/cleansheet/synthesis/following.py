@@ -1,7 +1,10 @@
 """Following a route by any of the three methods."""
 
-from cleansheet.errors import InputError, require_number
+import warnings
+
+from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.motion.clip import Clip
+from cleansheet.motion.rig import measure
 from cleansheet.synthesis.bending import bend_best
 from cleansheet.synthesis.database import Database, usual_speed
 from cleansheet.synthesis.graph import MotionGraph
@@ -9,6 +12,8 @@ from cleansheet.synthesis.matching import Matcher
 from cleansheet.synthesis.route import SPEEDS, Route
 
 METHODS = ("graph", "matching", "bend")
+
+_OFF_PACE = 0.25  # share by which the speed may miss the one asked for without a warning
 
 
 def follow(database: Database, route: Route, *, method: str = "matching", speed: float | None = None) -> Clip:
@@ -31,3 +36,21 @@ def check_request(method: str, speed: float | None) -> None:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
     if speed is not None:
         require_number("speed", speed, low=SPEEDS[0], high=SPEEDS[1])
+
+
+def measure_walk(walk: Clip, database: Database, route: Route, speed: float | None) -> dict[str, float]:
+    """How well a result of `follow` keeps to its route. It warns if he is far from `speed`."""
+    errors = route.errors(database.rig.to_standard(walk).translations[:, 0])
+    quality, pace = measure(walk, rig=database.rig), route.length / max(walk.duration, 1e-9)
+    if speed is not None and abs(pace / speed - 1.0) > _OFF_PACE:
+        message = f"He goes at {pace:.1f} m/s and not {speed:g}. Add clips at that speed."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return {
+        "length": route.length,
+        "duration": walk.duration,
+        "speed": pace,
+        "mean_error": errors.mean(),
+        "max_error": errors.max(),
+        "pop": quality.pop,
+        "skate": quality.skate,
+    }

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cleansheet.editing.feet import place_feet
+from cleansheet.editing.smoothing import smoothed
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import body, contacts, quality
@@ -74,7 +75,7 @@ def _steadied(rotations: Floats) -> Floats:
     """Rotations without the twitches of lost markers, which would come round again at every stride."""
     padded = np.pad(rotations.reshape(len(rotations), -1), ((2, 2), (0, 0)), "reflect")
     medians = np.median(np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0), axis=-1)
-    steady = tracks.smoothed(medians, _TWITCH * FPS).reshape(rotations.shape)
+    steady = smoothed(medians, _TWITCH * FPS).reshape(rotations.shape)
     return np.asarray(steady / np.linalg.norm(steady, axis=-1, keepdims=True))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cleansheet.editing import feet
+from cleansheet.editing.smoothing import smoothed
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
@@ -21,8 +22,8 @@ def in_place(clip: Clip) -> Clip:
     rig = Rig.of(clip)
     moving = rig.to_standard(clip)
     track = tracks.track_of(moving)
-    track[:, GROUND] = tracks.smoothed(track[:, GROUND], _SWAY * clip.fps)
-    track[:, HEADING] = tracks.smoothed(track[:, [HEADING]], _TWIST * clip.fps)[:, 0]
+    track[:, GROUND] = smoothed(track[:, GROUND], _SWAY * clip.fps)
+    track[:, HEADING] = smoothed(track[:, HEADING], _TWIST * clip.fps)
     return rig.from_standard(tracks.carried(moving, track, np.zeros(3)))
 
 
@@ -50,7 +51,7 @@ def track_from_feet(still: Clip) -> Floats:
     slips = np.median(np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0), axis=-1)
     # In the air he keeps the speed that he left the ground with, and gains the one that he lands with.
     steps = np.stack([np.interp(frames, borne, -axis) for axis in slips.T], axis=1)
-    return tracks.walk(np.zeros(3), tracks.smoothed(steps, _SETTLE * still.fps, keep_ends=False))
+    return tracks.walk(np.zeros(3), smoothed(steps, _SETTLE * still.fps, ends="level"))
 
 
 def lock_feet(clip: Clip) -> Clip:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cleansheet.editing.smoothing import smoothed
 from cleansheet.errors import InputError, require_number
 from cleansheet.files import PathLike
-from cleansheet.formats.tables import Column, read_table
+from cleansheet.formats.spreadsheets import Column, read_table
 from cleansheet.geometry.arrays import Floats, seal
 from cleansheet.synthesis import tracks
 from cleansheet.synthesis.tracks import GROUND, HEADING
@@ -43,8 +44,8 @@ class Route:
         even = np.linspace(0.0, length, math.ceil(length / SPACING) + 1)
         ground = np.stack([np.interp(even, along, axis) for axis in corners.T], axis=1)
         ahead = np.gradient(ground, axis=0)
-        headings = tracks.smoothed(np.unwrap(np.arctan2(*ahead.T))[:, None], _ROUNDING / SPACING)
-        self.__dict__.update(places=seal(np.insert(ground, HEADING, headings[:, 0], axis=1)), length=length)
+        headings = smoothed(np.unwrap(np.arctan2(*ahead.T)), _ROUNDING / SPACING)
+        self.__dict__.update(places=seal(np.insert(ground, HEADING, headings, axis=1)), length=length)
 
     @classmethod
     def circle(cls, radius: float = 4.0) -> "Route":

@@ -58,11 +58,3 @@ def carried(clip: Clip, old: Floats, new: Floats) -> Clip:
     rotations = clip.rotations.copy()
     rotations[:, h.HIPS] = quaternions.multiply(turn_of((new - old)[..., HEADING]), rotations[:, h.HIPS])
     return Clip.from_root(clip.skeleton, root, seal(rotations), fps=clip.fps, name=clip.name)
-
-
-def smoothed(values: Floats, spread: float, *, keep_ends: bool = True) -> Floats:
-    """(n, k) `values` under a Gaussian of `spread` rows. The ends keep their value, or else level off."""
-    reach = int(3.0 * spread) + 1
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / spread) ** 2)
-    padded = np.pad(values, ((reach, reach), (0, 0)), "reflect", reflect_type="odd" if keep_ends else "even")
-    return np.stack([np.convolve(column, weights / weights.sum(), "valid") for column in padded.T], axis=1)

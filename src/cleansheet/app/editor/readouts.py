@@ -15,16 +15,17 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import anatomy, body
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.quality import Quality, measure_standard
+from cleansheet.render.measures import UNITS
 
 GHOST, EDIT = (120, 170, 255), (46, 184, 114)
 FAULT = "#ff8787"
 
 _MEASURES = {
-    "gravity": ("Gravity, m/s²", 1.0),
-    "skate": ("Skate, %", 100.0),
-    "penetration": ("Lowest joint, cm", 100.0),
-    "hip_speed": ("Hip speed, m/s", 1.0),
-    "pop": ("Pop, cm", 100.0),
+    "gravity": "Gravity",
+    "skate": "Skate",
+    "penetration": "Lowest joint",
+    "hip_speed": "Hip speed",
+    "pop": "Pop",
 }
 
 
@@ -72,14 +73,14 @@ def _plot(gui: viser.GuiApi, title: str) -> viser.GuiUplotHandle:
 
 
 def _table(source: Quality, edited: Quality) -> str:
-    def cell(quality: Quality, name: str, scale: float) -> str:
+    def cell(quality: Quality, name: str) -> str:
         value, color = getattr(quality, name), FAULT if name in quality.failures else "inherit"
-        text = "none" if value is None else f"{value * scale:z.1f}"
+        text = "none" if value is None else f"{value * UNITS[name][0]:z.1f}"
         return f'<td align="right" style="color:{color}">{text}</td>'
 
     rows = "".join(
-        f"<tr><td>{label}</td>{cell(source, name, scale)}{cell(edited, name, scale)}</tr>"
-        for name, (label, scale) in _MEASURES.items()
+        f"<tr><td>{label}, {UNITS[name][1].strip()}</td>{cell(source, name)}{cell(edited, name)}</tr>"
+        for name, label in _MEASURES.items()
     )
     faults = "".join(f'<div style="color:{FAULT}">{html.escape(fault)}</div>' for fault in edited.anatomy)
     head = '<tr><td></td><th align="right">Source</th><th align="right">Edit</th></tr>'

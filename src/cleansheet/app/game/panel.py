@@ -8,7 +8,7 @@ import viser
 from cleansheet.app.game import uploads
 from cleansheet.app.game.dressing_room import Changes
 from cleansheet.app.game.overlays import OVERLAYS
-from cleansheet.formats import READABLE
+from cleansheet.formats.reading import READABLE
 from cleansheet.keeper.keeper import EngineName, Keeper
 from cleansheet.keeper.skill import LEVELS
 

@@ -1,7 +1,6 @@
 """What the capture readers return, and what they share."""
 
 import importlib
-import tomllib
 from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cleansheet.errors import InputError, require_number
-from cleansheet.files import PathLike, read_text
+from cleansheet.files import PathLike, read_toml
 from cleansheet.geometry.arrays import Floats, frozen
 
 VERSION = 1
@@ -77,12 +76,9 @@ def import_extra(module: str, purpose: str) -> ModuleType:
         raise InputError(f'{purpose} needs {module}. Install it with: pip install ".[capture]"') from error
 
 
-def read_toml(path: PathLike, example: str) -> dict[str, Any]:
+def read_settings(path: PathLike, example: str) -> dict[str, Any]:
     """A TOML file's table, less its version. `example` is a sentence that shows what it should hold."""
-    try:
-        table = tomllib.loads(read_text(path, limit=1 << 20))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not TOML: {error}. {example}") from error
+    table = read_toml(path, example)
     if (version := table.pop("version", VERSION)) != VERSION:
         raise InputError(f"{path} has version {version!r}, and this cleansheet reads {VERSION}. Upgrade it.")
     return table

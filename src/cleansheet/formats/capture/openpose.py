@@ -11,7 +11,7 @@ import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike, read_text
-from cleansheet.formats.capture.measurements import read_toml
+from cleansheet.formats.capture.measurements import read_settings
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 
@@ -62,7 +62,7 @@ class Views:
 
 def read_cameras(path: PathLike) -> tuple[Camera, ...]:
     """A calibration in the TOML layout of Anipose and Pose2Sim."""
-    tables = read_toml(path, _EXAMPLE).items()
+    tables = read_settings(path, _EXAMPLE).items()
     return tuple(
         _camera(k, table, path) for k, table in tables if isinstance(table, dict) and k != "metadata"
     )

@@ -10,7 +10,7 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike
 from cleansheet.formats.capture.measurements import Points, Readings
-from cleansheet.formats.tables import cell_number, read_cells
+from cleansheet.formats.spreadsheets import cell_number, read_cells
 from cleansheet.geometry.arrays import Floats, Ints
 
 LEAST_CONFIDENCE = 0.3  # A detector's guesses at hidden joints mostly score less.

@@ -8,9 +8,9 @@ import numpy as np
 from cleansheet.formats import limits
 from cleansheet.formats.fbx.records import SOURCE, Record, damaged
 from cleansheet.formats.fbx.scene import Item, Scene
-from cleansheet.formats.nodes import normalised_weights
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.character import Material, Mesh
+from cleansheet.motion.props import normalised_weights
 
 MESHES = limits.Limit("meshes", 4096, "Export the character without the scene around it.")
 BINDS = limits.Limit("bind matrices (meshes × joints)", 2_000_000, MESHES.cure)

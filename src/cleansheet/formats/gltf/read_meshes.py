@@ -12,9 +12,9 @@ from cleansheet.formats.gltf import layout
 from cleansheet.formats.gltf.document import Item
 from cleansheet.formats.gltf.scene import Scene
 from cleansheet.formats.gltf.storage import Storage
-from cleansheet.formats.nodes import normalised_weights
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.character import Material, Mesh
+from cleansheet.motion.props import normalised_weights
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _MOST_INFLUENCE_SETS = 8  # Of four joints each.

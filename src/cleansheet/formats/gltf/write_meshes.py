@@ -9,9 +9,9 @@ import numpy as np
 from cleansheet.errors import InputWarning
 from cleansheet.formats.gltf import layout
 from cleansheet.formats.gltf.builder import INDICES, VERTICES, Builder
-from cleansheet.formats.nodes import normalised_weights
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.character import Material, Mesh
+from cleansheet.motion.props import normalised_weights
 
 
 def add_mesh(builder: Builder, name: str, parts: Sequence[Mesh], *, slots: Ints | None) -> int:

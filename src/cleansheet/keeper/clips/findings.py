@@ -13,7 +13,7 @@ from typing import Any, get_args
 
 from cleansheet import files
 from cleansheet.errors import InputError, require_number
-from cleansheet.formats.tables import Column, read_table
+from cleansheet.formats.spreadsheets import Column, read_table
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.repertoire import Kind
 

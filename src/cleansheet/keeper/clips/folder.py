@@ -10,7 +10,7 @@ import numpy as np
 
 from cleansheet.errors import InputError, InputWarning
 from cleansheet.files import PathLike
-from cleansheet.formats import READABLE, read_asset
+from cleansheet.formats.reading import ANIMATED, motion_files, read_asset
 from cleansheet.keeper.clips import tidy
 from cleansheet.keeper.clips.findings import SAVE_KINDS, Finding, Note, read_notes
 from cleansheet.keeper.clips.study import Study
@@ -78,15 +78,9 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
 def _read_all(
     root: Path, progress: Callable[[list[Path]], Iterable[Path]]
 ) -> tuple[dict[str, Clip], list[Finding]]:
-    suffixes = set(READABLE) - {".asf"}
-    paths = [
-        path
-        for path in sorted(root.rglob("*"))
-        if path.suffix.lower() in suffixes
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(root).parts)
-    ]
+    paths = motion_files(root)
     if not paths:
-        raise InputError(f"{root} holds no clips. Put {', '.join(sorted(suffixes))} files in it.")
+        raise InputError(f"{root} holds no clips. Put {', '.join(sorted(ANIMATED))} files in it.")
     clips, findings = {}, []
     for path in progress(paths):
         name = path.relative_to(root).as_posix()

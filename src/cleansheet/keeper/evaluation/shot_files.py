@@ -13,7 +13,7 @@ from cleansheet.files import PathLike, read_text
 from cleansheet.football.attempt import Attempt, Deflection
 from cleansheet.football.ball import RADIUS
 from cleansheet.football.shot import PENALTY_SPOT, Shot
-from cleansheet.formats.tables import Column, Rows, read_table
+from cleansheet.formats.spreadsheets import Column, Rows, read_table
 from cleansheet.geometry.vec import ZERO, Vec
 
 

@@ -16,6 +16,7 @@ from cleansheet.editing.smoothing import smoothed
 from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.football.goal import Goal
 from cleansheet.formats.blender import fbx_from_glb
+from cleansheet.formats.writing import make_folder
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.pack import joins, takes
@@ -111,10 +112,7 @@ def write_pack(pack: Pack, folder: files.PathLike, *, fbx: bool = False) -> list
     if fbx:
         contents[FBX] = fbx_from_glb(contents[GLB], fps=pack.index["fps"])
     contents[INDEX] = _text({**pack.index, "glb": GLB, "fbx": FBX if fbx else None}).encode()
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    make_folder(folder)
     for name, data in contents.items():
         files.write_bytes(Path(folder, name), data)
     return [Path(folder, name) for name in contents]

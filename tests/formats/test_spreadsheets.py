@@ -3,7 +3,7 @@ import math
 import pytest
 
 from cleansheet.errors import InputError
-from cleansheet.formats.tables import Column, read_table
+from cleansheet.formats.spreadsheets import Column, read_table
 
 COLUMNS = Column("x", unit="m"), Column("z", unit="m", aliases=("y",))
 SHOTS = Column("file", text=True), Column("time", unit="s"), Column("spin", required=False)
