@@ -14,6 +14,7 @@ Capsules = tuple[Ints, Floats, Floats]
 """A `Shape`'s joints, ends and radii."""
 
 _GIVE = 0.015  # m by which flesh yields
+_CORE = 0.06  # m
 _GROUNDED = 0.2  # m below which a foot cannot be pushed down
 _MOST_SWIVEL, _MOST_TIP = 0.5, 0.12  # rad
 _HEAD, _ARM = PARTS.index("head"), PARTS.index("left_arm")
@@ -35,7 +36,9 @@ def overlap(pose: Floats, shape: Capsules, part: int, other: int) -> Vec:
         body.point(pose, joints[other], vec.at(ends[other], 0)),
         body.point(pose, joints[other], vec.at(ends[other], 1)),
     )
-    return vec.scale(vec.unit(apart), max(radii[part] + radii[other] - _GIVE - vec.length(apart), 0.0))
+    depth = max(radii[part] + radii[other] - _GIVE - vec.length(apart), 0.0)
+    # Where the two axes cross there is no telling which way is out, so the push fades and cannot flip.
+    return vec.scale(apart, depth / max(vec.length(apart), _CORE))
 
 
 @kernel

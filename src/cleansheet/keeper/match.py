@@ -188,7 +188,7 @@ class Match:
         if self._loose is None or self._now - self._loose.start > _GLANCE:
             path = predict(self._ball.state, _GLANCE, 40)
             self._loose = Reading(path, self._now, np.zeros((2, 3)), loose=True)
-            rest = vec.at(path[-1], POSITION)
+            rest = path[-1, POSITION]
             if rest[2] < _IN_PLAY or math.dist(rest, body.position(self.engine.pose, h.HIPS)) > _WITHIN_REACH:
                 self._rebound_until = -math.inf
                 return None

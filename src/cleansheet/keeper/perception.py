@@ -23,18 +23,15 @@ _RETHINK = 4  # glimpses between readings
 _SURPRISE = 5.0  # standard deviations from where it should be at which a ball must have been struck
 _KICKED, _SWERVE = 25.0, 2.5  # m/s and m/s²: how unsure he is of a new flight's velocity, and of its bend
 _WOBBLE = 20.0  # m²/s⁵: how fast he allows that bend to change
-_ROUGHLY, _NO_TIME = 0.45, 0.45  # m within which he must know where it is going, and s of flight
+_ROUGHLY, _NO_TIME = 0.33, 0.5  # m within which he must know where it is going, and s of flight
 _MOVING = 1.5  # m/s
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
 # At a penalty he commits sideways before he can know (Higueras-Herbada et al. 2020).
 _GOES_EARLY, _HEAD_START = 0.615, 0.22  # share of penalties, and s before the kick (after Bransen 2025)
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
-_GUESS = (
-    0.3,
-    0.8,
-    0.5,
-)  # share of the goal's width, height in m, and flight in s of the kick that he expects
+# The kick that he expects: this share of the goal's width to the side, this low in m, and this soon in s.
+_GUESS = (0.3, 0.45, 0.5)
 
 
 class Eyes:

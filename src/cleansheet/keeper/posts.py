@@ -2,13 +2,45 @@
 
 import numpy as np
 
+from cleansheet.editing.crowding import Capsules
 from cleansheet.football.goal import POST_RADIUS, Goal
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.segments import separation
+from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
 from cleansheet.motion.quality import overlaps
 from cleansheet.motion.shape import PARTS, Shape
 
+_LONGEST_BODY = 2.5  # m from the hips
+_FIELDWARD = 1.2  # He always slides off a post toward the field, so that he cannot come out behind it.
+_MOST_PUSH = 0.035  # m at a time
 _PAIRS = frozen([(part, len(PARTS) + bar) for part in range(len(PARTS)) for bar in range(3)], np.int64)
+
+
+@kernel
+def out_of_posts(pose: Floats, shape: Capsules, frame: Floats) -> Vec:
+    """The move along the ground that takes the deepest part of a body out of either post of a `Goal.frame`."""
+    joints, ends, radii = shape
+    deepest, push = 0.0, vec.ZERO
+    for post in frame[:2]:
+        if abs(pose[h.HIPS, 4] - post[0, 0]) > _LONGEST_BODY:
+            continue
+        for part in range(len(radii)):
+            start, end = (
+                body.point(pose, joints[part], vec.at(ends[part], 0)),
+                body.point(pose, joints[part], vec.at(ends[part], 1)),
+            )
+            apart = separation(start, end, vec.at(post, 0), vec.at(post, 1))
+            depth = radii[part] + POST_RADIUS - vec.length(apart)
+            if depth > deepest:
+                deepest, push = (
+                    depth,
+                    vec.unit(vec.step(vec.unit(vec.reject(apart, vec.Y)), vec.Z, _FIELDWARD)),
+                )
+    return vec.scale(push, min(deepest, _MOST_PUSH))
 
 
 def frame_overlaps(bodies: Floats, shape: Shape, goal: Goal) -> Floats:

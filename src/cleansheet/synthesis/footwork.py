@@ -21,6 +21,7 @@ _SIDE, _PROGRESS = 0, 1  # Columns of _STEP: the foot that moved last, and how f
 
 _STEP_TIME = 0.2  # s
 _ACCELERATION, _BRAKING = 6.0, 4.0  # m/s², and rad/s² for the heading
+_PLANTING = 0.13  # s of travel that it takes to stop dead
 _TURN_SPEED = 2.5  # rad/s
 _HOMING = 9.0  # 1/s: close in, the speed is this times the distance left
 _STEERING = 3.0  # m/s at which a step that has just begun can be sent elsewhere
@@ -58,11 +59,10 @@ class Footwork:
 
     @property
     def stopping_place(self) -> Place:
-        """Where he would come to rest if he stopped now."""
+        """Where he would come to rest if he planted his feet now."""
         velocity = self._state[_VELOCITY]
-        x, heading, z = (
-            self._state[_PLACE] + velocity * np.linalg.norm(velocity) / (2.0 * _BRAKING)
-        ).tolist()
+        time = min(float(np.linalg.norm(velocity)) / (2.0 * _BRAKING), _PLANTING)
+        x, heading, z = (self._state[_PLACE] + time * velocity).tolist()
         return x, heading, z
 
     def advance(self, dt: float, pose: Floats, planted: Bools) -> None:

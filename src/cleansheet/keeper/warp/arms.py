@@ -38,6 +38,8 @@ def cup(
     )  # Standing over a low ball, they go between the knees.
     elbow = h.OUTWARD[side] * _ELBOW[0] * (1.0 - _TUCK * tuck), _ELBOW[1], _ELBOW[2]
     hint = quat.rotate(quat.mul(chest, quat.between(vec.Z, line)), elbow)
+    # It turns away from the turf well before he lands on it.
+    hint = hint[0], max(hint[1], min(0.4 - 1.5 * body.position(pose, arm)[1], 0.0)), hint[2]
     # Fingers point up for a high ball, and down for a low one.
     fingers = vec.scale(quat.rotate(chest, vec.Y), vec.clamp(2.5 * line[1] + 0.8, -0.4, 1.0))
     wrist = vec.step(vec.step(centre, facing, pocket[1]), quat.rotate(chest, line), -0.5 * abs(pocket[0]))

@@ -13,6 +13,7 @@ from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper import positioning
 from cleansheet.keeper.engine import Decision, Reading
+from cleansheet.keeper.posts import out_of_posts
 from cleansheet.keeper.skill import Skill
 from cleansheet.keeper.warp.block import LegBlock
 from cleansheet.keeper.warp.dive import Dive
@@ -28,7 +29,7 @@ from cleansheet.synthesis.player import Motion
 from cleansheet.synthesis.states import States, Transition
 
 _SHUFFLE = 1.9  # m/s
-_SETTLING = 0.85  # share of the body's balancing shift that is left a tick after landing
+_SETTLING = 0.92  # share of the body's balancing shift that is left a tick after landing
 
 
 class WarpEngine:
@@ -37,7 +38,7 @@ class WarpEngine:
     tick = 1.0 / 60.0
 
     def __init__(self, library: Library, skill: Skill, goal: Goal, ball: Vec) -> None:
-        self._library = library
+        self._library, self._frame = library, goal.frame
         self._speed = _SHUFFLE * skill.athleticism * math.sqrt(library.build.size)
         self._footwork = Footwork(
             library.set_position, positioning.set_position(ball, goal), speed=self._speed
@@ -105,8 +106,7 @@ class WarpEngine:
         _settle(pose, self._balance, build.floors, build.capsules, self._states.player.planted, flying)
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
         self._hands.move(pose, self._states.player.source, self.tick)
-        clear_head(pose, build.capsules)
-        clear_knees(pose, build.capsules)
+        _make_way(pose, self._balance, build.capsules, self._frame)
         if dive:
             _balance(pose, self._balance, build.masses, dive.centre, flying)
 
@@ -160,6 +160,17 @@ def _settle(
     raise_body(pose, floors)
     part_legs(pose, shape, planted)
     raise_body(pose, floors)
+
+
+@kernel
+def _make_way(pose: Floats, balance: Floats, shape: Capsules, frame: Floats) -> None:
+    """Head and knees give way to the arms, and the whole of him to a post."""
+    clear_head(pose, shape)
+    clear_knees(pose, shape)
+    push = out_of_posts(pose, shape, frame)
+    body.shift(pose, push)
+    for row in range(2):
+        vec.put(balance, row, vec.add(vec.at(balance, row), push))
 
 
 @kernel

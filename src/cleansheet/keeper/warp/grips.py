@@ -7,7 +7,7 @@ chest's frame, so that the hands travel with the body.
 import math
 
 from cleansheet.editing import ground, ik
-from cleansheet.editing.crowding import Capsules
+from cleansheet.editing.crowding import Capsules, overlap
 from cleansheet.football.ball import RADIUS
 from cleansheet.geometry import quat, springs, vec
 from cleansheet.geometry.arrays import Floats
@@ -29,10 +29,11 @@ CATCHING, _CARRYING = math.radians(50.0), math.radians(80.0)  # from the back of
 _LOWEST_PALM, _LOWEST_BALL = 0.075, 0.135  # m
 _IN_FRONT = 0.3  # m from the spine
 _GIVE = 0.9  # m/s at which the hands yield to a caught ball
+_DRAW_IN = 0.3  # m/s
 _GATHER = 0.11  # s, the half-life of bringing it to where it is carried
 _MOST_JOLT = 160.0  # m/s²
 _CUSHION = 0.03  # s: the ball takes at least this long to halve its height above the turf
-_CHEST = PARTS.index("chest")
+_CHEST, _FOREARM, _THIGH = (PARTS.index(part) for part in ("chest", "left_forearm", "left_thigh"))
 _OBSTACLES = (
     _CHEST,
     *(PARTS.index(part) for part in ("pelvis", "belly", "head", "left_thigh", "right_thigh")),
@@ -125,6 +126,9 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
     hug = vec.lerp((0.0, -0.02, radii[_CHEST] + RADIUS + 0.05), (0.0, 1.1 * reach, 0.15), prone)
     apart = max(vec.smoothstep((vec.length(vec.sub(left, right)) / reach - 0.7) / 0.5), prone)
     x, y, z = vec.lerp(body.seen_from(pose, h.CHEST, vec.lerp(left, right, 0.5)), hug, apart)
+    # A ball that was caught at full stretch comes in gently, or the elbows would snap.
+    stretch = vec.length(vec.sub(body.point(pose, h.CHEST, vec.at(carry, 0)), shoulders))
+    furthest = max(1.05 * reach, stretch - _DRAW_IN * dt)
     centre = body.point(pose, h.CHEST, springs.follow(carry, (x, y, max(z, 0.15)), _GATHER, dt))
     last = vec.at(carry, _LAST)
     if not math.isnan(carry[_TRAVEL, 0]):  # The arms soak up a jolt of the chest.
@@ -134,7 +138,7 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
     lowest = _LOWEST_BALL + (last[1] - _LOWEST_BALL) * 0.5 ** (dt / _CUSHION)
     for _ in range(2):
         out = vec.sub(centre, shoulders)
-        centre = vec.step(shoulders, vec.unit(out), min(vec.length(out), 1.05 * reach))
+        centre = vec.step(shoulders, vec.unit(out), min(vec.length(out), furthest))
         for part in _OBSTACLES:
             start = body.point(pose, joints[part], vec.at(ends[part], 0))
             end = body.point(pose, joints[part], vec.at(ends[part], 1))
@@ -151,6 +155,23 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
         turned = vec.lerp(vec.at(grip[side], FACING), quat.rotate(back, wanted), min(8.0 * dt, 1.0))
         vec.put(grip[side], CENTRE, vec.at(carry, 0))
         vec.put(grip[side], FACING, vec.unit(turned))
+
+
+@kernel
+def make_room(grip: Floats, carry: Floats, pose: Floats, arms: Arms) -> None:
+    """Move a held ball on, if the forearms that hold it are in his thighs."""
+    for _ in range(2):
+        push = vec.ZERO
+        for side in range(2):
+            push = vec.add(push, overlap(pose, arms[2], _FOREARM + side, _THIGH + side))
+        if push == vec.ZERO:
+            return
+        away = vec.unit(vec.reject(quat.rotate(body.rotation(pose, h.HIPS), vec.Z), vec.Y))
+        centre = vec.add(vec.at(carry, _LAST), vec.step(vec.scale(push, 0.5), away, 0.5 * vec.length(push)))
+        vec.put(carry, _LAST, centre)
+        for rows in (carry, grip[0], grip[1]):
+            vec.put(rows, CENTRE, body.seen_from(pose, h.CHEST, centre))
+        apply(pose, grip, 1.0, arms, False)
 
 
 @kernel

@@ -75,6 +75,7 @@ class Hands:
         if self.holding:
             grips.bring_in(self._grip, self._carry, pose, self._arms, self._reach, dt)
             grips.apply(pose, self._grip, 1.0, self._arms, False)
+            grips.make_room(self._grip, self._carry, pose, self._arms)
             return
         self._left -= dt
         if self._left < -_LINGER:

@@ -69,6 +69,12 @@ class Move:
         return self.take_off < self.contact < self.landing - _LAUNCH
 
     @property
+    def lunges(self) -> bool:
+        """Whether he meets the ball with a foot still down and his hips still up, and falls afterward."""
+        height = self.bodies[self.frame(self.contact), h.HIPS, 5] / self.clip.skeleton.offsets[h.HIPS, 1]
+        return bool(self.goes_down and self.landing == self.take_off and height > _DOWN)
+
+    @property
     def direction(self) -> int:
         """+1 toward +X, -1 toward -X, or 0 for a central save."""
         return 0 if abs(self.reference.ball[0]) <= _CENTRAL else 1 - 2 * self.side

@@ -24,6 +24,7 @@ from cleansheet.synthesis.footwork import Footwork
 _COMMITTED = 0.8  # share of the wind-up after which only the hands can still be redirected
 _STILL_SET = 0.6  # The same, before which a standing catch can be given up.
 _RESTLESS = 0.12  # m by which his spot must move before he does
+_GAP, _AWKWARD = 0.06, 70.0  # m by which his hands fall short, or the cost of a save, worth a step
 _RECONSIDER = 0.1  # s between second thoughts while he steps across
 _CLOSE_RANGE, _TOO_FAR = 0.42, 0.25  # s and m: with less time, and his hands further off, he uses a leg
 _AFTERTHOUGHT = 0.45  # s after the moment of a save within which his hands still go for the ball
@@ -93,6 +94,9 @@ class Tactics:
         if spot:
             self._reconsider = time + _RECONSIDER
         elif dive := self._choose(time, reading, path, place, None):
+            if not reading.guess and (closer := self._step_closer(dive, path)):
+                footwork.goal, self._reconsider = closer, time + 0.5 * _RECONSIDER
+                return
             self.start = time + float(dive.fit[zones.WAIT])
             self.next = self._leg_block(dive, path) or dive
             if self.next is dive:
@@ -103,7 +107,7 @@ class Tactics:
         """Walk up behind a loose ball, and scoop it up."""
         if self.next:
             return
-        rest, (x, heading, z) = vec.at(reading.path[-1], 0), footwork.place
+        rest, (x, heading, z) = tuple(reading.path[-1, 0].tolist()), footwork.place
         if math.hypot(rest[0] - x, rest[2] - z) > 2.0 * _PICK_UP:
             heading = math.atan2(rest[0] - x, rest[2] - z)
         depth = _PICK_UP * self._library.build.size
@@ -138,6 +142,18 @@ class Tactics:
         if dive:
             dive.guessed = begun.guessed if begun else reading.guess
         return dive
+
+    def _step_closer(self, dive: Dive, path: Floats) -> facing.Place | None:
+        """Where to step to, if no save suits the ball from here and there is time."""
+        fit, size = dive.fit, self._library.build.size
+        if not self._library.physical or (fit[zones.SHORT] < _GAP and fit[zones.COST] < _AWKWARD):
+            return None
+        ball = crossing(planning.seen_from(dive.place, path), PATH_STEP, 0.4)[1]
+        spare = max(fit[zones.WAIT], fit[zones.ARRIVAL] - positioning.quickest(ball, size) - _RECONSIDER)
+        if spare < _RECONSIDER or abs(ball[0]) < 2.0 * _RESTLESS:
+            return None
+        x, _, z = facing.to_world(dive.place, (vec.clamp(ball[0], -1.0, 1.0), 0.0, 0.0))
+        return x, dive.place[1], z
 
     def _leg_block(self, dive: Dive, path: Floats) -> LegBlock | None:
         if (

@@ -16,7 +16,18 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
-from cleansheet.keeper.warp.bounds import ACROSS, ANGLE, HANG, SPEED, SPRING, UP, USUAL, edit_bounds
+from cleansheet.keeper.warp.bounds import (
+    ACROSS,
+    ANGLE,
+    HANG,
+    SPEED,
+    SPRING,
+    UP,
+    USUAL,
+    edit_bounds,
+    fastest_wind_up,
+    hardest_landing,
+)
 from cleansheet.keeper.warp.moves import Move
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.kinematics import neighbours
@@ -51,21 +62,11 @@ _SAMPLES = 24
 _CENTRE, _POCKET, _SHOULDER = range(
     3
 )  # Tracks: the centre of mass, where the ball belongs, and two shoulders.
+_TIMES = ("take_off", "contact", "flight")
+_LIMITS = ("reach", "fastest", "hardest_landing", "landing_height")
 _ZONE = np.dtype(
     [
-        *(
-            (name, np.float64)
-            for name in (
-                "take_off",
-                "contact",
-                "launched",
-                "flight",
-                "landing_height",
-                "reach",
-                "handicap",
-                "goes_down",
-            )
-        ),
+        *((name, np.float64) for name in (*_TIMES, *_LIMITS, "launched", "goes_down", "handicap")),
         *((name, np.float64, (3,)) for name in ("pivot", "start", "velocity")),
         ("bounds", np.float64, (2, 6)),
         ("tracks", np.float64, (4, _SAMPLES, 3)),
@@ -84,7 +85,6 @@ _LEAST_FLIGHT = 0.75  # share of the reference's
 _SECOND_THOUGHTS = 2.5  # `USUAL` edits by which a whole wind-up can change the one that he began with
 _HOPELESS, _BEATEN = 0.3, 300.0  # m short from which not even one hand gets there, and the cost of that
 _STAYING_UP = 3.0  # Falling short costs this many times more if he did not even dive.
-_HARDEST_LANDING = 4.9  # m/s of the centre of mass
 _FILLING = 40.0  # The cost by which a built-in save must beat one of the user's.
 
 
@@ -99,7 +99,7 @@ def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
         start = move.centres[move.frame(move.take_off)]
         if launched and move.stride:
             pivot = take_off[h.TOE[move.side], 4:]
-        elif launched or (physical and math.isinf(move.leaves[0])):
+        elif launched or (physical and (move.lunges or math.isinf(move.leaves[0]))):
             pivot = take_off[list(h.TOE), 4:].mean(axis=0)
         else:
             pivot = start
@@ -108,6 +108,7 @@ def zones_of(moves: Sequence[Move], build: Build, *, physical: bool) -> Zones:
         zone["landing_height"] = move.centres[move.frame(move.landing), 1]
         zone["reach"], zone["handicap"] = reach, _FILLING * (mixed and not move.from_clips)
         zone["pivot"], zone["start"], zone["velocity"] = pivot, start, move.launch_velocity()
+        zone["fastest"], zone["hardest_landing"] = fastest_wind_up(move), hardest_landing(move)
         zone["bounds"], zone["tracks"] = edit_bounds(move, build, physical=physical), _tracks(move, reach)
     return zones
 
@@ -137,7 +138,7 @@ def fit_all(zones: Zones, path: Floats, step: float, elapsed: float, fastest: fl
         time, ball, _ = crossing(path, step, depth)
         fit[ARRIVAL], fit[DEPTH], fit[PROGRESS], fit[COST] = time - elapsed, depth, begun[PROGRESS], math.inf
         if 0.0 < fit[ARRIVAL] < math.inf:
-            _fit(zone, fit, ball, fastest, begun)
+            _fit(zone, fit, ball, min(fastest, zone["fastest"]), begun)
     return fits
 
 
@@ -207,7 +208,7 @@ def _fit(zone: Zone, fit: Floats, ball: Vec, fastest: float, begun: Floats) -> N
     if late > 0.0 and fit[SHORT] > _HOPELESS:
         # No edit makes up the time. He makes the save that would have been right, and is seen to be late.
         short, bounds[0, HANG], bounds[1, HANG] = fit[SHORT], 0.0, 0.0
-        cost = _BEATEN + _bend(zone, fit, bounds, ball, zone["contact"], 0.0) + (late / (2.0 * _LATE)) ** 2
+        cost = _BEATEN + 0.25 * _bend(zone, fit, bounds, ball, zone["contact"], 0.0) + (late / _LATE) ** 2
         fit[SHORT] = short
     else:
         cost += (late / _LATE) ** 2
@@ -250,9 +251,8 @@ def _lands_well(zone: Zone, edit: Floats) -> bool:
     needed = max(
         in_air + edit[HANG] + LANDING_SHARE * (zone["flight"] - in_air), _LEAST_FLIGHT * zone["flight"]
     )
-    usual = vec.length(vec.step(_vec(zone["velocity"]), vec.Y, -GRAVITY * zone["flight"]))
     speed = vec.length(vec.step(velocity, vec.Y, -GRAVITY * flight))
-    return bool(flight >= needed and speed <= max(_HARDEST_LANDING, usual + 0.1))
+    return bool(flight >= needed and speed <= zone["hardest_landing"])
 
 
 @kernel
