@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 import cleansheet as cs
 from cleansheet.app.simulate import built_in_get_ups
-from cleansheet.control.reactions import Reactor
+from cleansheet.control import Reactor
 from cleansheet.physics import Physique, simulate
 
 DATA = Path(os.environ.get("CLEANSHEET_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data") / "cmu"

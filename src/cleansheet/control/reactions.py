@@ -12,6 +12,7 @@ import numpy as np
 from cleansheet.control.reactions_library import Library
 from cleansheet.errors import InputError, require_number
 from cleansheet.geometry.arrays import Bools, Floats
+from cleansheet.motion import anatomy
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, Pose
 from cleansheet.physics.body import STEP
@@ -24,13 +25,23 @@ from cleansheet.synthesis.player import Playback, Player
 
 State = Literal["playing", "hit", "recovering", "falling", "rolling", "getting up", "down"]
 
-_SURPRISED = Gains(strength=0.12, damping=0.6, parts={"legs": Gains(strength=0.8)})
-_SLACK = Gains(strength=0.04, damping=2.0, parts={"neck": Gains(strength=0.3, damping=1.5)})
+_SURPRISED = Gains(strength=0.2, damping=0.8, parts={"legs": Gains(strength=0.8)})
+_FIRM = Gains(strength=0.2, damping=1.5)
+_SLACK = Gains(strength=0.04, damping=2.0, parts={"neck": _FIRM, "arms": _FIRM})
+_BRACED = {
+    "arm_flex": 55,
+    "arm_abduct": 35,
+    "elbow": 70,
+    "spine_flex": 10,
+    "hip_flex": 20,
+    "knee": 35,
+}  # degrees
 _DRIVEN = Gains(strength=0.5)
 _BURST, _RECOVERY, _ROLL = 0.3, 0.2, 0.8  # s
 _FALL = (0.8, 2.5)  # s, the shortest and the longest
+_BLUR = 0.03  # s over which a limb that the ground stops dead is shown to stop
 _STILL = 0.25  # m/s of the hips, under which a fall is over
-_TOO_FAR = 0.2  # m between the built-in keeper and his closest frame, beyond which he falls
+_TOO_FAR = 0.3  # m between the built-in keeper and his closest frame, beyond which he falls
 _HALF_LIVES = {"hit": 0.08, "playing": 0.15, "getting up": 0.15, "recovering": 0.2, "rolling": 0.25}  # s
 
 
@@ -49,6 +60,8 @@ class Reactor:
         rig = self.physique.rig
         self._clips = Library(clips, rig)
         self._get_ups = Library(get_ups, rig, openings=True) if get_ups else None
+        turns = anatomy.rotations_from_angles(_BRACED)
+        self._braced = Guide.of(Clip.from_root(h.without_fingers(rig.standard), (0, 1, 0), [turns], fps=1.0))
         self.restart()
 
     def restart(self) -> None:
@@ -75,7 +88,7 @@ class Reactor:
         elif upright:
             self._simulated.follow(self._guide(self._playback, _BURST), gains, "none")
         else:
-            self._simulated.follow(self._simulated.tracker.guide.held(-1), gains, "none")
+            self._simulated.follow(self._braced, gains, "none")
         self._simulated.tracker.push(link, blow)
         self.state = "hit" if upright else "falling"
 
@@ -88,6 +101,8 @@ class Reactor:
             self._play("playing", self._clips.closest(self._before, self.body, self._dt)[0])
         self._before, self._dt = self.body.copy(), dt
         self._player.advance(dt)
+        # Flesh is soft, and a blend knows nothing of the ground.
+        self.body[:, 5] += max(-self.body[:, 5].min(), 0.0)
         if self._simulated is not None:
             self._playback.time += dt
         return self.physique.rig.pose(self.body[h.HIPS, 4:], standard.pose_rotations(self.body))
@@ -100,7 +115,7 @@ class Reactor:
                 self._drive("recovering", simulated, entry, _RECOVERY)
             else:
                 self.state = "falling"
-                simulated.follow(tracker.guide.held(-1), _SLACK, "none")
+                simulated.follow(self._braced, _SLACK, "none")
         elif self.state == "falling":
             if age < (_FALL[0] if np.linalg.norm(tracker.data.qvel[:3]) < _STILL else _FALL[1]):
                 return
@@ -163,6 +178,7 @@ class _Simulated:
 
     def advance(self, dt: float, pose: Floats, planted: Bools) -> None:
         self.time, self.age = self.time + dt, self.age + dt
-        while self.tracker.time < self.time - 1e-9:
+        blur = min(_BLUR, self.time)
+        while self.tracker.time < self.time + blur - 1e-9:
             self.tracker.step()
-        pose[:], planted[:] = self.tracker.pose(self.time), False
+        pose[:], planted[:] = self.tracker.pose(self.time, blur=blur), False

@@ -16,7 +16,7 @@ from cleansheet.synthesis import standard
 from cleansheet.synthesis.player import Playback
 
 _FPS = 60.0
-_JOINTS = [h.HIPS, h.CHEST, h.HEAD, *h.ARM, *h.SHIN, *h.FOOT, *h.TOE]
+_JOINTS = [h.HIPS, h.CHEST, h.HEAD, *h.ARM, *h.FOREARM, *h.SHIN, *h.FOOT, *h.TOE]
 _AHEAD = 0.15  # s: joints are also compared where their speeds would take them in this time
 _RUN_OUT = 1.0  # s of a clip that must be left after an entry, if it is twice as long
 _OPENING = 0.25  # share of a get-up in which it may be entered

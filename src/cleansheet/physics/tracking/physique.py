@@ -26,6 +26,7 @@ _HEIGHTS = (0.5, 3.5)  # m
 _BUILDS = (5.0, 100.0)  # kg/m², mass over the square of height
 _SHOULDER_RANGE = np.radians(125.0)  # from the middle of its range, twist included
 _VISCOSITY = 0.1  # of the keeper's, whose joints also stand for how muscle weakens with speed
+_SOFTEST = 0.025  # s, a contact's time constant: a limp body lands harder than a keeper, and would sink in
 _SHORTEST_CAPSULE = 0.002  # m
 # Table 6.1 of the thesis, in kg. Its neck rides with the head, and its three spines on two capsules.
 _THESIS = {"pelvis": 10, "belly": 15, "chest": 15, "head": 10, "girdle": 2, "arm": 3, "forearm": 2}
@@ -70,6 +71,8 @@ class Physique:
             _make_ball(spec, side)
         for joint in spec.joints:
             joint.damping = joint.damping * _VISCOSITY
+        for geom in spec.geoms:
+            geom.solref[0] = min(geom.solref[0], _SOFTEST)
         if masses == "thesis":
             table = _THESIS | _THESIS_HAND
             weights = np.array([table.get(geom.name.split("_")[-1], 0.0) for geom in spec.geoms])

@@ -56,7 +56,7 @@ class Take:
             self._planner = Planner(self.tracker, seed=setup.seed, effort=setup.effort, plans=plans)
 
     def advance(self, time: float) -> tuple[Floats, Floats]:
-        """Simulate until `time`. Returns the body then, and the aid's mean force and torque (6,) on the way."""
+        """Simulate until `time`. Returns the body then, and the aid's mean force and torque (6,)."""
         tracker, given = self.tracker, []
         time -= self.first / self.standard.fps
         while tracker.time < time - 1e-9:

@@ -1,6 +1,7 @@
 """A live body whose servos follow a guide."""
 
 import copy
+from collections import deque
 from collections.abc import Iterable
 
 import mujoco
@@ -26,6 +27,7 @@ _STIFFER = 2.5  # than the keeper's servos, whose targets were baked to allow fo
 _JUMP = 15.0  # rad/s: a joint that starts faster than this shows a capture settling, and no motion
 _SPARE_RANGE = 0.1  # rad that a joint may go beyond the guide's extremes
 _TRUNK = list(range(h.SPINE, h.HEAD + 1))
+_REMEMBERED = 16  # steps
 _SPARSE = 6  # steps between the poses in which limbs are checked against each other
 
 
@@ -47,7 +49,7 @@ class Tracker:
         contact = self.data.contact
         self.data.qpos[1] -= contact.dist[contact.geom[:, 0] == 0].min(initial=0.0)  # Out of the ground.
         mujoco.mj_forward(self.model, self.data)
-        self._before = self.data.qpos.copy()
+        self._history = deque([self.data.qpos.copy()], maxlen=_REMEMBERED)
 
     @property
     def time(self) -> float:
@@ -100,7 +102,7 @@ class Tracker:
     def step(self, change: Floats | float = 0.0) -> None:
         """Move on by `STEP`, with `change` added to the servos' targets."""
         model, data, row = self.model, self.data, min(self.index, len(self.guide) - 1)
-        moving, self._before = self.index < len(self.guide), data.qpos.copy()
+        moving = self.index < len(self.guide)
         mujoco.mj_step1(model, data)
         data.ctrl[:] = (self.targets if moving else self.guide.angles)[row] + change
         if self._in_world.any():
@@ -119,18 +121,19 @@ class Tracker:
         self.outside -= model.dof_damping[:6] * data.qvel[:6]
         self.outside[3:] = data.xmat[1].reshape(3, 3) @ self.outside[3:]
         self.index += 1
+        self._history.append(data.qpos.copy())
         if not np.abs(data.qvel).max() < _DIVERGED:
             raise InputError(
                 f"The simulation diverged at {self.time:.2f} s. Use a gentler push or less strength, and "
                 "check that the clip has no cut there."
             )
 
-    def pose(self, time: float | None = None) -> Floats:
-        """The body (see `motion.body`) now, or at a `time` within the last step."""
-        qpos = self.data.qpos.copy()
-        if time is not None:
-            qpos += (self._before - qpos) * np.clip((self.time - time) / STEP, 0.0, 1.0)
-            mujoco.mj_normalizeQuat(self.model, qpos)
+    def pose(self, time: float | None = None, *, blur: float = 0.0) -> Floats:
+        """The body (see `motion.body`) now or at a recent `time`, averaged over `blur` seconds each way."""
+        ages = STEP * np.arange(len(self._history))[::-1]
+        age = np.clip(0.0 if time is None else self.time - time, 0.0, ages[0])
+        qpos = np.average(self._history, 0, np.maximum(max(blur, STEP) - np.abs(ages - age), 0.0))
+        mujoco.mj_normalizeQuat(self.model, qpos)
         row, skeleton = min(self.index, len(self.guide) - 1), self.physique.rig.standard
         pose, plain = pose_of(qpos, skeleton), pose_of(self.guide.qpos[row], skeleton)
         # The spine and the neck are simulated at one pivot each. They keep the guide's curve about it.
