@@ -36,9 +36,10 @@ _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre
 _READY = 0.012  # m from where a step should start, within which the foot lifts
 _ALONG = 4.0  # times as far ahead or behind, which the length of a sole makes up for
 _INSIDE = 0.075  # m inside the standing foot that the capture point is, at least, as a step starts
-_IMPATIENCE = 0.05  # m/s at which that allowance grows while he waits
+_IMPATIENCE = 0.08  # m/s at which that allowance grows while he waits
 _STOOP = 0.35  # m that he sinks for each metre that a foot is beyond easy reach
 _EASY_REACH = 0.57  # m from his weight
+_LEAD = 0.25  # rad
 _RISE = 0.75  # m/s
 _LOW = 0.86  # the share of his stance's height under which he rises before he walks
 _CROUCH = 0.74  # and under which he is no longer on his feet
@@ -101,7 +102,7 @@ class Gait:
         )
         self.swing: _Swing | None = None
         self._sensed = self._acted = -math.inf
-        self._landed, self._last_side = 0.0, -1
+        self._landed, self._waited, self._last_side = 0.0, 0.0, -1
         self._angles, self._heading, self._pitch = self.stance.angles, 0.0, 0.0
         self.sense()
 
@@ -136,8 +137,8 @@ class Gait:
         """How far the worse foot is from its mark."""
         return max(self.stride.apart(foot, mark) for foot, mark in zip(self.feet, marks, strict=True))
 
-    def act(self, posture: Posture, marks: Pair | None, *, sway: float = 0.0) -> Floats:
-        """A tick's servo targets. He steps toward `marks`, or with none only to keep his balance."""
+    def act(self, posture: Posture, marks: Pair | None, *, walk: bool = True, sway: float = 0.0) -> Floats:
+        """A tick's servo targets. He faces as `marks` do, and steps toward them if he may `walk`."""
         time = self.sense()._sensed
         if time - self._acted > 1.5 * TICK:
             self._angles = np.clip(self.sim.targets, self.sim.angles - 0.1, self.sim.angles + 0.1)
@@ -146,13 +147,15 @@ class Gait:
         self._acted = time
         if self.swing and self._has_landed(self.swing):
             self._landed, self._last_side, self.swing = time, self.swing.side, None
-        pressure = 0j if self.swing else self._stand(marks, sway)
+        pressure = 0j if self.swing else self._stand(marks, walk, sway)
         aims = [self._planted(0), self._planted(1)]
         facing = f.mean_heading(*self.feet)
         if self.swing:
-            pressure = self._steer(self.swing)
+            pressure, self._waited = self._steer(self.swing), 0.0
             aims[self.swing.side] = self._swinging(self.swing)
             facing = f.mean_heading(self.feet[1 - self.swing.side], self.swing.end)
+        if marks:  # The hips lead a turn.
+            facing += min(max(f.turn_between(facing, marks[0].heading), -_LEAD), _LEAD)
         turn = 0.15 * f.turn_between(self._heading, facing)
         self._heading += turn
         self._pitch += _EASING * (posture.pitch - self._pitch)
@@ -201,15 +204,15 @@ class Gait:
             offset = ahead * f.clamp((point - spot) / ahead, first + share * (second - first), self._sole[1])
         return spot + offset
 
-    def _stand(self, marks: Pair | None, sway: float) -> complex:
+    def _stand(self, marks: Pair | None, walk: bool, sway: float) -> complex:
         """The centre of pressure on two feet. It starts a step when one is due."""
         left, right = self._pad(0)[0], self._pad(1)[0]
         wanted = 0.5 * (left + right) + f.direction(f.mean_heading(*self.feet)) * complex(self._weight, sway)
         rested = self._sensed - self._landed > _PAUSE - 1e-6
         if self.overbalance > MARGIN and any(self.grounded):
             if rested and self.upright:
-                self.swing = min((self._rescue(side) for side in (0, 1)), key=lambda pair: pair[0])[1]
-        elif marks and self.risen and (swing := self._next_step(marks)):
+                self.swing = min((self._rescue(side, marks) for side in (0, 1)), key=lambda pair: pair[0])[1]
+        elif marks and walk and self.risen and (swing := self._next_step(marks)):
             stand = (left, right)[1 - swing.side]
             wanted = stand + (swing.capture - stand) * math.exp(-self._rate * swing.duration)
             ahead = f.direction(f.mean_heading(*self.feet))
@@ -217,7 +220,8 @@ class Gait:
             wanted += inward * max(_INSIDE - ((wanted - stand) / inward).real, 0.0)
             wanted = self._supported(wanted, (0, 1))
             error = (self.capture - wanted) / inward
-            ready = _READY + _IMPATIENCE * (self._sensed - self._landed) * (self._last_side >= 0)
+            ready = _READY + _IMPATIENCE * self._waited
+            self._waited += TICK
             if (
                 rested
                 and all(self.grounded)
@@ -250,12 +254,13 @@ class Gait:
         along = ((capture - start) / (end - start)).real
         return self._lift(side, steps[side], capture - max(along - _LATEST, 0.0) * (end - start), duration)
 
-    def _rescue(self, side: int) -> tuple[float, _Swing]:
+    def _rescue(self, side: int, marks: Pair | None) -> tuple[float, _Swing]:
         """A quick step to catch the capture point, and how badly it would do."""
         duration, other = self._pace * _QUICK_SWING, self.feet[1 - side]
         pressure = self._supported(self.capture, (1 - side, 1 - side))
         capture = pressure + (self.capture - pressure) * math.exp(self._rate * duration)
-        beyond = Footprint(other.middle + _OVERSTEP * (capture - other.middle), other.heading)
+        heading = self.stride.toward(side, other, marks).heading if marks else other.heading
+        beyond = Footprint(other.middle + _OVERSTEP * (capture - other.middle), heading)
         step = self.stride.within_reach(side, other, beyond)
         miss = abs(
             capture

@@ -54,6 +54,12 @@ class Legs:
         x, heading, z = now.goal
         return self.gait(now).stride.marks(complex(z, x), heading)
 
+    def pivot(self, now: Situation) -> Pair:
+        """The marks of the stance that faces as the goal does, about where he is."""
+        gait, heading = self.gait(now), now.goal[1]
+        middle = 0.5 * (gait.feet[0].middle + gait.feet[1].middle)
+        return gait.stride.marks(middle - gait.stride.left_mark.real * f.direction(heading), heading)
+
     def moving(self, now: Situation) -> Posture:
         """The posture for stepping: the arms swing against the legs, and go out when he is off balance."""
         gait = self.gait(now)
@@ -157,7 +163,7 @@ class ProtectiveStep(_Stepping):
         return 0.8 * self.confidence(now)
 
     def act(self, now: Situation) -> Floats:
-        return self.legs.gait(now).act(self.legs.moving(now), None)
+        return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
 
     def postconditions(self, now: Situation) -> bool:
         return self._planted(now) and abs(self.legs.gait(now).velocity) < _STEADY
@@ -183,7 +189,7 @@ class Shuffle(_Stepping):
 
 
 class Turn(_Stepping):
-    """Steps round to face as the goal does, and sets off toward it."""
+    """Steps round to face as the goal does, where he stands."""
 
     name = "turn"
 
@@ -193,6 +199,12 @@ class Turn(_Stepping):
 
     def bid(self, now: Situation) -> float:
         return 0.7 * self.confidence(now)
+
+    def begin(self, now: Situation) -> None:
+        self._marks = self.legs.pivot(now)
+
+    def act(self, now: Situation) -> Floats:
+        return self.legs.gait(now).act(self.legs.moving(now), self._marks)
 
     def postconditions(self, now: Situation) -> bool:
         return self._planted(now) and self._turning(now) < 0.5 * _OFF_HEADING

@@ -13,7 +13,7 @@ import numpy as np
 
 from cleansheet.control.controller import STEPS
 from cleansheet.geometry import vec
-from cleansheet.geometry.arrays import Floats, Ints
+from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
@@ -73,7 +73,8 @@ class WholeBody:
         links = [model.body(h.ROLES[foot]).id for foot in h.FOOT]
         self._legs = _Legs(np.array(links), np.array(freedoms), np.array(soles), float(edge.size[0]))
         self._state = data.qpos, data.qvel, data.qfrc_bias, data.cdof, data.cdof_dot, data.xpos, data.xmat
-        self._servos = np.array([sim.stiffness, model.dof_damping[6:] - model.actuator_biasprm[:, 2]])
+        drag, peaks = model.dof_damping[6:], model.actuator_forcerange[:, 1]
+        self._servos = np.array([sim.stiffness, drag - model.actuator_biasprm[:, 2], drag, peaks])
 
     def targets(self, centre: Vec, hips: Vec, feet: Floats, posture: Floats) -> Floats:
         """Servo targets (`STEPS`, hinges).
@@ -132,27 +133,35 @@ def _solve(
                         pushes[count, i] = vec.dot(force, _moves(axes[i], arm))
                     count += 1
 
-    change, loads = _accelerations(normal, wanted, mass, bias, pushes[:count])
-    for _ in range(2):
-        limited = False
+    # A joint that would pass its range or its strength is held at that bound, and all is solved again.
+    given, torques, change = np.arange(size) < 6, np.zeros(size), np.zeros(size)
+    for _ in range(3):
+        change, loads = _accelerations(normal, wanted, mass, bias - torques, pushes[:count], given)
+        bounded = False
         for i in range(6, size):
+            torque = bias[i] + _dot(mass[i], change) - _dot(pushes[:count, i], loads)
+            torques[i] = vec.clamp(torque + servos[2, i - 6] * qvel[i], -servos[3, i - 6], servos[3, i - 6])
+            torques[i] -= servos[2, i - 6] * qvel[i]
+            if not _LEGS[i - 6]:
+                continue
+            if abs(torques[i] - torque) > 1.0 and not given[i]:
+                given[i] = bounded = True
             least = _spring(_LOWER[i - 6] - qpos[i + 1], qvel[i], _LIMIT_RATE)
             most = _spring(_UPPER[i - 6] - qpos[i + 1], qvel[i], _LIMIT_RATE)
             allowed = vec.clamp(change[i], least, most)
-            if _LEGS[i - 6] and abs(allowed - change[i]) > 5.0:
+            if abs(allowed - change[i]) > 5.0:
                 normal[i, i] += _LIMIT_WEIGHT
                 wanted[i] += _LIMIT_WEIGHT * allowed
-                limited = True
-        if limited:
-            change, loads = _accelerations(normal, wanted, mass, bias, pushes[:count])
+                bounded = True
+        if not bounded:
+            break
 
     targets = np.empty((STEPS, size - 6))
     for i in range(6, size):
-        torque = bias[i] + _dot(mass[i], change) - _dot(pushes[:count, i], loads)
         angle, speed = qpos[i + 1], qvel[i]
         for step in range(STEPS):
             speed += STEP * change[i]
-            targets[step, i - 6] = angle + (torque + servos[1, i - 6] * speed) / servos[0, i - 6]
+            targets[step, i - 6] = angle + (torques[i] + servos[1, i - 6] * speed) / servos[0, i - 6]
             angle += STEP * speed
     return targets
 
@@ -195,46 +204,47 @@ def _ask_foot(
 
 @kernel
 def _accelerations(
-    normal: Floats, wanted: Floats, mass: Floats, bias: Floats, pushes: Floats
+    normal: Floats, wanted: Floats, mass: Floats, bias: Floats, pushes: Floats, given: Bools
 ) -> tuple[Floats, Floats]:
-    """The best accelerations that meet the hips' equations of motion, and the load on each of `pushes`."""
-    factor = _cholesky(normal)
-    change = _substitute(factor, wanted)
-    responses, give, lack = np.empty((6, len(wanted))), np.empty((6, 6)), np.empty(6)
-    for i in range(6):
-        response = _substitute(factor, mass[i])
-        for j in range(len(wanted)):
-            responses[i, j] = response[j]
-        lack[i] = bias[i] + _dot(mass[i], change)
-        for j in range(6):
-            give[j, i] = _dot(mass[j], response)
-    multipliers, loads = _share_load(give, lack, pushes)
-    for j in range(len(change)):
-        change[j] -= _dot(multipliers, responses[:, j])
+    """The best accelerations that meet the `given` equations of motion, and the load on each of `pushes`."""
+    factor, rows = _cholesky(normal), [i for i in range(len(given)) if given[i]]
+    change, count = _substitute(factor, wanted), len(rows)
+    responses = [_substitute(factor, mass[row]) for row in rows]
+    give, lack, effects = np.empty((count, count)), np.empty(count), np.empty((len(pushes), count))
+    for i, row in enumerate(rows):
+        lack[i] = bias[row] + _dot(mass[row], change)
+        for j in range(count):
+            give[i, j] = _dot(mass[row], responses[j])
+        for edge in range(len(pushes)):
+            effects[edge, i] = pushes[edge, row]
+    multipliers, loads = _share_load(give, lack, effects)
+    for i in range(count):
+        for j in range(len(change)):
+            change[j] -= multipliers[i] * responses[i][j]
     return change, loads
 
 
 @kernel
 def _share_load(give: Floats, lack: Floats, pushes: Floats) -> tuple[Floats, Floats]:
-    """The multipliers of the hips' six equations, and the loads.
+    """The multipliers of some equations of motion, and the loads.
 
     Each load is a ramp function of the multipliers, so the dual problem is convex and piecewise quadratic.
     Newton's method with an exact line search ends when the set of loaded edges stops changing.
     """
-    count = len(pushes)
-    multipliers, ramps, slopes = np.zeros(6), np.zeros(count), np.zeros(count)
+    count, size = pushes.shape
+    multipliers, ramps, slopes = np.zeros(size), np.zeros(count), np.zeros(count)
     for attempt in range(30):
         system = give.copy()
         for edge in range(count):
             if ramps[edge] >= 0.0:
-                for i in range(6):
+                for i in range(size):
                     for j in range(i + 1):
                         system[i, j] += pushes[edge, i] * pushes[edge, j] / _EVENNESS
         step, settled, share = _substitute(_cholesky(system), lack), True, 1.0
         start, curvature = 0.0, 0.0
-        for i in range(6):
+        for i in range(size):
             step[i] -= multipliers[i]
-        for i in range(6):
+        for i in range(size):
             start += step[i] * (_dot(give[i], multipliers) - lack[i])
             curvature += step[i] * _dot(give[i], step)
         for edge in range(count):
@@ -246,7 +256,7 @@ def _share_load(give: Floats, lack: Floats, pushes: Floats) -> tuple[Floats, Flo
                 for edge in range(count):
                     slope += max(ramps[edge] + share * slopes[edge], 0.0) * slopes[edge] / _EVENNESS
                 share += (-1.0 if slope > 0.0 else 1.0) * 0.5**halving
-        for i in range(6):
+        for i in range(size):
             multipliers[i] += share * step[i]
         for edge in range(count):
             ramps[edge] += share * slopes[edge]

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 
 from cleansheet.keeper.bake.poses import LYING
-from cleansheet.keeper.bake.script import Degrees, between, pose
+from cleansheet.keeper.bake.script import Degrees, pose
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,10 @@ class FloorKey:
     """Then about his own length: 0 is face down, 90 on the left side and 180 face up."""
     weight: float = 1.0
     """How much it matters that he gets there."""
+    rest: bool = False
+    """Whether he comes to rest in just this pose. Such a key funnels many starts into one."""
+    even: bool = False
+    """Whether his right side does just as his left."""
 
 
 def _arms(flexion: float, elbow: float, *, holding: bool, **others: float) -> Degrees:
@@ -34,83 +38,57 @@ def _curled(holding: bool) -> Degrees:
 
 
 def get_up(*, holding: bool) -> tuple[FloorKey, ...]:
-    """From his left side onto his knees, and then onto the left foot, so that the field is to his right."""
-    free = not holding
+    """From his left side onto his knees, and from there with a hop into a wide squat."""
+    # fmt: off
     tucked = pose(
-        _curled(holding),
-        spine_lean=-10,
-        spine_twist=10,
-        hip_flexion=100,
-        knee=118,
-        left_shoulder_flexion=55,
-        left_shoulder_abduction=15,
-    )
+        _curled(holding), spine_lean=-20, spine_twist=18, hip_flexion=98, knee=120, ankle_flexion=-15,
+        left_hip_abduction=-14, left_hip_rotation=10, right_hip_abduction=6,
+        left_shoulder_flexion=52, left_shoulder_abduction=22, right_shoulder_flexion=78, right_elbow=100)
     propped = pose(
-        tucked,
-        _arms(72, 75, holding=holding),
-        spine_lean=-20,
-        spine_twist=22,
-        neck_flexion=-15,
-        hip_flexion=112,
-        knee=125,
-        left_hip_abduction=18,
-        right_hip_abduction=14,
-        left_shoulder_flexion=62,
-        left_shoulder_abduction=28,
-        right_shoulder_abduction=-6,
-    )
+        tucked, _arms(62, 74, holding=holding), spine_flexion=0, spine_twist=35, neck_flexion=-15,
+        left_hip_abduction=-12, left_hip_rotation=17, right_hip_flexion=106, right_hip_abduction=30,
+        left_shoulder_abduction=26, right_shoulder_abduction=-10)
+    sitting = pose(
+        propped, _arms(32, 34, holding=holding), spine_flexion=28, spine_lean=4, neck_flexion=-25,
+        neck_lean=-6, hip_flexion=98, knee=128, ankle_flexion=-40, shoulder_rotation=-34,
+        left_hip_abduction=-24, left_hip_rotation=38, right_hip_abduction=34, right_hip_rotation=-34,
+        left_shoulder_abduction=32, right_shoulder_abduction=3)
+    lifting = pose(
+        _arms(88, 28, holding=holding), spine_flexion=12, spine_lean=28, neck_flexion=-32, hip_flexion=108,
+        knee=128, ankle_flexion=-35, left_hip_abduction=-8, left_hip_rotation=12, right_hip_abduction=28,
+        left_shoulder_abduction=-6)
+    # fmt: on
     all_fours = pose(
-        _arms(82, 48, holding=holding),
+        _arms(84, 36, holding=holding),
         spine_flexion=20,
         neck_flexion=-32,
-        hip_flexion=104,
-        hip_abduction=9,
+        hip_flexion=96,
+        hip_abduction=22,
+        hip_rotation=-8,
         knee=126,
-        ankle_flexion=-40,
+        ankle_flexion=5,
     )
-    carried = _arms(36, 88, holding=holding, pronation=25 * free, wrist_extension=12)
-    kneeling = pose(
-        carried,
-        spine_flexion=14,
-        neck_flexion=-26,
-        hip_flexion=44,
-        hip_abduction=7,
-        knee=122,
-        ankle_flexion=12,
-    )
-    swinging = pose(
-        kneeling,
-        spine_lean=-6,
-        left_hip_flexion=88,
-        left_hip_abduction=30,
-        left_knee=130,
-        left_ankle_flexion=25,
-        right_hip_flexion=24,
-        right_hip_abduction=8,
-        right_knee=108,
-        right_ankle_flexion=20,
-    )
-    half_kneeling = pose(
-        swinging,
-        spine_lean=0,
-        left_hip_flexion=112,
-        left_hip_abduction=14,
-        left_knee=108,
-        left_ankle_flexion=20,
-        right_hip_flexion=20,
-        right_hip_abduction=2,
-        right_knee=100,
-        right_ankle_flexion=28,
-    )
+    # fmt: off
+    springing = pose(
+        all_fours, spine_flexion=34, shoulder_flexion=90, elbow=16, hip_flexion=76, knee=92, ankle_flexion=-5)
+    hopping = pose(
+        springing, spine_flexion=38, shoulder_flexion=84, hip_flexion=122, hip_abduction=26, knee=118,
+        ankle_flexion=28)
+    squatting = pose(
+        hopping, spine_flexion=28, neck_flexion=-40, shoulder_flexion=66, elbow=36, hip_flexion=118,
+        hip_abduction=24, hip_rotation=-8, knee=100, ankle_flexion=26)
+    rising = pose(squatting, spine_flexion=18, shoulder_flexion=52, elbow=60, hip_flexion=106, knee=90)
+    # fmt: on
     return (
         FloorKey(0.30, tucked, pitch=86, roll=78, weight=0.2),
         FloorKey(0.60, propped, pitch=72, roll=52, weight=0.3),
-        FloorKey(0.87, between(propped, all_fours, 0.6), pitch=72, roll=24, weight=0.8),
-        FloorKey(1.14, all_fours, pitch=66, weight=2.0),
-        FloorKey(1.50, kneeling, pitch=26, weight=1.2),
-        FloorKey(1.71, swinging, pitch=18, roll=-5, weight=0.6),
-        FloorKey(1.92, half_kneeling, pitch=22),
-        FloorKey(2.07, half_kneeling, pitch=24, weight=2.0),
+        FloorKey(0.87, sitting, pitch=50, roll=50, weight=0.3),
+        FloorKey(1.14, lifting, pitch=68, roll=10, weight=0.5),
+        FloorKey(1.47, all_fours, pitch=72, weight=2.0, rest=True),
+        FloorKey(1.65, springing, pitch=92, weight=0.3, even=True),
+        FloorKey(1.83, hopping, pitch=76, weight=0.3, even=True),
+        FloorKey(1.98, squatting, pitch=50, weight=0.7, even=True),
+        FloorKey(2.13, rising, pitch=42, even=True),
     )
 
 
@@ -130,7 +108,7 @@ def roll_from_back(*, holding: bool) -> tuple[FloorKey, ...]:
         FloorKey(0.42, knees_up, pitch=90, roll=175, weight=0.2),
         FloorKey(0.81, over, pitch=90, roll=125, weight=0.3),
         FloorKey(1.20, LYING, pitch=90, roll=88),
-        FloorKey(1.41, LYING, pitch=90, roll=88, weight=2.0),
+        FloorKey(1.41, LYING, pitch=90, roll=88, weight=2.0, rest=True),
     )
 
 
@@ -164,23 +142,29 @@ def roll_from_front(*, holding: bool) -> tuple[FloorKey, ...]:
         FloorKey(0.42, flat, pitch=90, roll=20, weight=0.2),
         FloorKey(0.81, pushing, pitch=90, roll=65, weight=0.4),
         FloorKey(1.20, LYING, pitch=90, roll=88),
-        FloorKey(1.41, LYING, pitch=90, roll=88, weight=2.0),
+        FloorKey(1.41, LYING, pitch=90, roll=88, weight=2.0, rest=True),
     )
 
 
 # fmt: off
-GUARDS = (
-    pose(spine_flexion=0, neck_flexion=-40, hip_flexion=45, hip_abduction=12, knee=85, ankle_flexion=5,
-         shoulder_flexion=105, shoulder_abduction=15, shoulder_rotation=-20, elbow=65, pronation=60,
-         wrist_extension=40),
-    pose(spine_flexion=42, neck_flexion=40, hip_flexion=95, hip_abduction=14, knee=105, ankle_flexion=15,
-         shoulder_flexion=35, shoulder_abduction=30, elbow=50, pronation=40),
-    pose(LYING, spine_lean=-18, neck_lean=-32, neck_flexion=10, hip_flexion=65, left_knee=105, right_knee=75,
-         left_hip_abduction=-5, shoulder_flexion=75, left_shoulder_abduction=15),
+_DIVING = pose(
+    neck_flexion=-45, hip_flexion=45, hip_abduction=12, knee=75, ankle_flexion=-20, shoulder_flexion=105,
+    shoulder_abduction=15, shoulder_rotation=-20, elbow=65, pronation=60, wrist_extension=40)
+_SITTING = pose(
+    spine_flexion=38, neck_flexion=35, hip_flexion=90, hip_abduction=14, knee=110, ankle_flexion=15,
+    shoulder_flexion=20, shoulder_abduction=30, elbow=45, pronation=40)
+_SLAPPING = pose(
+    _SITTING, spine_flexion=32, neck_flexion=44, hip_flexion=22, knee=40, ankle_flexion=-15,
+    shoulder_flexion=-25, shoulder_abduction=45, elbow=30)
+_FOLDING = pose(
+    LYING, spine_lean=-18, neck_lean=-32, neck_flexion=15, hip_flexion=60, left_knee=100, right_knee=75,
+    spine_twist=15, shoulder_flexion=70, left_shoulder_abduction=15)
+FALLS = (
+    (_DIVING, _DIVING, _DIVING),
+    (_SITTING, _SLAPPING, pose(_SLAPPING, spine_flexion=15, neck_flexion=25, hip_flexion=40, knee=75)),
+    (_FOLDING, pose(_FOLDING, hip_flexion=45, knee=60, spine_lean=-28), LYING),
 )
-"""How he meets the ground when he falls forward, backward and to his left."""
+"""Forward, backward and to his left: the poses on the way down, as he meets the ground, and after."""
 # fmt: on
-SPRAWL = pose(LYING, spine_flexion=15, spine_lean=0, neck_flexion=25, neck_lean=0, hip_flexion=45, knee=75)
-"""On his back."""
 
 SCRIPTS = {"get_up": get_up, "roll_from_back": roll_from_back, "roll_from_front": roll_from_front}

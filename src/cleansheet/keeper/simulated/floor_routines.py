@@ -9,9 +9,11 @@ import numpy as np
 
 from cleansheet import files
 from cleansheet.control.routine import Routine
+from cleansheet.keeper.bake.poses import LYING
 from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated import floor_poses, trials
 from cleansheet.keeper.simulated.floor_search import FloorSearch
+from cleansheet.physics import joints
 from cleansheet.physics.body import Body
 from cleansheet.physics.optimiser import Search
 from cleansheet.physics.simulation import Simulation
@@ -22,14 +24,16 @@ FILE = "floor_routines.npz"
 # Each stage: its first and last key, its rounds, the first and last spread, and how many starts it tries.
 _Stage = tuple[int, int, int, float, float, int]
 _GET_UP: tuple[_Stage, ...] = (
-    (0, 3, 26, 0.16, 0.04, 1),
-    (0, 3, 8, 0.07, 0.04, 3),
-    (2, 4, 8, 0.08, 0.04, 3),
-    (4, 7, 16, 0.10, 0.04, 1),
-    (3, 7, 10, 0.05, 0.02, 4),
+    (0, 4, 6, 0.12, 0.07, 2),
+    (0, 4, 10, 0.09, 0.04, 8),
+    (5, 8, 28, 0.16, 0.04, 1),
+    (5, 8, 10, 0.06, 0.02, 8),
 )
 _ROLL: tuple[_Stage, ...] = ((0, 3, 12, 0.2, 0.08, 1), (0, 3, 8, 0.12, 0.05, 4))
-_LANDINGS = (("dive_mid", 0.0), ("dive_long_top", -0.12), ("collapse_near", 0.12), ("dive_far_low", 0.0))
+_LANDINGS = (
+    *(("dive_mid", 0.0), ("dive_long_high", 0.0), ("dive_long_top", -0.15)),
+    *(("collapse_near", 0.15), ("dive_far_high", 0.1), ("dive_top", 0.0)),
+)
 _ROLLS = {"roll_from_back": (180.0, 165.0, 195.0, 180.0), "roll_from_front": (0.0, 15.0, -15.0, 0.0)}
 
 
@@ -59,20 +63,14 @@ def find_routine(
     script: str,
     *,
     holding: bool,
-    like: Routine | None = None,
     seed: int = 0,
     report: Callable[[Mapping[str, float]], None] = lambda costs: None,
 ) -> Routine:
-    """Optimise one of `floor_poses.SCRIPTS`. `report` is told the mean costs after each stage.
-
-    `like` is the same script's routine with the hands the other way, for the search to start from.
-    """
+    """Optimise one of `floor_poses.SCRIPTS`. `report` is told the mean costs after each stage."""
     rng = np.random.default_rng(seed)
     search = FloorSearch(body, floor_poses.SCRIPTS[script](holding=holding))
     starts = list(_starts(body, repertoire, script, holding, rng))
     changes = np.zeros_like(search.angles)
-    if like is not None:
-        changes = like.keys - FloorSearch(body, floor_poses.SCRIPTS[script](holding=not holding)).angles
     for first, last, rounds, wide, narrow, count in _ROLL if script in _ROLLS else _GET_UP:
         plan = Search(rounds=rounds, spread=(wide, narrow))
         changes = search.improve(changes, starts[:count], (first, last), plan, rng)
@@ -87,4 +85,10 @@ def _starts(
     if script in _ROLLS:
         return (trials.sprawled(body, rng, roll=roll, holding=holding) for roll in _ROLLS[script])
     saves = {save.name: save for save in repertoire.saves}
-    return (trials.after_save(body, saves[name], holding=holding, grip=grip) for name, grip in _LANDINGS)
+    landed = [trials.after_save(body, saves[name], holding=holding, grip=grip) for name, grip in _LANDINGS]
+    for roll in (80.0, 95.0):
+        landed.append(trials.sprawled(body, rng, roll=roll, holding=holding, heading=0.5 * np.pi))
+        landed[-1].step(
+            Routine(np.array([0.45, 0.6]), joints.angles(LYING) * np.ones((2, 1))).targets(landed[-1])
+        )
+    return iter(landed)

@@ -18,7 +18,7 @@ from cleansheet.physics.simulation import Simulation
 
 FILE = "preconditions.npz"
 
-_SKILLS = (Balance, ProtectiveStep, Shuffle, Turn, ProtectiveFall, RollOver, GetUp)
+SKILLS = (Balance, ProtectiveStep, Shuffle, Turn, ProtectiveFall, RollOver, GetUp)
 
 
 def footing_controllers(body: Body, set_qpos: Floats, set_targets: Floats | None = None) -> list[Controller]:
@@ -29,7 +29,7 @@ def footing_controllers(body: Body, set_qpos: Floats, set_targets: Floats | None
 def skills(body: Body, set_qpos: Floats, learned: Mapping[str, Precondition]) -> list[Skill]:
     carrying = np.where(joints.select(poses.HOLDING_ARMS), joints.angles(poses.HOLDING_ARMS), set_qpos[ROOT:])
     legs = Legs(Simulation(body, set_qpos), carrying, learned)
-    return [skill(legs) for skill in _SKILLS]
+    return [skill(legs) for skill in SKILLS]
 
 
 @cache

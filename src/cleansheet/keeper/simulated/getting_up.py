@@ -23,8 +23,7 @@ _LYING = joints.angles(poses.LYING)
 _SETTLE = Routine(np.array([0.45, 0.6]), np.array([_LYING, _LYING]))
 _KNEELING = 0.45  # m: late in getting up, a centre of mass under this has toppled
 _RISING = 1.5  # s that he allows for standing up from one knee
-_GUARDS = np.array([joints.angles(pose) for pose in floor_poses.GUARDS])
-_SPRAWL = joints.angles(floor_poses.SPRAWL)
+_FALLS = np.array([[joints.angles(pose) for pose in fall] for fall in floor_poses.FALLS])
 _BRACING, _FALLING = 0.9, 2.5  # s before he lets himself lie flat, and before he tries to fall afresh
 
 
@@ -102,7 +101,7 @@ class GetUp(_OnGround):
     def act(self, now: Situation) -> Floats:
         if self._left(now) > 0.0:
             return rows_at(self._targets, now.elapsed)
-        return self.legs.gait(now).act(self.legs.moving(now), None)
+        return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
 
     def as_expected(self, now: Situation) -> bool:
         left = self._left(now)
@@ -130,9 +129,8 @@ class ProtectiveFall(Skill):
         support = 0.5 * (gait.feet[0].middle + gait.feet[1].middle)
         way = (gait.capture - support) / footprints.direction(gait.heading)
         shares = np.square([max(way.real, 0.0), min(way.real, 0.0), way.imag]) + 1e-9
-        guard = shares @ _GUARDS / shares.sum()
-        ending = shares @ [_GUARDS[0], _SPRAWL, _LYING] / shares.sum()
-        routine = Routine(np.array([0.24, _BRACING, _BRACING + 0.4]), np.array([guard, guard, ending]))
+        poses = np.tensordot(shares / shares.sum(), _FALLS, axes=1)
+        routine = Routine(np.array([0.24, 0.54, _BRACING, _BRACING + 0.4]), poses[[0, 1, 1, 2]])
         self._targets = (routine.mirrored() if way.imag < 0.0 else routine).targets(now.sim)
 
     def act(self, now: Situation) -> Floats:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cleansheet.keeper.bake import poses
-from cleansheet.keeper.repertoire import Reference
-from cleansheet.keeper.simulated.floor_search import lay_down
 from cleansheet.control.routine import Routine
+from cleansheet.keeper.bake import poses
+from cleansheet.keeper.repertoire import Reference, Repertoire
+from cleansheet.keeper.simulated.floor_search import lay_down
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP, Body
 from cleansheet.physics.rollouts import servo_targets
@@ -31,7 +31,9 @@ def after_save(
     return sim
 
 
-def sprawled(body: Body, rng: np.random.Generator, *, roll: float, holding: bool) -> Simulation:
+def sprawled(
+    body: Body, rng: np.random.Generator, *, roll: float, holding: bool, heading: float = 0.0
+) -> Simulation:
     """The body at rest in a random pose, after it was put down `roll` degrees round from face down."""
     angles = joints.angles(poses.LYING) * rng.uniform(0.0, 1.0) + rng.normal(0.0, 0.15, len(joints.NAMES))
     arms = joints.angles(
@@ -39,8 +41,22 @@ def sprawled(body: Body, rng: np.random.Generator, *, roll: float, holding: bool
     )
     angles[_ARMS] = arms[_ARMS] + (not holding) * rng.normal(0.0, 0.3, np.count_nonzero(_ARMS))
     angles = np.clip(angles, joints.LOWER, joints.UPPER)
-    sim = Simulation(body, lay_down(body, angles, pitch=90.0, roll=roll))
+    sim = Simulation(body, lay_down(body, angles, pitch=90.0, roll=roll, heading=heading))
     if holding:
         sim.hold()
     sim.step(angles, steps=round(1.0 / STEP))
     return sim
+
+
+def random_landing(
+    body: Body, repertoire: Repertoire, rng: np.random.Generator, *, holding: bool
+) -> Simulation:
+    """The end of any save that goes to ground, to either side, with friction off by up to 0.1."""
+    dives = [save for save in repertoire.saves if save.kind in ("collapse", "dive", "step_dive")]
+    save = dives[rng.integers(len(dives))]
+    return after_save(body, save, holding=holding, mirror=bool(rng.integers(2)), grip=rng.uniform(-0.1, 0.1))
+
+
+def shove(sim: Simulation, impulse: float, degrees: float) -> None:
+    """Push the trunk with some N·s along the ground: at 0 degrees toward +Z, and at 90 toward +X."""
+    sim.shove(impulse * np.array([np.sin(np.radians(degrees)), 0.0, np.cos(np.radians(degrees))]))
