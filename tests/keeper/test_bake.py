@@ -12,7 +12,7 @@ from cleansheet.keeper.bake import baking
 from cleansheet.keeper.bake.attempt import Attempt, set_position
 from cleansheet.keeper.bake.replay import measure_leap, replay
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
-from cleansheet.keeper.repertoire import built_in_repertoire, load_repertoire
+from cleansheet.keeper.repertoire import built_in_repertoire, load_repertoire, write_repertoire
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.quality import measure_standard
 from cleansheet.physics.body import STEP, build_body
@@ -120,6 +120,26 @@ def test_the_seed_changes_the_result_and_the_number_of_jobs_does_not(baked):
     assert not same(first, quick_bake(targets=CATCHES[:1], seed=1))
 
 
+def test_a_cluster_gives_the_same_result(baked):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        worker_dashboard_address=None,
+    ) as cluster:
+        assert same(baked, quick_bake(cluster=cluster.scheduler_address))
+
+
+def test_his_strength_changes_the_saves_and_is_stored(baked, tmp_path):
+    write_repertoire(quick_bake(targets=CATCHES[:1], strength=0.6), tmp_path / "weak.npz")
+    weak = load_repertoire(tmp_path / "weak.npz")
+    assert weak.strength == 0.6
+    assert not same(weak, replace(baked, saves=baked.saves[:1]))
+
+
 def test_a_stopped_bake_goes_on_where_it_was(baked, tmp_path):
     def stop(name, share):
         if share > 0.6:
@@ -168,6 +188,8 @@ def test_the_command_writes_one_file_and_clears_up(baked, tmp_path, monkeypatch)
         (("--height", 188), "a.npz", "height must be between 1.4 and 2.2"),
         (("--mass", "nan"), "a.npz", "mass must be a number"),
         (("--mass", 300), "a.npz", "mass must be between"),
+        (("--strength", 80), "a.npz", "strength must be between 0.5 and 1.5"),
+        (("--cluster", " "), "a.npz", "address is empty"),
         (("--jobs", 0), "a.npz", "jobs must be between"),
         (("--seed", -1), "a.npz", "seed must be at least 0"),
         ((), "a.glb", "End its name with .npz"),

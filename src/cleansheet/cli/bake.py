@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli.motion_files import about
+from cleansheet.messages import about
 
 
 def bake(

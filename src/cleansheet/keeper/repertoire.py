@@ -1,9 +1,5 @@
 """Reference saves, and the file that stores a set of them."""
 
-import io
-import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from cleansheet import files
-from cleansheet.errors import InputError
+from cleansheet.formats.archive import read_archive, write_archive
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid
 from cleansheet.motion.clip import Clip
@@ -79,23 +75,14 @@ def write_repertoire(repertoire: Repertoire, path: files.PathLike) -> None:
                 "controls": list(save.controls),
             }
         )
-    index = json.dumps({"mass": repertoire.mass, "strength": repertoire.strength, "saves": entries})
-    buffer = io.BytesIO()
-    np.savez_compressed(buffer, version=VERSION, index=index, **arrays)
-    files.write_bytes(path, buffer.getvalue())
+    index = {"mass": repertoire.mass, "strength": repertoire.strength, "saves": entries}
+    write_archive(path, VERSION, index, arrays)
 
 
 def load_repertoire(path: files.PathLike) -> Repertoire:
     """Read a file written by `cleansheet bake`."""
-    data = files.read_bytes(path)
-    try:
-        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            version = int(arrays["version"])
-            if version <= VERSION:
-                return _unpack(arrays)
-    except (ValueError, KeyError, TypeError, OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{path} is not a repertoire. Make one with `cleansheet bake`.") from error
-    raise InputError(f"{path} is a version {version} repertoire. Upgrade cleansheet to read it.")
+    cure = "Make one with `cleansheet bake`."
+    return read_archive(path, _unpack, what="repertoire", version=VERSION, cure=cure)
 
 
 @cache
@@ -104,8 +91,7 @@ def built_in_repertoire() -> Repertoire:
         return load_repertoire(path)
 
 
-def _unpack(arrays: Mapping[str, Any]) -> Repertoire:
-    index = json.loads(str(arrays["index"]))
+def _unpack(index: Any, arrays: Mapping[str, Any]) -> Repertoire:
     roles = {role: role for role in humanoid.ROLES}
     skeleton = Skeleton(humanoid.ROLES, humanoid.PARENTS, arrays["offsets"], tips=arrays["tips"], roles=roles)
     body = humanoid.without_fingers(skeleton)

@@ -34,7 +34,8 @@ class Simulation:
     def __init__(
         self, body: Body, qpos: Floats, *, targets: Floats | None = None, posts: tuple[Post, ...] = ()
     ) -> None:
-        self.body, self.model = body, copy.copy(arena(body, posts))
+        self.body, self._nominal = body, arena(body, posts)
+        self.model = copy.copy(self._nominal)
         self._attach(mujoco.MjData(self.model))
         self.data.qpos[:], self.data.ctrl[:] = qpos, qpos[ROOT:] if targets is None else targets
         self._carry(False)
@@ -144,13 +145,19 @@ class Simulation:
         mujoco.mj_step1(self.model, self.data)
 
     def rehearsal(self) -> "Simulation":
-        """A copy to step ahead, with any blow that is under way. The next call takes the same copy back."""
+        """A copy to step ahead, with any blow that is under way. The next call takes the same copy back.
+
+        It has the body's own model, and knows nothing of a change made to this one's mass or friction.
+        """
         if self._spare is None:
             self._spare = copy.copy(self)
-            self._spare._attach(mujoco.MjData(self.model))
+            self._spare.model = copy.copy(self._nominal)
+            self._spare._attach(mujoco.MjData(self._spare.model))
+        if self._spare.holding != self.holding:
+            self._spare._carry(self.holding)
         mujoco.mj_copyState(self.model, self.data, self._spare.data, _STATE)
         self._spare._warnings[:], self._spare._blows = 0, list(self._blows)
-        mujoco.mj_step1(self.model, self._spare.data)
+        mujoco.mj_step1(self._spare.model, self._spare.data)
         return self._spare
 
     def _link(self, joint: int) -> int:

@@ -13,6 +13,7 @@ from cleansheet.keeper.simulated.moves import Moves
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import Body, build_body
 from cleansheet.physics.kinematics import place_body
+from cleansheet.physics.simulation import Simulation
 
 _SAME_BONE = 0.002  # m
 
@@ -27,6 +28,8 @@ class Athlete:
     set_qpos: Floats
     set_targets: Floats
     """The servo targets that hold the set position."""
+    set_weight: float
+    """The z of his centre of mass in it."""
 
     def pose(self, qpos: Floats) -> Floats:
         """As `motion.body`."""
@@ -49,4 +52,5 @@ def athlete_for(repertoire: Repertoire, build: Build) -> Athlete:
         repertoire.skeleton, mass=repertoire.mass, shape=repertoire.shape, strength=repertoire.strength
     )
     controls = saves[0].controls
-    return Athlete(body, build, Moves.of(saves, build), controls["start"], controls["targets"][0])
+    weight = float(Simulation(body, controls["start"]).centre[2])
+    return Athlete(body, build, Moves.of(saves, build), controls["start"], controls["targets"][0], weight)

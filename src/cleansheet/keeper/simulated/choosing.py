@@ -23,10 +23,12 @@ _USUAL_REACH = 0.13  # m from where the move has its hands
 _USUAL_TIMING = 0.04  # s from its own moment
 _USUAL_AIM = 0.35  # m from its own ball
 _SHORT_OF_CATCH, _SHORT_OF_TOUCH = 0.02, 0.004  # m
-_HOPELESS = 0.35  # m short, beyond which the look of the attempt is all that counts
+_HOPELESS = 0.2  # m short, beyond which the look of the attempt is all that counts
 _CHANGE_OF_MIND = 1.5  # the cost of leaving a move that has begun
 _UNCOMMITTED = 0.1  # s into a move within which he can still make any other
-_STEERING, _COMMITTED = 1.1, 0.62  # m by which a move can be changed at first, and the share of it when none
+_SIDEWAYS = 0.7  # m
+_ONE_FOOT = 0.22  # s within which he has only lifted the near foot, as every move to that side begins
+_STEERING, _COMMITTED = 1.8, 0.72  # m by which a move can be changed at first, and the share of it when none
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +84,10 @@ def _changing(moves: Moves, begun: Plan, clock: float, size: float) -> Floats:
     if clock > _UNCOMMITTED:
         room = _STEERING * size * (1.0 - clock / (_COMMITTED * moves.contacts[begun.move]))
         apart = np.linalg.norm(moves.balls - moves.balls[begun.move], axis=1)
-        costs[(apart > room) | (moves.families != moves.families[begun.move])] = math.inf
+        alike = moves.families == moves.families[begun.move]
+        if clock < _ONE_FOOT:
+            alike |= moves.balls[:, 0] * moves.balls[begun.move, 0] > _SIDEWAYS**2
+        costs[(apart > room) | ~alike] = math.inf
     costs[begun.move] = 0.0
     return costs
 

@@ -28,6 +28,8 @@ CONFIDENCE = 0.9
 
 _ON_HIS_FEET = 0.62  # m, the least height of the centre of mass that he can start from
 _NEARLY_SET, _SWAYING = 0.08, 0.12  # rad from the set position for any hinge of the legs, and m/s
+_ANKLES = 6.0 * joints.select(["ankle_flexion"])  # rad for each metre that his weight is about to be off
+_FORESIGHT = 0.25  # s
 _SHIFTED = 0.005  # m that his feet may have moved since the plan was made
 _OFF_COURSE = 0.45  # m by which the centre of mass may leave its track
 _TOPPLING = 0.14  # m, the same after a save that he is to stay on his feet for
@@ -45,7 +47,8 @@ _MOST_CORRECTION = np.where(joints.select(["spine_flexion", "spine_lean", "spine
 ]
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.02, 0.4  # m of miss
-_RESTING = {True: 0.3, False: 0.4}  # s at the end of a move that are not waited for, by whether he is down
+_RESTING = 0.4  # s by which a move may end early, or late if he is still sliding
+_AT_REST = (0.15, 0.8)  # m/s, and rad/s of his hips
 
 
 class GetSet(Controller):
@@ -69,7 +72,9 @@ class GetSet(Controller):
         return 0.7
 
     def act(self, now: Situation) -> Floats:
-        return self._athlete.set_targets
+        x, y, z = (now.sim.centre + _FORESIGHT * now.sim.velocity).tolist()
+        ahead = facing.to_local(self._tactics.place(now.sim), (x, y, z))[2] - self._athlete.set_weight
+        return np.asarray(self._athlete.set_targets - _ANKLES * ahead)
 
     def as_expected(self, now: Situation) -> bool:
         return self.preconditions(now)
@@ -140,14 +145,20 @@ class Save(Controller):
             on_course = math.dist(facing.to_world(plan.place, (x, y, z)), sim.centre) < _OFF_COURSE
         elif sim.time > plan.meeting + _LET_BE and not self._moves.moves[plan.move].ends_down:
             x, _, z = facing.to_local(self._tactics.place(sim), tuple(sim.centre.tolist()))
-            on_course = math.hypot(0.5 * x, z - self._moves.tracks[plan.move, 0, CENTRE, 2]) < _TOPPLING
+            on_course = math.hypot(0.5 * x, z - self._athlete.set_weight) < _TOPPLING
         if not on_course:
             self._tactics.finish()
         return on_course
 
     def postconditions(self, now: Situation) -> bool:
-        resting = _RESTING[self._moves.moves[self._plan.move].ends_down]
-        done = now.sim.time - self._plan.start > len(self._script) * STEP - resting
+        left = self._plan.start + len(self._script) * STEP - now.sim.time
+        if self._moves.moves[self._plan.move].ends_down:
+            rolling = math.hypot(*now.sim.qvel[3:6]) > _AT_REST[1]
+            done = left < -_RESTING or (
+                left < 0.5 * _RESTING and not rolling and math.hypot(*now.sim.velocity) < _AT_REST[0]
+            )
+        else:
+            done = left < _RESTING
         if done:
             self._tactics.finish()
         return done

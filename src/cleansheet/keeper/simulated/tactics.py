@@ -5,6 +5,7 @@ import time as clock
 
 import numpy as np
 
+from cleansheet.football.flight import crossing
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
@@ -23,6 +24,9 @@ from cleansheet.synthesis.facing import Place
 _TOES = [READINGS.index("left_toe"), READINGS.index("right_toe")]
 _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism that he lacks
 _RECONSIDER, _MOVED = 0.1, 0.01  # s and m after which a keeper who is still moving plans again
+_SLOW_FEET = 0.9  # s more than the warp keeper that he needs to step across and get set
+_WORTH_A_STEP = 0.4  # m
+_AGREEMENT, _TIME_IN_HAND, _ANOTHER_LOOK = 0.35, 0.85, 0.1  # m, s, s
 _CENTRAL = 0.2  # m
 
 
@@ -33,15 +37,15 @@ class Tactics:
         self.athlete, self.skill, self.goal = athlete, skill, goal
         self.plan: Plan | None = None
         """The save that he is waiting to make, or making."""
-        self.begun = False
+        self.begun = self._stepping = False
         self.decision: Decision | None = None
         self.reading: Reading | None = None
         self.path: Floats | None = None
         """What he goes for, if the reading is worth trying for."""
         self.hand_targets: Floats | None = None
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
-        self._noticed = self._thought = 0.0
-        self._stood = self._spot = vec.ZERO
+        self._noticed = self._thought = self._sure_by = 0.0
+        self._stood = self._spot = self._expected = vec.ZERO
 
     def read(self, sim: Simulation, reading: Reading | None) -> None:
         """Take in a new reading. A ball that he holds, or a loose one, is no threat."""
@@ -53,7 +57,16 @@ class Tactics:
         if not known:
             self._noticed, self._spot = sim.time, self.place(sim)
         if not self.begun:
+            self._doubt(sim)
             self.think(sim)
+
+    def _doubt(self, sim: Simulation) -> None:
+        """A dive cannot be taken back. With time in hand, he waits for two readings that agree."""
+        if self.reading and self.path is not None and not self.skill.knows_the_shot:
+            arrival, ball, _ = crossing(self.path, PATH_STEP, float(sim.centre[2]))
+            unsure = math.dist(ball, self._expected) > _AGREEMENT and not self.reading.guess
+            in_hand = self.reading.start + arrival - sim.time > _TIME_IN_HAND
+            self._expected, self._sure_by = ball, sim.time + _ANOTHER_LOOK * (unsure and in_hand)
 
     def wait(self, sim: Simulation) -> Place:
         """A tick before the save. Returns where he should stand."""
@@ -61,6 +74,15 @@ class Tactics:
             self.plan = self.path = None
         elif sim.time > self._thought + _RECONSIDER and math.dist(self.place(sim), self._stood) > _MOVED:
             self.think(sim)
+        if self.reading and self.path is not None:
+            elapsed, size = sim.time - self.reading.start + _SLOW_FEET, self.athlete.build.size
+            if self.plan and self.plan.meeting - sim.time > _SLOW_FEET:
+                spot = positioning.steps_first(self.path, elapsed, self._stood, size=size, stepping=False)
+                if spot and math.dist(spot, self._stood) > _WORTH_A_STEP:
+                    self._stepping = True
+                    return spot
+            if self._stepping:
+                self._stepping, self._spot = False, self.place(sim)
         return self._spot
 
     def think(self, sim: Simulation, *, stray: Vec = vec.ZERO) -> None:
@@ -75,7 +97,7 @@ class Tactics:
                 self.path,
                 self.reading.start,
                 self._stood,
-                earliest=sim.time if begun else max(sim.time, self._noticed + delay),
+                earliest=sim.time if begun else max(sim.time, self._noticed + delay, self._sure_by),
                 arm=build.arm,
                 size=build.size,
                 begun=begun,

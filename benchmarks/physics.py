@@ -1,0 +1,133 @@
+"""The simulated keeper's speed, biomechanics and robustness.
+
+    python benchmarks/physics.py [speed] [leaps] [landings] [robustness] [plot]
+
+Times are of this thread's CPU, so a busy machine matters little. `plot` redraws the picture in docs/.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import mujoco
+import numpy as np
+
+import cleansheet as cs
+from cleansheet.keeper.bake.costs import ground_force
+from cleansheet.keeper.evaluation import suite
+from cleansheet.keeper.referee import SAVES
+from cleansheet.keeper.simulated.disturbance import Disturbance
+from cleansheet.motion.mass import GRAVITY
+from cleansheet.physics.body import STEP
+
+KEEPER = cs.Keeper(engine="physics")
+WEIGHT = KEEPER.repertoire.mass * GRAVITY
+FAR_AND_HIGH = [(3.3, y) for y in (1.3, 1.5, 1.75, 2.0, 2.2)]
+
+
+def speed():
+    """Twenty shots with no reset. The targets: 15 times real time, no frame over 12 ms, twice the bare steps."""
+    cs.record(cs.Match(KEEPER), cs.Shot.at(3.3, 1.0))
+    match, frames, saved = cs.Match(KEEPER), [], 0
+    for attempt in suite("grid", 20, time=1.4):
+        match.shoot(attempt.shot)
+        while not match.over:
+            began = time.thread_time()
+            match.step(1 / 60)
+            frames.append(time.thread_time() - began)
+        saved += match.outcome in SAVES
+    sim, frames = match.engine.sim.rehearsal(), 1000.0 * np.array(frames)
+    began = time.thread_time()
+    mujoco.mj_step(sim.model, sim.data, 200)
+    bare = 1000.0 * (time.thread_time() - began) / (200 * STEP * 60)
+    print(
+        f"{saved} of 20 saved in {match.time:.0f} s, at {1000 * match.time / frames.sum():.0f} times real time"
+    )
+    median, longest = np.median(frames), frames.max()
+    print(
+        f"A frame: median {median:.2f} ms, {median / bare:.1f} times the bare steps; longest {longest:.1f} ms"
+    )
+
+
+def trace(shot, seconds=2.6):
+    """At every step: the centre of mass, each foot's force, and when he first moved."""
+    match, rows = cs.Match(KEEPER), []
+    sim, step = match.engine.sim, mujoco.mj_step1
+
+    def watched(model, data):
+        step(model, data)
+        if data is sim.data and data.time > (len(rows) + 0.5) * STEP:
+            rows.append([sim.centre.copy(), *sim.foot_forces.copy()])
+
+    match.shoot(shot)
+    mujoco.mj_step1 = watched
+    try:
+        match.step(seconds)
+    finally:
+        mujoco.mj_step1 = step
+    return np.array(rows)[:, 0], np.array(rows)[:, 1:], match
+
+
+def leaps():
+    print("| Target (m) | Take-off | Apex (m) | Far, near foot leave (s) | Near foot's peak | Landing |")
+    for x, y in FAR_AND_HIGH:
+        centre, feet, match = trace(cs.Shot.at(x, y, time=1.4))
+        start, met = match.decision.start, round(match.contact_time / STEP)
+        near, far = (np.flatnonzero(feet[:met, side, 1] > 0.05 * WEIGHT)[-1] for side in (0, 1))
+        velocity = np.gradient(centre, STEP, axis=0)[near + 1]
+        pace, push = np.linalg.norm(velocity), np.convolve(feet[far:met, 0, 1], np.ones(6) / 6).max() / WEIGHT
+        print(
+            f"| {x}, {y} | {pace:.1f} m/s, {np.degrees(np.arcsin(velocity[1] / pace)):.0f}° "
+            f"| {centre[:, 1].max():.2f} | {far * STEP - start:.2f}, {near * STEP - start:.2f} "
+            f"| {push:.1f} | {ground_force(centre, STEP)[near:].max():.1f} |"
+        )
+
+
+def landings():
+    """The peak ground force of every save of the grid, averaged over 30 ms."""
+    peaks = np.array([ground_force(trace(a.shot)[0], STEP).max() for a in suite("grid", time=1.4)])
+    print(f"{(peaks < 9).sum()} of 100 stay under 9 body weights; the hardest is {peaks.max():.1f}")
+
+
+def robustness():
+    for disturbance in (
+        Disturbance(),
+        Disturbance(metres=0.01, radians=0.02),
+        *(Disturbance(mass=mass) for mass in (0.95, 1.05)),
+        *(Disturbance(friction=friction) for friction in (-0.1, 0.1)),
+    ):
+        saved = 0
+        for seed, attempt in enumerate(suite("grid", time=1.4)):
+            match = cs.Match(KEEPER)
+            disturbance.apply(match.engine.sim, seed=seed)
+            match.shoot(attempt.shot)
+            while match.outcome is None:
+                match.step(0.25)
+            saved += match.outcome in SAVES
+        print(f"{saved} of 100 with {disturbance}", flush=True)
+
+
+def plot():
+    from matplotlib.figure import Figure
+
+    centre, feet, match = trace(cs.Shot.at(3.3, 1.3, time=1.4), 2.1)
+    clock = (np.arange(len(centre)) + 1) * STEP - match.decision.start
+    figure = Figure((8.0, 3.2), layout="constrained")
+    axes = figure.subplots()
+    axes.fill_between(clock, ground_force(centre, STEP), color="0.85", label="Whole body")
+    for side, name in ((1, "Far foot"), (0, "Near foot")):
+        axes.plot(
+            clock,
+            np.convolve(np.linalg.norm(feet[:, side], axis=1), np.ones(6) / 6, "same") / WEIGHT,
+            label=name,
+        )
+    axes.axvline(match.contact_time - match.decision.start, color="0.3", linestyle=":", label="Catch")
+    axes.set(xlabel="Seconds from the first movement", ylabel="Ground force (body weights)", ylim=(0, None))
+    axes.legend(frameon=False, loc="upper left")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(Path(__file__).parents[1] / "docs" / "images" / "ground_forces.png", dpi=100)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("speed", "leaps"):
+        {run.__name__: run for run in (speed, leaps, landings, robustness, plot)}[name]()
