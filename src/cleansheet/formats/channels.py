@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.geometry.jit import kernel
 
 MOVE, TURN, IGNORED = 0, 3, 6
@@ -15,6 +15,7 @@ MOVE, TURN, IGNORED = 0, 3, 6
 Channel = tuple[int, int]
 """A column and its kind."""
 
+_BATCH = 8  # Numbers in the widest vector register.
 # Taylor series, highest power first. Up to a quarter turn their error is below 1e-11.
 _SINE = tuple((-1.0) ** n / math.factorial(2 * n + 1) for n in range(7, -1, -1))
 _COSINE = tuple((-1.0) ** n / math.factorial(2 * n) for n in range(8, -1, -1))
@@ -29,52 +30,76 @@ def poses(rows: Floats, channels: Sequence[Sequence[Channel]], offsets: Floats) 
     turns, moves = [], []
     for joint, listed in enumerate(channels):
         columns = {kind - TURN: column for column, kind in listed if TURN <= kind < IGNORED}
-        columns |= {axis: rows.shape[1] for axis in range(3) if axis not in columns}  # An angle of zero.
+        if len(columns) < 3:
+            columns |= {axis: -1 for axis in range(3) if axis not in columns}
         turns.append([*columns.values(), *columns])
         moves += [(column, 3 * joint + kind) for column, kind in listed if kind < TURN]
     translations, rotations = np.empty((len(rows), len(offsets), 3)), np.empty((len(rows), len(offsets), 4))
-    translations[:] = offsets
-    sources, targets = np.array(moves, np.int64).reshape(-1, 2).T
-    translations.reshape(len(rows), -1)[:, targets] = rows[:, sources]
-    _fill(np.ascontiguousarray(rows), np.array(turns, np.uint64), rotations)
+    rows, layout = np.ascontiguousarray(rows), np.array(turns, np.int64).T.copy()
+    _move(
+        rows, np.array(moves, np.uint64).reshape(-1, 2), offsets.ravel(), translations.reshape(len(rows), -1)
+    )
+    _turn(rows, layout[:3], layout[3:], rotations.reshape(len(rows), -1))
     return translations, rotations
 
 
 @kernel
-def _half_angles(degrees: Floats, sines: Floats, cosines: Floats) -> None:
-    """Sines and cosines of half of each angle, wrapped to ±180°.
-
-    Unlike calls to `math.sin`, this loop is vectorised, and it would otherwise be half of a file's load time.
-    """
-    for i in range(len(degrees)):
-        x = (degrees[i] - 360.0 * np.rint(degrees[i] * (1.0 / 360.0))) * (math.pi / 360.0)
-        sine, cosine = 0.0, 0.0
-        for term in range(len(_SINE)):
-            sine = sine * (x * x) + _SINE[term]
-        for term in range(len(_COSINE)):
-            cosine = cosine * (x * x) + _COSINE[term]
-        sines[i], cosines[i] = sine * x, cosine
+def _move(rows: Floats, moves: NDArray[np.uint64], offsets: Floats, out: Floats) -> None:
+    """Each row of `moves` is a column of `rows`, and the column of `out` that it fills."""
+    for frame in range(len(rows)):
+        for column in range(len(offsets)):
+            out[frame, column] = offsets[column]
+        for move in range(len(moves)):
+            out[frame, moves[move, 1]] = rows[frame, moves[move, 0]]
 
 
 @kernel
-def _fill(rows: Floats, joints: NDArray[np.uint64], out: Floats) -> None:
-    """Each row of `joints` is three columns, then their axes."""
-    sines, cosines = np.zeros(rows.shape[1] + 1), np.ones(rows.shape[1] + 1)
-    hands = np.array([1.0 if (row[3] + 1) % 3 == row[4] else -1.0 for row in joints])
-    last = np.zeros((len(joints), 4))
+def _half_angle(degrees: float) -> tuple[float, float]:
+    """The sine and cosine of half of an angle, wrapped to ±180°. Unlike `math.sin`, this is vectorised."""
+    x = (degrees - 360.0 * np.rint(degrees * (1.0 / 360.0))) * (math.pi / 360.0)
+    sine, cosine = 0.0, 0.0
+    for term in range(len(_SINE)):
+        sine = sine * (x * x) + _SINE[term]
+    for term in range(len(_COSINE)):
+        cosine = cosine * (x * x) + _COSINE[term]
+    return sine * x, cosine
+
+
+@kernel
+def _turn(rows: Floats, columns: Ints, axes: Ints, out: Floats) -> None:
+    """`columns` (3, joints) says where each joint's angles are, or -1, and `axes` what they turn about.
+
+    Each step is a plain loop over the joints, padded to a round number, so that the compiler vectorises it.
+    """
+    joints = axes.shape[1]
+    room = -(-joints // _BATCH) * _BATCH
+    angles, last, order = np.zeros(3 * room + 1), np.zeros(4 * room), np.zeros((3, room), np.int64)
+    slots = np.full(rows.shape[1], 3 * room, np.uint64)  # What is no angle goes to a spare place.
+    for joint in range(joints):
+        for turn in range(3):
+            if columns[turn, joint] >= 0:
+                slots[columns[turn, joint]] = turn * room + joint
+        order[0, joint], order[1, joint] = axes[0, joint], axes[1, joint]
+        order[2, joint] = 1 if (axes[0, joint] + 1) % 3 == axes[1, joint] else -1
     for frame in range(len(rows)):
-        _half_angles(rows[frame], sines, cosines)
-        for joint in range(len(joints)):
-            a, b, c = joints[joint, 0], joints[joint, 1], joints[joint, 2]
-            # The product of three turns about different axes. `hands` is 1 if they go x, y, z in a circle.
-            cc, cs = cosines[a] * cosines[b], cosines[a] * sines[b]
-            sc, ss = sines[a] * cosines[b], sines[a] * sines[b]
-            cosine, sine, handed = cosines[c], sines[c], hands[joint] * sines[c]
+        for column in range(len(slots)):
+            angles[slots[column]] = rows[frame, column]
+        for joint in range(room):
+            (sa, ca), (sb, cb) = _half_angle(angles[joint]), _half_angle(angles[room + joint])
+            sine, cosine = _half_angle(angles[2 * room + joint])
+            # The product of three turns about different axes. `hand` is 1 if they go x, y, z in a circle.
+            first, second, hand = order[0, joint], order[1, joint], float(order[2, joint])
+            cc, cs, sc, ss, handed = ca * cb, ca * sb, sa * cb, sa * sb, hand * sine
             i, j = sc * cosine + cs * handed, cs * cosine - sc * handed
-            k, w = cc * sine + ss * hands[joint] * cosine, cc * cosine - ss * handed
+            k, w = cc * sine + ss * hand * cosine, cc * cosine - ss * handed
+            x = i if first == 0 else j if second == 0 else k
+            y = i if first == 1 else j if second == 1 else k
+            z = i if first == 2 else j if second == 2 else k
             # Angles wrap, so keep each quaternion on the side of the one before.
-            if i * last[joint, 0] + j * last[joint, 1] + k * last[joint, 2] + w * last[joint, 3] < 0.0:
-                i, j, k, w = -i, -j, -k, -w
-            last[joint, 0], last[joint, 1], last[joint, 2], last[joint, 3] = i, j, k, w
-            out[frame, joint, joints[joint, 3]], out[frame, joint, joints[joint, 4]] = i, j
-            out[frame, joint, joints[joint, 5]], out[frame, joint, 3] = k, w
+            at = 4 * joint
+            side = (
+                -1.0 if x * last[at] + y * last[at + 1] + z * last[at + 2] + w * last[at + 3] < 0.0 else 1.0
+            )
+            last[at], last[at + 1], last[at + 2], last[at + 3] = side * x, side * y, side * z, side * w
+        for place in range(4 * joints):
+            out[frame, place] = last[place]

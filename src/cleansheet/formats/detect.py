@@ -14,7 +14,7 @@ from cleansheet.formats.space import TO_Y_UP, UNITS, Units, move_in_place, rebas
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, seal
 from cleansheet.motion import kinematics
-from cleansheet.motion.clip import Clip
+from cleansheet.motion.clip import Clip, unchecked_clip
 from cleansheet.motion.skeleton import Skeleton
 
 _SAMPLES = 24  # Frames looked at.
@@ -25,12 +25,13 @@ _COMMON_UNITS = ("m", "cm", "in", "cmu", "mm")
 _FLOOR = 0.08  # Share of the height within which the lowest joint counts as touching the plane through 0.
 _AXES = ("y", "z", "x", "-y", "-z", "-x")
 _DIRECTIONS = np.array([(0, 1, 0), (0, 0, 1), (1, 0, 0), (0, -1, 0), (0, 0, -1), (-1, 0, 0)], np.float64)
+_ONES = np.ones(3)
 _FAVOUR = np.array([0.35, 0.15, -0.4, -0.5, -0.5, -0.6])  # How usual each of those is, added to its score.
 
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """A clip's makings in a file's own space. `interpret` takes the arrays over, to spare a copy."""
+    """A clip's makings in a file's own space, all finite. `interpret` takes the arrays over."""
 
     translations: Floats
     rotations: Floats
@@ -66,7 +67,7 @@ def interpret(
     figure = _figure(skeleton, moves[1:])
     if up is None and figure.legs is not None:
         resting, up = _up_axes(
-            kinematics.forward(skeleton.parents, moves, turns)[0] / figure.height, figure.legs
+            kinematics.forward_positions(skeleton.parents, moves, turns) / figure.height, figure.legs
         )
         if resting != up:
             skeleton = _stood_up(skeleton, resting, up)
@@ -76,7 +77,7 @@ def interpret(
         return asset
     moves, turns = motion.translations, motion.rotations
     move_in_place(skeleton.parents, moves, turns, asset.units, asset.up)
-    clip = Clip(asset.skeleton, seal(moves), seal(turns), fps=motion.fps, name=motion.name)
+    clip = unchecked_clip(asset.skeleton, moves, turns, fps=motion.fps, name=motion.name)
     return replace(asset, clips=(clip,), t_pose_first=_starts_with_t_pose(clip))
 
 
@@ -90,11 +91,11 @@ def mistaken_metres(skeleton: Skeleton) -> float:
 def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     """Measured along the bones, so that no pose is needed."""
     parents, count = skeleton.parents.tolist(), len(skeleton)
-    lengths = np.linalg.norm(moves, axis=2)
+    lengths = _lengths(moves)
     # A joint that travels is the body's place under a static root, and no bone.
     longest = lengths.max(axis=0)
     bones = (longest * (lengths.min(axis=0) >= 0.8 * longest)).tolist()
-    reach, span = np.linalg.norm(skeleton.tips, axis=1).tolist(), 0.0
+    reach, span = _lengths(skeleton.tips).tolist(), 0.0
     limbs: list[list[tuple[float, int]]] = [[] for _ in parents]
     for joint in reversed(range(count)):
         if (parent := parents[joint]) >= 0:
@@ -119,6 +120,11 @@ def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     return _Figure(span / _SPAN_PER_HEIGHT, np.array(legs))
 
 
+def _lengths(vectors: Floats) -> Floats:
+    """`np.linalg.norm` is slow along so short an axis."""
+    return np.asarray(np.sqrt((vectors * vectors) @ _ONES))
+
+
 def _units(figure: _Figure, stated: float | None) -> float:
     if figure.legs is None:
         return stated or UNITS["m" if 0.0 < figure.height < 4.0 else "cm"]
@@ -132,12 +138,13 @@ def _units(figure: _Figure, stated: float | None) -> float:
 def _up_axes(positions: Floats, legs: Bools) -> tuple[str, str]:
     """Up at rest and up in motion, from joint positions at rest and then in some frames, in body heights."""
     upper = np.sort(positions[:, ~legs], axis=1)  # Its median is not led astray by a root left behind.
-    rise = upper[:, upper.shape[1] // 2] - positions[:, legs].mean(axis=1)
-    cosines = rise / np.sqrt((rise * rise).sum(axis=1, keepdims=True) + 1e-30) @ _DIRECTIONS.T
+    rise = upper[:, upper.shape[1] // 2] - legs / np.count_nonzero(legs) @ positions
+    cosines = rise @ _DIRECTIONS.T / (_lengths(rise)[:, None] + 1e-15)
     heights = _DIRECTIONS @ positions[1:].swapaxes(1, 2)
     # A body that is merely thin along an axis straddles the plane through 0. One on a floor is above it.
-    grounded = (np.abs(heights.min(axis=2)) < _FLOOR) & (heights.mean(axis=2) > _FLOOR / 2)
-    up = _AXES[((0.8 * cosines[1:] + grounded).mean(axis=0) + 0.6 * cosines[0] + _FAVOUR).argmax()]
+    grounded = (np.abs(heights.min(axis=2)) < _FLOOR) & (heights.sum(axis=2) > len(legs) * _FLOOR / 2)
+    moving = (0.8 * cosines[1:] + grounded).sum(axis=0) / len(grounded)
+    up = _AXES[(moving + 0.6 * cosines[0] + _FAVOUR).argmax()]
     return (_AXES[cosines[0].argmax()] if cosines[0].max() > 0.9 else up), up
 
 

@@ -3,8 +3,13 @@
 Text is an array of bytes that ends with a line end, which is what stops every loop here.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from cleansheet.geometry.arrays import Floats, Ints
@@ -21,25 +26,20 @@ _LOWER = 32  # The bit that makes an ASCII letter lower case.
 _POWERS = np.array([float(10**power) for power in range(309)])
 _LABEL_MASK = (1 << 55) - 1
 _EACH = 0x0101010101010101  # Times a byte: that byte eight times over.
-_BLOCK, _RUN = 64, 1024  # Bytes for each integer of gaps, and bytes whose words are converted together.
-_START, _SIZE, _NEGATIVE, _EARLY, _LATE = range(5)  # What `_gather` notes of each word.
-
-
-def find_gaps(text: Text) -> Ints:
-    """A bit for each byte of each whole block, set for spaces and control characters."""
-    spaces = text[: len(text) // _BLOCK * _BLOCK] <= _SPACE
-    return np.packbits(spaces, bitorder="little").view("<i8")
+_BLOCK, _RUN = 64, 1024  # Bytes searched at once, and bytes whose words are converted together.
+_ROOM = _RUN // 2 + 40  # Words in a run, and enough more that the lists do not share cache sets.
+_START, _END, _FIRST, _EARLY, _LATE = range(0, 5 * _ROOM, _ROOM)  # The lists that `_gather` fills.
 
 
 @kernel
 def scan_lines(
-    text: Text, gaps: Ints, at: int, point: int, labelled: bool, values: Floats, rows: Ints
+    text: Text, at: int, point: int, labelled: bool, values: Floats, rows: Ints
 ) -> tuple[int, int, int]:
     """Fill `values` with numbers, and `rows` with each line's count, label and start.
 
     Returns how many rows and values are filled, and where a bad number starts or -1.
     """
-    row, used, words = 0, 0, np.empty((5, _RUN // 2 + 1), np.int64)
+    row, used, words = 0, 0, np.empty(5 * _ROOM, np.int64)
     while at < len(text) and row < len(rows):
         if text[at] <= _SPACE:
             at += 1
@@ -56,7 +56,7 @@ def scan_lines(
                     continue
                 start = at
                 if spaced:
-                    at, used, spaced = _spaced_numbers(text, gaps, at, point, words, values, used)
+                    at, used, spaced = _spaced_numbers(text, at, point, words, values, used)
                 if at == start:
                     values[used], at = _any_number(text, at, point)
                     if not abs(values[used]) < LARGEST:
@@ -110,51 +110,74 @@ def _any_number(text: Text, at: int, point: int) -> tuple[float, int]:
 
 @kernel
 def _spaced_numbers(
-    text: Text, gaps: Ints, at: int, point: int, words: Ints, values: Floats, used: int
+    text: Text, at: int, point: int, words: Ints, values: Floats, used: int
 ) -> tuple[int, int, bool]:
     """Read on along a line while each word is one number. Returns False last if a word was not.
 
     That is nearly all of a motion file. Signs and digit counts defeat branch prediction, so words are first
     found and then converted with no branch on either, several at a time.
     """
-    count, at = _gather(text, gaps, at, words)
-    _convert(words, point, values[used : used + count])
+    count, at = _gather(text, at, words)
+    if _convert(words, point, values[used : used + count]):
+        return at, used + count, True
     for word in range(count):
-        if np.isnan(values[np.uint64(used + word)]):
-            values[used + word], end = _any_number(text, words[_START, word], point)
+        if np.isnan(values[used + word]):
+            values[used + word], end = _any_number(text, words[_START + word], point)
             if text[end] > _SPACE or not abs(values[used + word]) < LARGEST:
-                return words[_START, word], used + word, False
+                return words[_START + word], used + word, False
     return at, used + count, True
 
 
 @kernel
-def _gather(text: Text, gaps: Ints, at: int, words: Ints) -> tuple[int, int]:
+def _gather(text: Text, at: int, words: Ints) -> tuple[int, int]:
     """Note the next words on this line, each with its last 16 bytes. Returns how many, and their end."""
-    count = 0
-    for block in range(at // _BLOCK, min((at + _RUN) // _BLOCK, len(gaps)) if at >= 16 else 0):
-        left = gaps[block] & (-1 << max(at - block * _BLOCK, 0))
+    count, ends = 0, 0
+    for block in range(at, min(at + _RUN, len(text) - _BLOCK) if at >= 16 else 0, _BLOCK):
+        left, ends = _find_gaps(text, block)
+        left &= ends ^ (ends - 1)  # Up to the first line end.
         while left:
-            end, left = block * _BLOCK + trailing_zeros(left), left & (left - 1)
-            slot = np.uint64(count)
-            words[_START, slot], words[_SIZE, slot] = at, end - at
-            words[_NEGATIVE, slot] = text[np.uint64(at)] == _MINUS
-            words[_EARLY, slot], words[_LATE, slot] = _eight(text, end - 16), _eight(text, end - 8)
+            end, left = block + trailing_zeros(left), left & (left - 1)
+            words[np.uint64(_START + count)], words[np.uint64(_END + count)] = at, end
+            words[np.uint64(_FIRST + count)] = text[np.uint64(at)]
+            words[np.uint64(_EARLY + count)] = _eight(text, end - 16)
+            words[np.uint64(_LATE + count)] = _eight(text, end - 8)
             count += end > at
-            if text[np.uint64(end)] == _LF or text[np.uint64(end)] == _CR:
-                return count, end
             at = end + 1
-    return count, at
+        if ends:
+            break
+    return count, at - (ends != 0)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _find_gaps(context: Any, text: Any, at: Any) -> Any:
+    """A bit for each byte of the block at `at` that is a space or a control, and for each line end."""
+
+    def compare(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(8), _BLOCK)
+        start = builder.gep(context.make_array(text)(context, builder, arguments[0]).data, arguments[1:])
+        block = builder.load(builder.bitcast(start, kind.as_pointer()), align=1)
+        gaps, feeds, returns = (
+            builder.bitcast(builder.icmp_unsigned(test, block, kind([byte] * _BLOCK)), ir.IntType(_BLOCK))
+            for test, byte in (("<=", _SPACE), ("==", _LF), ("==", _CR))
+        )
+        return context.make_tuple(builder, signature.return_type, (gaps, builder.or_(feeds, returns)))
+
+    return types.UniTuple(types.int64, 2)(text, types.intp), compare
 
 
 @kernel
-def _convert(words: Ints, point: int, out: Floats) -> None:
-    """Words such as -123.456, of up to 15 characters and 7 decimals, to numbers. Any other becomes NaN."""
+def _convert(words: Ints, point: int, out: Floats) -> bool:
+    """Words such as -123.456, of up to 15 characters and 7 decimals, to numbers. Any other becomes NaN.
+
+    Returns whether all were such.
+    """
+    others = 0
     for word in range(len(out)):
-        negative = words[_NEGATIVE, word]
-        size = words[_SIZE, word] - negative
+        negative = words[_FIRST + word] == _MINUS
+        size = words[_END + word] - words[_START + word] - negative
         # Each byte becomes its digit, and those before the word become 0. The first byte is the lowest.
-        early = (words[_EARLY, word] ^ (_ZERO * _EACH)) & _last_bytes(size - 8)
-        late = (words[_LATE, word] ^ (_ZERO * _EACH)) & _last_bytes(size)
+        early = (words[_EARLY + word] ^ (_ZERO * _EACH)) & _last_bytes(size - 8)
+        late = (words[_LATE + word] ^ (_ZERO * _EACH)) & _last_bytes(size)
         mark = _non_digits(late)
         plain = (_non_digits(early) == 0) & (mark & (mark - 1) == 0) & (int(mark != 0) < size) & (size < 16)
         plain &= late & (mark * 0xFF) == mark * (point ^ _ZERO)
@@ -164,6 +187,8 @@ def _convert(words: Ints, point: int, out: Floats) -> None:
         # A digit 1 in the place of the point is worth the power of ten to divide by.
         value = (_decimal(early) * 10**8 + _decimal(late)) / max(_decimal(mark), 1)
         out[word] = (-value if negative else value) if plain else np.nan
+        others += not plain
+    return others == 0
 
 
 @kernel

@@ -21,5 +21,5 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
 
 def seal(array: NDArray[Any]) -> NDArray[Any]:
     """Make a freshly built array read-only, so that `frozen` takes it without a copy."""
-    array.flags.writeable = False
+    array.setflags(False)  # type: ignore[call-arg]  # Far cheaper than a keyword or `flags`.
     return array

@@ -15,8 +15,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SOURCE_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (cleansheet[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -28,19 +31,41 @@ def cache_folder() -> Path:
 
 def kernel(function: _Function) -> _Function:
     """Compile `function` on first use. Division by zero gives inf or NaN, as in NumPy."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    previous = numba.config.CACHE_DIR
-    folder = cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename))
-    numba.config.CACHE_DIR = str(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):  # Or Numba would fall back on a folder that can go stale.
-            compiled.enable_caching()
-    except (OSError, RuntimeError, AttributeError):
-        pass  # Nowhere to write, or NUMBA_DISABLE_JIT is set: the kernel still runs.
-    finally:
-        numba.config.CACHE_DIR = previous
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = _Kernel(function, targetoptions=dict(_OPTIONS))
+    compiled.cache_in = cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename))
     return cast(_Function, compiled)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """Numba's dispatcher, less the work that makes a first run slow."""
+
+    cache_in: Path | None = None
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba would compile `at(rows, 0)` and `at(rows, 1)` apart, and again for each other constant."""
+        plain = numba.types.unliteral
+        return super().get_call_template(tuple(map(plain, args)), {k: plain(v) for k, v in kws.items()})
+
+    def compile(self, sig: Any) -> Any:
+        """Most kernels are only ever loaded inside others, so a cache is not opened until it is needed."""
+        with global_compiler_lock:
+            if self.cache_in is not None:
+                self._open_cache(self.cache_in)
+                self.cache_in = None
+            return super().compile(sig)
+
+    def _open_cache(self, folder: Path) -> None:
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if os.access(folder, os.W_OK):  # Or Numba would fall back on a folder that can go stale.
+                self.enable_caching()
+        except (OSError, RuntimeError):
+            pass  # Nowhere to write: the kernel still runs.
+        finally:
+            numba.config.CACHE_DIR = previous
 
 
 @cache

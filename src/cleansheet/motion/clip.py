@@ -28,10 +28,9 @@ class Pose:
 
     def world_transforms(self) -> tuple[Floats, Floats]:
         """World positions (joints, 3) and rotations (joints, 4)."""
-        positions, turns = kinematics.forward(
-            self.skeleton.parents, self.translations[None], self.rotations[None]
-        )
-        return positions[0], turns[0]
+        positions, turns = np.empty(self.translations.shape), np.empty(self.rotations.shape)
+        kinematics.forward_pose(self.skeleton.parents, self.translations, self.rotations, positions, turns)
+        return positions, turns
 
     def world_positions(self) -> Floats:
         return self.world_transforms()[0]
@@ -99,9 +98,17 @@ class Clip:
 
     def pose(self, time: float) -> Pose:
         """The pose at `time` seconds, interpolated. Outside the clip its ends hold."""
-        frame = np.array([require_number("time", time) * self.fps])
-        translations, rotations = kinematics.sample(self.translations, self.rotations, frame)
-        return Pose(self.skeleton, seal(translations)[0], seal(rotations)[0])
+        frame, joints = require_number("time", time) * self.fps, len(self.skeleton.names)
+        moved, turned = np.empty((joints, 3)), np.empty((joints, 4))
+        kinematics.sample_pose(self.translations, self.rotations, frame, moved, turned)
+        pose = object.__new__(Pose)  # Its checks cannot fail here, and would cost as much as the sampling.
+        fields = pose.__dict__
+        fields["skeleton"], fields["translations"], fields["rotations"] = (
+            self.skeleton,
+            seal(moved),
+            seal(turned),
+        )
+        return pose
 
     def world_transforms(self) -> tuple[Floats, Floats]:
         """World positions (frames, joints, 3) and rotations (frames, joints, 4)."""
@@ -109,7 +116,16 @@ class Clip:
 
     def world_positions(self) -> Floats:
         """(frames, joints, 3), in metres."""
-        return self.world_transforms()[0]
+        return kinematics.forward_positions(self.skeleton.parents, self.translations, self.rotations)
+
+
+def unchecked_clip(
+    skeleton: Skeleton, translations: Floats, rotations: Floats, *, fps: float, name: str
+) -> Clip:
+    """A clip that takes over fresh arrays which cannot hold NaN or infinity, and so need not be read."""
+    clip = Clip(skeleton, seal(translations)[:1], seal(rotations)[:1], fps=fps, name=name)
+    clip.__dict__.update(translations=frozen(translations), rotations=frozen(rotations))
+    return clip
 
 
 def retime(clip: Clip, times: ArrayLike, *, fps: float) -> Clip:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,10 +29,12 @@ _NUMBER = re.compile(_GAP + rb"([-+]?[^\x00- {}+-](?:[eE][-+]|[^\x00- {}+-]){0,4
 _NAME = re.compile(
     rb"([^\r\n]{0,1000}?)(?:[\r\n]%b)?\{(?=%b(?:offset|channels|joint|end|\}))" % (_GAP, _GAP), re.IGNORECASE
 )
+_POINT = rb"((?:[ \t]++-?\d{1,12}+(?:\.\d{0,30}+)?){3})"
 # The start of a joint as nearly every program writes it, which is taken in one step.
 _USUAL_JOINT = re.compile(
-    rb" ([\w:.]{1,200}+)\s++\{\s++OFFSET((?:[ \t]++-?\d{1,12}+(?:\.\d{0,30}+)?){3})"
+    rb" ([\w:.]{1,200}+)\s++\{\s++OFFSET%b"
     rb"\s++CHANNELS ([36])((?: [XYZ](?:position|rotation)){3,6}+)(?=\s)"
+    rb"(?:\s++End Site\s++\{\s++OFFSET%b\s++\})?" % (_POINT, _POINT)
 )
 _FRAMES = re.compile(_GAP + rb"frames\s*+:?", re.IGNORECASE)
 _FRAME_TIME = re.compile(_GAP + rb"frame[ \t_]*+time\s*+:?", re.IGNORECASE)
@@ -160,16 +163,24 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
 
 def _open_joint(cursor: _Cursor, parent: int, columns: int) -> _Joint:
     if usual := _USUAL_JOINT.match(cursor.text, cursor.at):
-        offset, kinds = usual[2].split(), [_KINDS[word] for word in usual[4].lower().split()]
-        if int(usual[3]) == len(kinds) == len(set(kinds)):
-            cursor.at = usual.end()
-            cursor.numbers += offset
+        title, offset, count, words, tip = usual.groups()
+        if kinds := _usual_kinds(count, words):
+            cursor.at, numbers = usual.end(), offset.split()
+            cursor.numbers += numbers
+            end = list(map(float, tip.split())) if tip else None
             return _Joint(
-                usual[1].decode(), parent, list(map(float, offset)), None, list(enumerate(kinds, columns))
+                title.decode(), parent, list(map(float, numbers)), end, list(enumerate(kinds, columns))
             )
     if (name := cursor.take(_NAME)) is None:
         raise cursor.expected("a joint's name, then { and OFFSET,")
     return _Joint(name.decode(errors="replace").strip(), parent)
+
+
+@lru_cache(maxsize=64)
+def _usual_kinds(count: bytes, words: bytes) -> tuple[int, ...]:
+    """Empty unless there are `count` of them, all different."""
+    kinds = tuple(_KINDS[word] for word in words.lower().split())
+    return kinds if int(count) == len(kinds) == len(set(kinds)) else ()
 
 
 def _kinds(cursor: _Cursor) -> list[int]:
