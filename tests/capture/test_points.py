@@ -175,6 +175,12 @@ def test_a_bad_marker_file_is_explained(tmp_path, text, message):
         read_marker_set(file)
 
 
+def test_a_marker_file_may_have_curly_quotes(tmp_path):
+    (file := tmp_path / "set.toml").write_text("Knee = \u201cLKNE\u201d", encoding="utf-8")
+    sites = read_marker_set(file).sites
+    assert sites["knee"] == sites["lkne"]
+
+
 def test_too_few_markers_are_named(points):
     with pytest.raises(InputError, match=r"pelvis has 2 of the 3 .*LBWT.*right thigh has 0 of the 1 .*RKNE"):
         solve_points(without(points, "LBWT", "RBWT", "RKNE"))

@@ -1,6 +1,10 @@
-"""Light, and a plain floor to stand on."""
+"""What every scene may have: light, a plain floor to stand on, and lines."""
 
+import numpy as np
 import viser
+from numpy.typing import NDArray
+
+from cleansheet.geometry.arrays import Floats
 
 _BACKDROP = (26, 27, 30)
 
@@ -37,3 +41,8 @@ def add_floor(server: viser.ViserServer, *, size: float = 60.0) -> None:
         position=(0.0, 0.014, 0.0),
     )
     server.scene.configure_fog(0.3 * size, size, color=_BACKDROP)
+
+
+def polyline(points: Floats) -> NDArray[np.float32]:
+    """A path (n, 3) as viser's line segments."""
+    return np.stack([points[:-1], points[1:]], axis=1).astype(np.float32)

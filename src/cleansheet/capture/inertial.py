@@ -10,7 +10,7 @@ from cleansheet.capture.fitter import bent_by_ground, fit
 from cleansheet.capture.sites import key
 from cleansheet.capture.solution import Solution
 from cleansheet.capture.subject import Subject
-from cleansheet.capture.travel import GRAVITY, with_travel
+from cleansheet.capture.travel import with_travel
 from cleansheet.errors import InputError, require_number
 from cleansheet.formats.capture.measurements import Readings, import_extra
 from cleansheet.formats.space import TO_Y_UP
@@ -19,6 +19,7 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import anatomy, kinematics
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.bone_names import HIPS_WORDS, LIMB_WORDS
+from cleansheet.motion.mass import GRAVITY
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.skeleton import Skeleton
 

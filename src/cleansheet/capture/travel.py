@@ -15,9 +15,8 @@ from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
+from cleansheet.motion.mass import GRAVITY
 from cleansheet.motion.shape import standard_shape
-
-GRAVITY = 9.81  # m/s²
 
 # The doubt about each kind of evidence, for one sample at 100 Hz. Our estimates.
 _ACCELERATION, _SLIP, _HEIGHT = 1.0, 0.1, 0.015  # m/s², m/s, m

@@ -98,7 +98,10 @@ def follow(
     if save_database is not None:
         synthesis.write_database(database, save_database)
     report["files"] = [str(file) for file in (*outputs, *kept)]
-    print_json(report) if as_json else _print(report)
+    if as_json:
+        print_json(report)
+    else:
+        _print(report)
 
 
 def _route(path: str, radius: float) -> "Route":

@@ -48,12 +48,8 @@ class KeeperOptions:
     clips: Annotated[Path | None, _flag("DIR", "A folder of your own saves.")] = None
     no_fill: Annotated[bool, _flag(None, "Use those clips alone.", "--no-fill")] = False
     repertoire: Annotated[Path | None, _flag("FILE", "Saves made by `cleansheet bake`.")] = None
-    style: Annotated[Path | None, _flag("RECIPE", "Edits from `cleansheet edit`, applied to every save.")] = (
-        None
-    )
-    goal: Annotated[tuple[float, float] | None, _flag("W H", "The goal's size. Regulation is 7.32 2.44.")] = (
-        None
-    )
+    style: Annotated[Path | None, _flag("RECIPE", "Edits from `cleansheet edit`, for every save.")] = None
+    goal: Annotated[tuple[float, float] | None, _flag("W H", "The goal's size; 7.32 2.44 by default.")] = None
     seed: Annotated[int, _flag("N", "One seed gives one result.")] = 0
 
     def make_goal(self) -> "Goal":

@@ -4,6 +4,7 @@ import itertools
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cleansheet.football.goal import LINE_BACK, POST_RADIUS, Goal
 from cleansheet.football.shot import PENALTY_SPOT
@@ -50,6 +51,11 @@ def goal_meshes(goal: Goal) -> tuple[Mesh, ...]:
     return rigid_mesh(_markings(goal), _PAINT), rigid_mesh(frame, _FRAME), rigid_mesh(_net(goal), _NET)
 
 
+def quad(corners: ArrayLike) -> Surface:
+    """Four `corners`, anticlockwise from the front."""
+    return np.array(corners), np.array([(0, 1, 2), (0, 2, 3)])
+
+
 def _markings(goal: Goal) -> list[Surface]:
     lines = [_patch(-_HALF_PITCH, _HALF_PITCH, LINE_BACK, 0.0)]
     for depth in (_GOAL_AREA, _PENALTY_AREA):
@@ -62,7 +68,7 @@ def _markings(goal: Goal) -> list[Surface]:
 
 def _patch(left: float, right: float, back: float, front: float, height: float = _PAINT_HEIGHT) -> Surface:
     corners = [(left, height, back), (left, height, front), (right, height, front), (right, height, back)]
-    return np.array(corners), np.array([(0, 1, 2), (0, 2, 3)])
+    return quad(corners)
 
 
 def _arc(inner: float, outer: float, sweep: float) -> Surface:

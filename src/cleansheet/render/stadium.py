@@ -7,6 +7,7 @@ import numpy as np
 from cleansheet.geometry.surfaces import Surface
 from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import rigid_mesh
+from cleansheet.render.scenery import quad
 
 _HALF_WIDTH = 42.0  # m
 BOARDS_Z = -5.5  # m: all else is behind them
@@ -49,4 +50,4 @@ def _panel(
         (x[1] + lean, y[1], z - depth),
         (x[0] + lean, y[1], z - depth),
     ]
-    return np.array(corners), np.array([(0, 1, 2), (0, 2, 3)])
+    return quad(corners)

@@ -202,6 +202,5 @@ class Editor:
         session, clip = self._session, self._session.draft.clip
         self._timeline.max = round(clip.duration, 2)
         self._undo.disabled, self._redo.disabled = not session.can_undo, not session.can_redo
-        centres = build_of(clip.skeleton).centres(body.bodies_of(clip)).astype(np.float32)
-        self._path.points = np.stack((centres[:-1], centres[1:]), axis=1)
+        self._path.points = stage.polyline(build_of(clip.skeleton).centres(body.bodies_of(clip)))
         self._readouts.refresh()

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 import numpy as np
 import viser
-from numpy.typing import NDArray
 
 from cleansheet.app.actor import Actor, Color
 from cleansheet.app.game.take import Moment
 from cleansheet.app.game.zone_map import Legend, zone_map
+from cleansheet.app.stage import polyline
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
@@ -23,6 +23,7 @@ from cleansheet.motion.character import Character, Material
 from cleansheet.motion.clip import Pose
 from cleansheet.motion.props import rigid_mesh
 from cleansheet.synthesis import facing
+from cleansheet.synthesis.standard import pose_rotations
 
 OVERLAYS = {
     "Zones": "Which save the warp engine makes for each part of the goal. Hatched: two hands do not reach.",
@@ -159,10 +160,6 @@ def rehearse(moment: Moment, build: Build) -> None:
         centre_paths(moment.dive, build)
 
 
-def polyline(points: Floats) -> NDArray[np.float32]:
-    return np.stack([points[:-1], points[1:]], axis=1).astype(np.float32)
-
-
 def reference_body(dive: Dive, time: float) -> Floats:
     """The unedited clip, at the point that the dive has reached at `time`."""
     pose, clip = np.empty((h.BODY, 7)), dive.move.clip
@@ -194,7 +191,6 @@ def colliders(build: Build) -> Character:
 
 
 def _pose_of(pose: Floats, build: Build) -> Pose:
-    translations, rotations = build.skeleton.offsets.copy(), np.empty((h.BODY, 4))
+    translations = build.skeleton.offsets.copy()
     translations[h.HIPS] = pose[h.HIPS, 4:]
-    body.to_local(pose, rotations)
-    return Pose(build.skeleton, translations, rotations)
+    return Pose(build.skeleton, translations, pose_rotations(pose))

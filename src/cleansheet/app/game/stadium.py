@@ -148,8 +148,7 @@ def _wall(
     low: float, high: float, z: float, *, top_z: float | None = None, x: tuple[float, float] = (-_HALF, _HALF)
 ) -> Surface:
     far = z if top_z is None else top_z
-    corners = np.array([(x[0], low, z), (x[1], low, z), (x[1], high, far), (x[0], high, far)])
-    return corners, np.array([(0, 1, 2), (0, 2, 3)])
+    return scenery.quad([(x[0], low, z), (x[1], low, z), (x[1], high, far), (x[0], high, far)])
 
 
 def _window(left: float, right: float, top: float, bottom: float) -> list[tuple[float, float]]:

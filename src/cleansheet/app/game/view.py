@@ -8,9 +8,10 @@ import viser
 from cleansheet.app.actor import Actor
 from cleansheet.app.game.hud import Hud
 from cleansheet.app.game.net import Net
-from cleansheet.app.game.overlays import Overlays, polyline
+from cleansheet.app.game.overlays import Overlays
 from cleansheet.app.game.session import Game
 from cleansheet.app.game.stadium import Stadium, model
+from cleansheet.app.stage import polyline
 from cleansheet.football.ball_mesh import ball_meshes
 from cleansheet.football.goal import Goal
 from cleansheet.keeper.frame import Frame

@@ -12,11 +12,11 @@ from cleansheet.files import PathLike
 from cleansheet.formats.capture.measurements import Points, Readings
 from cleansheet.formats.spreadsheets import cell_number, read_cells
 from cleansheet.geometry.arrays import Floats, Ints
+from cleansheet.motion.mass import GRAVITY
 
 LEAST_CONFIDENCE = 0.3  # A detector's guesses at hidden joints mostly score less.
 
 _Row = tuple[int, list[str]]
-_GRAVITY = 9.81  # m/s²
 _FASTEST_TURN = 35.0  # rad/s, the range of most gyroscopes: larger readings are degrees
 _LONGEST = 20  # times the rows that a file has: a clock that jumps further is broken
 _EMPTY = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
@@ -87,8 +87,8 @@ def read_csv(path: PathLike, *, fps: float | None = None) -> Points | Readings:
         "rad" not in units["g"] and np.mean(np.abs(turning) > _FASTEST_TURN) > 1e-3
     ):
         turning = np.radians(turning)
-    if np.mean(np.linalg.norm(force, axis=2) > 0.5 * _GRAVITY) < 0.1:
-        force = force * _GRAVITY
+    if np.mean(np.linalg.norm(force, axis=2) > 0.5 * GRAVITY) < 0.1:
+        force = force * GRAVITY
     return Readings(names, turning, force, triples("m") if "m" in units else None, fps=rate)
 
 

@@ -143,7 +143,7 @@ class Study:
         """Whether a foot swings fast and high in front of him, at any time or around `frame`."""
         feet: Floats = self._joints[:, list(h.FOOT)] - self._joints[:, h.HIPS, None] * (1.0, 0.0, 1.0)
         fast = np.gradient(feet[..., 2], axis=0) * self.clip.fps > _KICK
-        kicking = (fast & (feet[..., 1] > 0.2) & (feet[..., 2] > 0.3)).any(axis=1)
+        kicking = fast & (feet[..., 1] > 0.2) & (feet[..., 2] > 0.3)
         near = (
             slice(None)
             if frame is None

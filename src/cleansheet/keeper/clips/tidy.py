@@ -18,6 +18,7 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _FPS = 60.0
+_TICK = 0.005  # s between the moments at which a new clock is worked out
 _ANKLE_LINE = 0.05  # m in front of the goal line
 _HURRIED = 0.75  # share of a person's time under which a clip is slowed
 _AFTERWARD = 1.35  # how much a hurried clip is slowed once the ball has been met
@@ -44,7 +45,7 @@ def on_the_line(clip: Clip) -> tuple[Clip, Place]:
 def at_human_pace(study: Study, contact: float, ball: Vec) -> tuple[Clip, float]:
     """A save from its first movement on, slowed if it is hurried, and its new contact time."""
     clip, start = study.clip, study.first_movement(contact)
-    times = np.arange(start, min(clip.duration, contact + _TAIL) + 1e-9, 0.005)
+    times = np.arange(start, min(clip.duration, contact + _TAIL) + 1e-9, _TICK)
     stretch, human = np.ones(len(times)), quickest(ball, study.build.size)
     if contact - start < _HURRIED * human:
         stretch[:], wind_up = _AFTERWARD, times < contact
@@ -57,9 +58,9 @@ def at_human_pace(study: Study, contact: float, ball: Vec) -> tuple[Clip, float]
             inside = (first / clip.fps <= times) & (times < last / clip.fps)
             stretch[inside] = np.clip(math.sqrt(8.0 * bulge / GRAVITY) * clip.fps / (last - first), 1.0, 3.0)
             wind_up &= ~inside
-        in_air = 0.005 * stretch[(times < contact) & ~wind_up].sum()
-        stretch[wind_up] = max((0.9 * human - in_air) / max(0.005 * wind_up.sum(), 0.005), 1.0)
-    clock = np.concatenate(([0.0], np.cumsum(0.005 * smoothed(stretch, 4.0)[:-1])))
+        in_air = _TICK * stretch[(times < contact) & ~wind_up].sum()
+        stretch[wind_up] = max((0.9 * human - in_air) / max(_TICK * wind_up.sum(), _TICK), 1.0)
+    clock = np.concatenate(([0.0], np.cumsum(_TICK * smoothed(stretch, 4.0)[:-1])))
     return _retimed(clip, times, clock), float(np.interp(contact, times, clock))
 
 

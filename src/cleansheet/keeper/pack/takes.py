@@ -26,9 +26,8 @@ _WARNING = 1.15  # s of flight, which is time for his longest dive
 _ARRIVING = (9.0, 17.0, 37.0)  # m/s: the slowest ball, the usual one to catch, and the fastest
 _HANDLING_MARGIN = 3.5  # m/s by which a ball is slower or faster than he can hold
 _MARGIN = 0.17  # m inside the frame at which the outermost targets lie
-_MISSED = [
-    (across, up) for across in (-0.9, -0.6, 0.6, 0.9) for up in (0.1, 0.45, 0.85)
-]  # shares of the goal
+# Shares of the goal's half width and of its height.
+_MISSED = [(across, up) for across in (-0.9, -0.6, 0.6, 0.9) for up in (0.1, 0.45, 0.85)]
 _BEATING = (14.0, 17.0, 20.0, 24.0, 28.0, 34.0)  # m/s, tried in turn
 _LONGEST = 12.0  # s after which a keeper who is still down is not waited for
 
