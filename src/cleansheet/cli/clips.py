@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cleansheet.cli.options import Json
+from cleansheet.cli.options import Json, output_files
 from cleansheet.cli.output import print_json, print_rows, progress
 
 if TYPE_CHECKING:
@@ -17,13 +17,7 @@ if TYPE_CHECKING:
 def clips(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you would give to --clips.")],
     output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="DIR/clips.toml for findings to edit, or a .png of the zones.",
-        ),
+        list[Path] | None, output_files("DIR/clips.toml for findings to edit, or a .png of the zones.")
     ] = None,
     character: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A rigged character to play him.")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cleansheet import files
-from cleansheet.cli.options import Json, KeeperOptions, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, output_files, with_keeper
 from cleansheet.cli.output import counting
 from cleansheet.errors import InputError
 from cleansheet.messages import printable
@@ -46,10 +46,7 @@ def evaluate(
         str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
     ] = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report.")] = None,
-    output: Annotated[
-        list[Path] | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Results as .json, .csv or .html. May repeat."),
-    ] = None,
+    output: Annotated[list[Path] | None, output_files("Results as .json, .csv or .html.")] = None,
     as_json: Json = False,
 ) -> None:
     """Take many shots, and report what he saves and how well he moves. Repeat --engine to compare."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cleansheet.cli.motion_files import ReadOptions, with_reading
-from cleansheet.cli.options import Json, NoBrowser, Port
+from cleansheet.cli.options import Json, NoBrowser, Port, output_files
 from cleansheet.cli.output import print_json, print_rows, progress
 from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.messages import about
@@ -34,12 +34,7 @@ def follow(
         ),
     ] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="graph, matching or bend.")] = "matching",
-    output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="glb, gltf, bvh, png, gif, mp4 or html. May repeat."
-        ),
-    ] = None,
+    output: Annotated[list[Path] | None, output_files("glb, gltf, bvh, png, gif, mp4 or html.")] = None,
     speed: Annotated[
         float | None, typer.Option(metavar="M/S", help="The clips' median if not given.")
     ] = None,

@@ -5,7 +5,7 @@ A command under `@with_reading` takes `reading: ReadOptions`, and gets each fiel
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -60,8 +60,9 @@ with_reading = as_flags("reading", ReadOptions)
 from cleansheet.cli.options import Json as Json  # noqa: E402
 from cleansheet.cli.output import print_rows as print_rows  # noqa: E402
 
-Asf, Roles = _Asf, _Roles
+Asf = _Asf
+Roles = _Roles
 
 
-def open_asset(file, **given):
+def open_asset(file: Path, **given: Any) -> "Asset":
     return ReadOptions(**given).read(file)

@@ -26,6 +26,11 @@ Port = Annotated[int, typer.Option(metavar="N", help="The page's port. If it is 
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
 
+def output_files(kinds: str) -> Any:
+    """The flag `-o FILE`, for a list of paths."""
+    return typer.Option("--output", "-o", metavar="FILE", help=f"{kinds} May repeat.")
+
+
 def _flag(metavar: str | None, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text, show_default=False)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli.options import Json, KeeperOptions, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, output_files, with_keeper
 from cleansheet.cli.output import print_json
 from cleansheet.errors import InputError
 
@@ -31,13 +31,7 @@ def save(
         typer.Option(metavar="X Y Z", help="Rad/s. +Y curls it to the kicker's left, and -X dips it."),
     ] = None,
     output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .glb, .bvh, .png, .gif, .mp4, .html or .csv. May repeat.",
-        ),
+        list[Path] | None, output_files("A .glb, .bvh, .png, .gif, .mp4, .html or .csv.")
     ] = None,
     as_json: Json = False,
 ) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cleansheet.cli.motion_files import Fps, Units, Up
-from cleansheet.cli.options import Json
+from cleansheet.cli.options import Json, output_files
 from cleansheet.cli.output import print_json, print_rows
 from cleansheet.errors import InputError, require_number
 from cleansheet.messages import about
@@ -30,13 +30,7 @@ def solve(
         Path, typer.Argument(metavar="FILE", help="A C3D, TRC or CSV file, or a folder of OpenPose's JSON.")
     ],
     output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .glb, .gltf, .bvh, .png, .gif, .mp4 or .html. May repeat.",
-        ),
+        list[Path] | None, output_files("A .glb, .gltf, .bvh, .png, .gif, .mp4 or .html.")
     ] = None,
     plot: Annotated[
         Path | None, _option("FILE", "Plot residuals, gaps and repairs: .png, .svg or .pdf.")
