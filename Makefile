@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install play test lint
+.PHONY: install play test lint bench
 
 install: .venv/.dev
 
@@ -14,6 +14,9 @@ play: .venv/.runtime
 test: lint
 	PYTHONPATH=tests $(BIN)/python scripts/install_test_tools.py
 	$(BIN)/pytest $(ARGS)
+
+bench: .venv/.bench
+	$(BIN)/python benchmarks/run.py $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -32,4 +35,8 @@ $(BIN)/pip:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable '.[dev]'
+	@touch $@ .venv/.runtime
+
+.venv/.bench: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable '.[bench]'
 	@touch $@ .venv/.runtime

@@ -1,9 +1,7 @@
 """How long aiming and flying the ball take, warm and on one core: python benchmarks/ball.py"""
 
-import time
-import timeit
-
 import numpy as np
+from timing import race
 
 from cleansheet.football import Goal, Shot
 from cleansheet.football.collisions import advance, new_hits
@@ -14,9 +12,8 @@ CAPSULES = 18
 
 
 def report(name, function, *, calls=1):
-    function()
-    best = min(timeit.repeat(function, timer=time.process_time, number=200, repeat=7))
-    print(f"{name:32} {best / 200 / calls * 1e6:6.1f} µs")
+    (best,) = race(function, calls=200)
+    print(f"{name:32} {best / calls * 1e6:6.1f} µs")
 
 
 def main():

@@ -1,29 +1,18 @@
-"""Time loading a BVH file to quaternions against pybvh, warm, and check that the two agree.
+"""Loading a BVH file to quaternions beside pybvh, warm: python benchmarks/bvh.py [FILE]
 
-pip install -e '.[bench]'
-python benchmarks/bvh.py FILE.bvh
+Needs the `bench` extra. Our side also checks the file and detects its units and up axis.
 """
 
-import argparse
-import statistics
-import sys
-import time
+import tempfile
 
 import numpy as np
 import pybvh
+from recorded import bvh_file
+from timing import compare, race, require_same
 
-from cleansheet.formats import load
-
-TARGET = 20.0  # Times as fast as pybvh.
-TOLERANCE = 1e-9
-
-
-def ours(path):
-    return load(path).rotations
-
-
-def theirs(path):
-    return pybvh.read_bvh_file(path).to_quat()[1]
+from cleansheet.formats import load, table
+from cleansheet.formats.bvh.header import read_header
+from cleansheet.formats.channels import poses
 
 
 def disagreement(path):
@@ -35,27 +24,25 @@ def disagreement(path):
     return max(np.abs(clip.rotations - signs * other).max(), np.abs(clip.translations[:, 0] - root).max())
 
 
-def seconds(read, path, calls=3):
-    start = time.process_time()
-    for _ in range(calls):
-        read(path)
-    return (time.process_time() - start) / calls
+def main(path):
+    require_same("The quaternions and the root's path", disagreement(path), 1e-9)
+    header = read_header(path.read_bytes(), path)
 
+    def rows_alone():
+        values = table.scan(path.read_bytes(), header.end, path, most_rows=header.frames).values
+        return poses(values.reshape(header.frames, -1), header.channels, header.skeleton.offsets)
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("file", help="the target is set for trial 01_01 of the CMU database")
-    parser.add_argument("--rounds", type=int, default=9)
-    options = parser.parse_args()
-    gap = disagreement(options.file)
-    ours(options.file)
-    # Taking turns spreads any other load on the machine over both.
-    rounds = [[seconds(read, options.file) for read in (ours, theirs)] for _ in range(options.rounds)]
-    mine, other = (statistics.median(column) for column in zip(*rounds, strict=True))
-    print(f"cleansheet {1e3 * mine:.1f} ms, pybvh {pybvh.__version__} {1e3 * other:.1f} ms (median CPU time)")
-    print(f"{other / mine:.1f} times as fast (target {TARGET:g}); largest difference {gap:.1e}")
-    return 0 if other / mine >= TARGET and gap <= TOLERANCE else 1
+    ours, bare, theirs = race(
+        lambda: load(path),
+        rows_alone,
+        lambda: pybvh.read_bvh_file(path).to_quat(),
+        rounds=25,
+        calls=(5, 5, 1),
+    )
+    compare(f"BVH to quaternions, {header.frames:,} frames", ours, "pybvh", theirs, target=20)
+    compare("  its rows alone: no header, no detection", bare, "pybvh", theirs)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as scratch:
+        main(bvh_file(scratch))

@@ -3,18 +3,13 @@
 The clip is a built-in dive on all 52 joints, played forward and back for as long as is wanted.
 """
 
-import timeit
-import tracemalloc
-from time import process_time
-
 import numpy as np
+from recorded import diving
+from timing import cost
 
 from cleansheet.editing import Recipe, apply_recipe
-from cleansheet.geometry import quaternions
-from cleansheet.keeper.repertoire import built_in_repertoire
-from cleansheet.motion import Clip, contacts
+from cleansheet.motion import contacts
 from cleansheet.motion import humanoid as h
-from cleansheet.motion.clip import retime
 
 SLIDERS = {
     "height": {"kind": "trajectory", "height": 1.5},
@@ -23,15 +18,6 @@ SLIDERS = {
     "speed": {"kind": "time", "speed": 0.8},
     "drag": {"kind": "pose", "time": 0.4, "move": {"LeftHand": [0.1, 0.2, 0.1]}},
 }
-
-
-def diving(seconds, fps):
-    repertoire = built_in_repertoire()
-    dive = next(save.clip for save in repertoire.saves if "dive" in save.name)
-    times = np.arange(round(seconds * fps) + 1) / fps
-    body = retime(dive, dive.duration - np.abs(times % (2 * dive.duration) - dive.duration), fps=fps)
-    rotations = np.hstack((body.rotations, quaternions.identity(len(body), len(h.ROLES) - h.BODY)))
-    return Clip.from_root(repertoire.skeleton, body.translations[:, h.HIPS], rotations, fps=fps)
 
 
 def goals(clip):
@@ -51,15 +37,8 @@ def goals(clip):
 
 def report(name, clip, edit, repeat):
     recipe = Recipe([edit])
-    apply_recipe(recipe, clip)
-    best = min(timeit.repeat(lambda: apply_recipe(recipe, clip), timer=process_time, number=1, repeat=repeat))
-    tracemalloc.start()
-    apply_recipe(recipe, clip)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    print(
-        f"{name:10} {clip.duration:3.0f} s at {clip.fps:3.0f} fps {best * 1e3:8.1f} ms {peak / 1e6:6.1f} MB"
-    )
+    seconds, peak = cost(lambda: apply_recipe(recipe, clip), rounds=repeat)
+    print(f"{name:10} {clip.duration:3.0f} s at {clip.fps:3.0f} fps {seconds * 1e3:8.1f} ms {peak:6.1f} MB")
 
 
 def main():

@@ -5,52 +5,41 @@
 Needs a Unix. On a busy machine read the CPU seconds, which are those of every process together.
 """
 
-import os
-import subprocess
 import sys
 import time
 
+from timing import command, report, verdict
+
 from cleansheet.keeper.evaluation import evaluate, suite
 
-MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)  # in the units of ru_maxrss
 
-
-def command(*arguments):
-    began = time.perf_counter()
-    line = [sys.executable, "-m", "cleansheet", "evaluate", *arguments]
-    _, status, usage = os.wait4(subprocess.Popen(line, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"{' '.join(line)} failed")
-    print(
-        f"{' '.join(arguments):58} {time.perf_counter() - began:6.1f} s, "
-        f"{usage.ru_utime + usage.ru_stime:6.1f} s of CPU, {usage.ru_maxrss / MEGABYTE:4.0f} MB",
-        flush=True,
-    )
+def run(*arguments, under=None):
+    spent = command("evaluate", *arguments)
+    target = verdict(f"{under} s", spent.wall < under) if under else ""
+    print(f"evaluate {' '.join(arguments):49} {spent}{target}", flush=True)
 
 
 def drill():
-    """The target is 3 s."""
     evaluate(shots=suite()[::7])
-    began, cpu = time.perf_counter(), time.process_time()
+    began = time.process_time()
     evaluate()
-    wall, cpu = time.perf_counter() - began, time.process_time() - cpu
-    print(f"{'The drill, warm':58} {wall:6.1f} s, {cpu:6.1f} s of CPU", flush=True)
+    report("The drill of 100 shots, warm", time.process_time() - began, under=3.0)
 
 
 def scale():
-    """The target is a minute."""
-    command("--shots", "10000", "--jobs", "2", "--no-quality")
+    """Each shot is played only until it is decided."""
+    run("--shots", "10000", "--jobs", "2", "--no-quality", under=60)
 
 
 def measured():
-    """The same, with each shot played until he stands and its quality measured."""
-    command("--shots", "10000", "--jobs", "2")
+    """Each shot is played until he stands, and its quality is measured."""
+    run("--shots", "10000", "--jobs", "2", under=60)
 
 
 def memory():
     """The peak should hardly grow with the number of shots. Short flights keep the run brief."""
     for shots in ("1000", "100000"):
-        command("--shots", shots, "--time", "0.2", "--jobs", "1", "--no-quality", "--json")
+        run("--shots", shots, "--time", "0.2", "--jobs", "1", "--no-quality", "--json")
 
 
 if __name__ == "__main__":

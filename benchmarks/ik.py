@@ -5,10 +5,10 @@ Both start from a crouch and stop when the hands, feet and head are within 1 mm,
 """
 
 import sys
-import time
 
 import mujoco
 import numpy as np
+from timing import compare, race
 
 from cleansheet.editing import BodySolver
 from cleansheet.editing.human_limits import BOUNDS, LIMITS
@@ -104,16 +104,13 @@ def main():
     solvers = {"cleansheet": ours(), "mink": theirs()}
     met = {name: np.array([solve(*t) <= TOLERANCE for t in targets]) for name, solve in solvers.items()}
     shared = [target for target, both in zip(targets, met["cleansheet"] & met["mink"], strict=True) if both]
-    best = dict.fromkeys(solvers, np.inf)
-    for _ in range(ROUNDS):
-        for name, solve in solvers.items():
-            began = time.process_time()
-            for target in shared:
-                solve(*target)
-            best[name] = min(best[name], (time.process_time() - began) / len(shared))
-    for name in solvers:
-        print(f"{name:12} {best[name] * 1e6:7.0f} µs a solve, {met[name].sum()} of {TRIALS} reached")
-    print(f"{best['mink'] / best['cleansheet']:.1f} times as fast, on the targets that both reach")
+    mine, other = race(
+        *(lambda solve=solve: [solve(*target) for target in shared] for solve in solvers.values()),
+        rounds=ROUNDS,
+    )
+    reached = " and ".join(f"{name} {hits.sum()}" for name, hits in met.items())
+    print(f"Of {TRIALS} targets, {reached} are within 1 mm. The {len(shared)} that both reach are timed.")
+    compare("Whole-body IK, a solve", mine / len(shared), "mink", other / len(shared), target=15)
 
 
 if __name__ == "__main__":

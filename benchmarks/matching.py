@@ -13,6 +13,7 @@ import time
 import numpy as np
 from recorded import enlarged, subject_16
 from scipy.spatial import cKDTree
+from timing import compare, race, report, require_same
 
 from cleansheet.synthesis import Database, Matcher, Weights
 from cleansheet.synthesis.features import POSE, features_of, future_features, scales_of
@@ -20,16 +21,11 @@ from cleansheet.synthesis.search import build_index, nearest
 from cleansheet.synthesis.steering import steer
 
 FRAMES, PARTS, QUERIES = 500_000, 10, 400
+BATCHED = "cKDTree, turned and batched"
 
 
-def timed(search, queries):
-    """The best of five runs in µs a query, and the costs found."""
-    best = np.inf
-    for _ in range(5):
-        start = time.process_time()
-        costs = [search(query) for query in queries]
-        best = min(best, time.process_time() - start)
-    return best / len(queries) * 1e6, np.array(costs)
+def each(search, queries):
+    return lambda: [search(query) for query in queries]
 
 
 def steered(database):
@@ -61,29 +57,30 @@ def main():
         return np.square(features[row] - query).sum()
 
     unseen = enlarged(clips, 20_000, seed=PARTS)
-    kinds = {"steered": steered(unseen), "unseen frames": features_of(unseen)[:: len(unseen) // QUERIES]}
+    kinds = {"steered": steered(unseen), "unseen": features_of(unseen)[:: len(unseen) // QUERIES]}
     for kind, queries in kinds.items():
         queries = queries * scales
-        ours, costs = timed(lambda query: nearest(index, query)[1], queries)
         peers = {
-            f"cKDTree, leaves of {size}": timed(lambda query, tree=tree: tree.query(query)[0] ** 2, queries)
+            f"cKDTree, leaves of {size}": each(lambda query, tree=tree: tree.query(query)[0] ** 2, queries)
             for size, tree in trees.items()
         }
+        peers["NumPy product"] = each(product, queries[:40])
         # The tree at its very best: on our principal axes, and with no call from Python for each query.
-        batch, found = timed(lambda rows: turned.query(rows)[0] ** 2, [queries @ index.axes.T])
-        peers["cKDTree, turned, batched"] = batch / len(queries), found[0]
-        peers["NumPy product"] = timed(product, queries[:40])
-        print(f"\n{kind:26} {ours:9.1f} µs")
-        for name, (cost, found) in peers.items():
-            np.testing.assert_allclose(costs[: len(found)], found, rtol=1e-4, atol=1e-4)
-            print(f"  {name:24} {cost:9.1f} µs  {cost / ours:6.1f}×")
+        peers[BATCHED] = lambda rows=queries @ index.axes.T: turned.query(rows)[0] ** 2
+        search = each(lambda query: nearest(index, query)[1], queries)
+        costs, found = np.array(search()), [np.array(peer()) for peer in peers.values()]
+        gap = max((np.abs(costs[: len(other)] - other) / (1.0 + other)).max() for other in found)
+        require_same(f"The costs of {kind} queries", gap, 1e-4)
+        ours, *others = np.divide(race(search, *peers.values(), rounds=3), [len(costs), *map(len, found)])
+        times = dict(zip(peers, others, strict=True))
+        best = min((name for name in times if name != BATCHED), key=times.get)
+        for name, seconds in times.items():
+            compare(f"Matching search, {kind}", ours, name, seconds, target=4 if name == best else None)
 
     matcher = Matcher(Database.of(clips))
     headings = np.repeat(np.random.default_rng(0).uniform(-3.0, 3.0, 10), 120)
-    step = timed(lambda heading: matcher.step(1 / 60, (2 * np.sin(heading), 2 * np.cos(heading))), headings)[
-        0
-    ]
-    print(f"\nMatcher.step on subject 16 {step:6.1f} µs")
+    steps = each(lambda heading: matcher.step(1 / 60, (2 * np.sin(heading), 2 * np.cos(heading))), headings)
+    report("Matcher.step on subject 16", race(steps, rounds=3)[0] / len(headings))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Large motion databases for the locomotion benchmarks, made from a folder of real capture."""
+"""Motion for the benchmarks: real capture where it is at hand, and a built-in dive, both at any length."""
 
 import os
 import sys
@@ -6,18 +6,44 @@ from pathlib import Path
 
 import numpy as np
 
-from cleansheet.formats import load
+from cleansheet.formats import load, write
+from cleansheet.geometry import quaternions
+from cleansheet.keeper.repertoire import built_in_repertoire
+from cleansheet.motion import Clip
+from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import retime
 from cleansheet.motion.rig import Rig
 from cleansheet.synthesis import Database, tracks
 
+DATA = Path(os.environ.get("CLEANSHEET_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+
+
+def diving(seconds, fps):
+    """A built-in dive on all 52 joints, played forward and back."""
+    repertoire = built_in_repertoire()
+    dive = next(save.clip for save in repertoire.saves if "dive" in save.name)
+    times = np.arange(round(seconds * fps) + 1) / fps
+    body = retime(dive, dive.duration - np.abs(times % (2 * dive.duration) - dive.duration), fps=fps)
+    rotations = np.hstack((body.rotations, quaternions.identity(len(body), len(h.ROLES) - h.BODY)))
+    return Clip.from_root(repertoire.skeleton, body.translations[:, h.HIPS], rotations, fps=fps)
+
+
+def bvh_file(scratch):
+    """The file named on the command line, or CMU's 01_01.bvh, or else a dive written in `scratch`."""
+    if sys.argv[1:]:
+        return Path(sys.argv[1])
+    if not (file := DATA / "cmu" / "bvh" / "01_01.bvh").is_file():
+        print(f"There is no {file}, for which the targets are set. A built-in dive stands in.")
+        write(diving(23, 120), file := Path(scratch) / "dive.bvh")
+    return file
+
 
 def subject_16():
-    """The clips of CMU subject 16, from the folder given on the command line or the test data."""
-    data = Path(os.environ.get("CLEANSHEET_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else data / "cmu" / "amc"
+    """The clips of CMU subject 16, from the folder on the command line or the test data. Else it exits."""
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else DATA / "cmu" / "amc"
     if not (files := sorted(folder.glob("16_*.amc"))):
-        sys.exit(f"{folder} has no 16_*.amc. Name a folder with CMU subject 16 (mocap.cs.cmu.edu).")
+        print(f"Skipped: {folder} has no 16_*.amc. Name a folder with CMU subject 16 (mocap.cs.cmu.edu).")
+        sys.exit(len(sys.argv) > 1)
     return [load(file) for file in files]
 
 

@@ -1,0 +1,48 @@
+"""`make bench`: python benchmarks/run.py [NAME...]
+
+Each benchmark has a process of its own, with one thread for linear algebra. The run fails if one of them
+breaks or disagrees with its peer. A missed target is only printed, since it depends on the machine.
+"""
+
+import os
+import platform
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+BENCHMARKS = {
+    "bvh": (),
+    "kinematics": (),
+    "matching": (),
+    "ik": (),
+    "physics": ("speed",),
+    "keeper": (),
+    "ball": (),
+    "sizes": (),
+    "startup": (),
+    "evaluation": ("drill", "measured"),
+}
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def main(names):
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        sys.exit(f"There is no benchmark {unknown[0]!r}. Choose from {', '.join(BENCHMARKS)}.")
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    )
+    began, failed = time.perf_counter(), []
+    for name in names or BENCHMARKS:
+        print(f"\n== {name}", flush=True)
+        line = [sys.executable, Path(__file__).with_name(f"{name}.py"), *BENCHMARKS[name]]
+        if subprocess.run(line, env=os.environ | ONE_THREAD, check=False).returncode:
+            failed.append(name)
+    print("\nBaking is not timed: it takes minutes, and has no peer to install.")
+    print(f"Done in {time.perf_counter() - began:.0f} s.")
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
