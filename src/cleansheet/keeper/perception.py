@@ -23,7 +23,7 @@ _RETHINK = 4  # glimpses between readings
 _SURPRISE = 5.0  # standard deviations from where it should be at which a ball must have been struck
 _KICKED, _SWERVE = 25.0, 2.5  # m/s and m/s²: how unsure he is of a new flight's velocity, and of its bend
 _WOBBLE = 20.0  # m²/s⁵: how fast he allows that bend to change
-_ROUGHLY, _NO_TIME = 0.33, 0.5  # m within which he must know where it is going, and s of flight
+_ROUGHLY, _NO_TIME = 0.45, 0.5  # m within which he must know where it is going, and s of flight
 _MOVING = 1.5  # m/s
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
@@ -31,7 +31,7 @@ _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 _GOES_EARLY, _HEAD_START = 0.615, 0.22  # share of penalties, and s before the kick (after Bransen 2025)
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
 # The kick that he expects: this share of the goal's width to the side, this low in m, and this soon in s.
-_GUESS = (0.3, 0.45, 0.5)
+_GUESS = (0.32, 0.4, 0.5)
 
 
 class Eyes:

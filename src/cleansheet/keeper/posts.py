@@ -22,7 +22,7 @@ _PAIRS = frozen([(part, len(PARTS) + bar) for part in range(len(PARTS)) for bar 
 
 @kernel
 def out_of_posts(pose: Floats, shape: Capsules, frame: Floats) -> Vec:
-    """The move along the ground that takes the deepest part of a body out of either post of a `Goal.frame`."""
+    """A move along the ground that takes a body out of either post of a `Goal.frame`."""
     joints, ends, radii = shape
     deepest, push = 0.0, vec.ZERO
     for post in frame[:2]:

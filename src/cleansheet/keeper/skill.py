@@ -12,11 +12,11 @@ from cleansheet.errors import InputError, require_number
 class Skill:
     """The defaults are a professional's. Change one with `dataclasses.replace`, or name it here."""
 
-    reaction: float = 0.17
+    reaction: float = 0.16
     """Seconds from the kick until he can move toward the ball."""
-    reading: float = 0.0012
+    reading: float = 0.0007
     """Radians of noise in each glimpse of the ball, sixty to the second."""
-    hand_error: float = 0.02
+    hand_error: float = 0.015
     """Metres: the standard deviation, along each axis, of where his hands go for a ball at 20 m/s."""
     handling: float = 21.0
     """The speed in m/s of the fastest ball that he can hold."""
@@ -68,12 +68,12 @@ _RANGES = {
 LEVELS = {
     "perfect": Skill(reaction=0.0, reading=0.0, hand_error=0.0, handling=35.0),
     "pro": Skill(),
-    "amateur": Skill(reaction=0.24, reading=0.0025, hand_error=0.05, handling=16.0, athleticism=0.88),
-    "beginner": Skill(reaction=0.32, reading=0.005, hand_error=0.1, handling=11.0, athleticism=0.76),
+    "amateur": Skill(reaction=0.24, reading=0.0018, hand_error=0.05, handling=16.0, athleticism=0.88),
+    "beginner": Skill(reaction=0.32, reading=0.004, hand_error=0.1, handling=11.0, athleticism=0.76),
 }
 _SCALE = (
     (0.0, LEVELS["beginner"]),
     (0.5, LEVELS["amateur"]),
     (1.0, LEVELS["pro"]),
-    (1.5, Skill(reaction=0.08, reading=0.0004, hand_error=0.005, handling=30.0, athleticism=1.1)),
+    (1.5, Skill(reaction=0.08, reading=0.0003, hand_error=0.005, handling=30.0, athleticism=1.1)),
 )

@@ -49,7 +49,7 @@ def key_times(move: Move, *, physical: bool) -> Floats:
 
 
 def fastest_wind_up(move: Move) -> float:
-    """The rate at which the wind-up would drive his hips as fast as they may go. Its very end is not hurried."""
+    """The rate at which the wind-up would drive his hips as fast as they may go."""
     hips = move.bodies[: max(move.frame(0.9 * move.take_off), 2), h.HIPS, 4:]
     peak = float(np.linalg.norm(np.diff(hips, axis=0), axis=1).max()) * move.clip.fps
     return max(_HURRIED_HIPS / max(peak, 0.1), 1.0)

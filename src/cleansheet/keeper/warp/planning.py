@@ -25,7 +25,8 @@ from cleansheet.synthesis.facing import Place
 HURRY = 1.25
 """The most by which a professional's wind-up outpaces the reference."""
 
-_FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward to miss a post, tried in turn
+_FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward of a post or the line, in turn
+_BEFORE_THE_LINE = 0.1  # m
 _POST_GAP = 0.06  # m
 _UNCOMMITTED = 0.2  # share of the wind-up within which he can still go the other way
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
@@ -115,7 +116,8 @@ def choose(
             fit = refit
             fit[zones.DEPTH] += forward
         dive = Dive(move, zone[0], fit, place, forward=forward, physical=library.physical)
-        if _clear_of_posts(dive, library, goal):
+        meeting = facing.to_world(place, crossing(local, PATH_STEP, fit[zones.DEPTH])[1])
+        if meeting[2] > _BEFORE_THE_LINE and _clear_of_posts(dive, library, goal):
             break
     return dive
 

@@ -24,7 +24,8 @@ from cleansheet.synthesis.footwork import Footwork
 _COMMITTED = 0.8  # share of the wind-up after which only the hands can still be redirected
 _STILL_SET = 0.6  # The same, before which a standing catch can be given up.
 _RESTLESS = 0.12  # m by which his spot must move before he does
-_GAP, _AWKWARD = 0.06, 70.0  # m by which his hands fall short, or the cost of a save, worth a step
+_GAP = 0.06  # m by which his hands must fall short to be worth a step
+_AWKWARD = (70.0, 15.0)  # The same for the cost of a built-in save, and of one of the user's few.
 _RECONSIDER = 0.1  # s between second thoughts while he steps across
 _CLOSE_RANGE, _TOO_FAR = 0.42, 0.25  # s and m: with less time, and his hands further off, he uses a leg
 _AFTERTHOUGHT = 0.45  # s after the moment of a save within which his hands still go for the ball
@@ -146,7 +147,9 @@ class Tactics:
     def _step_closer(self, dive: Dive, path: Floats) -> facing.Place | None:
         """Where to step to, if no save suits the ball from here and there is time."""
         fit, size = dive.fit, self._library.build.size
-        if not self._library.physical or (fit[zones.SHORT] < _GAP and fit[zones.COST] < _AWKWARD):
+        if not self._library.physical or (
+            fit[zones.SHORT] < _GAP and fit[zones.COST] < _AWKWARD[dive.move.from_clips]
+        ):
             return None
         ball = crossing(planning.seen_from(dive.place, path), PATH_STEP, 0.4)[1]
         spare = max(fit[zones.WAIT], fit[zones.ARRIVAL] - positioning.quickest(ball, size) - _RECONSIDER)
