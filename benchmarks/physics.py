@@ -26,7 +26,7 @@ FAR_AND_HIGH = [(3.3, y) for y in (1.3, 1.5, 1.75, 2.0, 2.2)]
 
 
 def speed():
-    """Twenty shots with no reset. The targets: 15 times real time, no frame over 12 ms, twice the bare steps."""
+    """Twenty shots with no reset. Targets: 15 times real time, 12 ms at most, twice the bare steps."""
     cs.record(cs.Match(KEEPER), cs.Shot.at(3.3, 1.0))
     match, frames, saved = cs.Match(KEEPER), [], 0
     for attempt in suite("grid", 20, time=1.4):
@@ -44,9 +44,7 @@ def speed():
         f"{saved} of 20 saved in {match.time:.0f} s, at {1000 * match.time / frames.sum():.0f} times real time"
     )
     median, longest = np.median(frames), frames.max()
-    print(
-        f"A frame: median {median:.2f} ms, {median / bare:.1f} times the bare steps; longest {longest:.1f} ms"
-    )
+    print(f"Median frame {median:.2f} ms, {median / bare:.1f} times the bare steps; longest {longest:.1f} ms")
 
 
 def trace(shot, seconds=2.6):

@@ -51,7 +51,8 @@ def test_the_highest_bidder_whose_preconditions_hold_takes_charge():
 def test_only_a_bid_above_the_commitment_interrupts():
     idle, rival = Stub("idle", 0.2, commitment=0.5), Stub("rival", 0.1)
     supervisor, now = Supervisor([idle, rival]), situation()
-    for rival.offer, winner in ((0.1, idle), (0.4, idle), (0.6, rival)):
+    for offer, winner in ((0.1, idle), (0.4, idle), (0.6, rival)):
+        rival.offer = offer
         supervisor.decide(now)
         assert supervisor.active is winner
     idle.offer = 1.0

@@ -83,7 +83,7 @@ def test_nothing_but_gravity_contact_and_his_joints_acts_on_him_through_a_rally(
             blows.append((data.time, np.linalg.norm(data.qfrc_applied[:3]) * model.opt.timestep))
 
     monkeypatch.setattr(mujoco, "mj_step2", watched)
-    touches, shots = [], [Shot.at(2.4, 1.5, time=1.3), Shot.at(0.2, 1.0, speed=12), Shot.at(-3.3, 1.06)]
+    touches, shots = [], [Shot.at(2.4, 1.5, time=1.3), Shot.at(0.2, 1.0, speed=16), Shot.at(-3.3, 1.06)]
     for shot in shots:
         match.shoot(shot)
         while not match.over:

@@ -23,16 +23,30 @@ _CHANGES = np.array(
     [
         joints.angles(change)
         for change in (
-            {"spine_lean": 11},
-            {"left_hip_abduction": 14, "right_hip_abduction": -10},
-            {"spine_flexion": 12, "hip_flexion": 12},
-            {"shoulder_flexion": 16},
-            {"spine_twist": 14},
-            {"knee": 22, "hip_flexion": 10},
-            {"left_shoulder_abduction": 14, "right_shoulder_abduction": -10},
+            {"spine_lean": 20},
+            {"left_hip_abduction": 25, "right_hip_abduction": -18},
+            {"spine_flexion": 22, "hip_flexion": 22},
+            {"shoulder_flexion": 29},
+            {"spine_twist": 25},
+            {"knee": 40, "hip_flexion": 18},
+            {"left_shoulder_abduction": 25, "right_shoulder_abduction": -18},
         )
     ]
 )
+_FOOT_CHANGES = np.array(
+    [
+        joints.angles(change)
+        for change in (
+            {"left_hip_abduction": 5, "right_hip_abduction": -5},
+            {"hip_flexion": 7},
+            {"hip_abduction": 5},
+            {"ankle_flexion": 8},
+            {"knee": 10, "hip_flexion": 5},
+            {"ankle_inversion": 10},
+        )
+    ]
+)
+"""For a jump, which ends on his feet."""
 _PROPS = np.array(
     [
         joints.angles({"hip_flexion": 30, "knee": -20, "right_hip_abduction": -10}),
@@ -47,8 +61,9 @@ _FORESIGHT, _LEVEL, _PROPPING, _EASING = (
     0.25,
 )  # s ahead, the roll let be, its gain, share a tick
 _LYING = 0.2  # m, the height of the centre of mass as he meets the ground
-_AFTER_IMPACT = 0.2  # s that are rehearsed
-_EFFORT = 110  # steps of rehearsal in a tick, after which no other is begun
+_ON_TOES = 1.05  # m, the same after a jump
+_AFTER_IMPACT, _AFTER_JUMP = 0.2, 0.5  # s that are rehearsed
+_EFFORT = 170  # steps of rehearsal in a tick, after which no other is begun
 _ONSET, _HELD, _FADE = 0.06, 0.1, 0.25  # s: a change comes in, stays after the impact, and goes
 _FRAME = 3  # steps between poses that are judged
 # A landing that keeps within these is good enough. Each is a little inside its quality bound.
@@ -56,6 +71,8 @@ _MOST_LOAD = 8.6  # body weights
 _MOST_JOLT = 0.07  # m, as a second difference between those poses
 _LOWEST_JOINT, _LOWEST_HEAD, _POST_GAP = -0.004, 0.1, 0.02  # m
 _IN_FRONT = 0.08  # m from the line that he keeps his hands, with the ball in them
+_PLANTED, _MOST_SLIP = 0.04, 0.4  # m and m/s: a toe under that height should move no faster than this
+_FORESIGHT_UPRIGHT, _OFF_BALANCE = 0.25, 0.08  # s, and m that his weight may by then be off his feet's middle
 _MOST_ROLL = 0.65  # the upward part of his chest's facing
 
 
@@ -70,8 +87,10 @@ class Landing:
 
     def __init__(self, athlete: Athlete, goal: Goal, move: Move, sim: Simulation) -> None:
         self._athlete, self._goal = athlete, goal
-        self._changes = [sign * change for change in move.sided(_CHANGES) for sign in (1.0, -1.0)]
-        rise, drop = float(sim.velocity[1]), max(sim.centre[1] - _LYING * athlete.body.size, 0.0)
+        self._down = move.ends_down
+        changes, height = (_CHANGES, _LYING) if self._down else (_FOOT_CHANGES, _ON_TOES)
+        self._changes = [sign * change for change in move.sided(changes) for sign in (1.0, -1.0)]
+        rise, drop = float(sim.velocity[1]), max(sim.centre[1] - height * athlete.body.size, 0.0)
         self._impact = sim.time + (rise + math.sqrt(rise * rise + 2.0 * GRAVITY * drop)) / GRAVITY
         self._props, self._propped, self._roll = move.sided(_PROPS), 0.0, 0.0
         self._fault, self._turn, self._holding = math.inf, 0, sim.holding
@@ -79,7 +98,7 @@ class Landing:
     def improve(self, sim: Simulation, targets: Floats) -> None:
         """One tick's search. `targets` are those still to come, and are changed in place."""
         left = self._impact - sim.time
-        steps = min(round((left + _AFTER_IMPACT) / STEP), len(targets))
+        steps = min(round((left + (_AFTER_IMPACT if self._down else _AFTER_JUMP)) / STEP), len(targets))
         if left < 0.0 or steps < 4 * _FRAME:
             return
         spent = 0
@@ -100,7 +119,7 @@ class Landing:
         """What to add to the targets to stay on his side once he is down: his legs, as a counterweight."""
         roll = float(sim.reading("chest_forward")[1])
         coming, self._roll = roll + _FORESIGHT * (roll - self._roll) / TICK, roll
-        if sim.time > self._impact + _AFTER_IMPACT:
+        if self._down and sim.time > self._impact + _AFTER_IMPACT:
             wanted = vec.clamp(_PROPPING * (coming - vec.clamp(coming, -_LEVEL, _LEVEL)), -1.0, 1.0)
             self._propped += _EASING * (wanted - self._propped)
         return np.asarray(abs(self._propped) * self._props[int(self._propped < 0.0)])
@@ -116,6 +135,8 @@ class Landing:
                 bodies.append(self._athlete.pose(copy.qpos))
         poses = np.array(bodies)
         places = poses[..., 4:]
+        if not self._down:
+            return _stumble(copy, places)
         faults = (
             ground_force(centres, STEP).max() - _MOST_LOAD,
             100.0 * (np.linalg.norm(np.diff(places, 2, axis=0), axis=-1).max() - _MOST_JOLT),
@@ -126,3 +147,13 @@ class Landing:
             5.0 * (abs(copy.reading("chest_forward")[1]) - _MOST_ROLL),
         )
         return float(np.maximum(faults, 0.0).sum())
+
+
+def _stumble(sim: Simulation, places: Floats) -> float:
+    """How much his toes slip through `places` (poses, joints, 3), and how far off balance he ends."""
+    toes, size = places[:, h.TOE], sim.body.size
+    speeds = np.linalg.norm(np.diff(toes[..., ::2], axis=0), axis=-1) / (_FRAME * STEP)
+    slips = np.clip(speeds - _MOST_SLIP, 0.0, _MOST_SLIP)[toes[1:, :, 1] < _PLANTED * size].sum()
+    middle = places[-1, (*h.TOE, *h.FOOT), ::2].mean(axis=0)
+    weight = (sim.centre + _FORESIGHT_UPRIGHT * sim.velocity)[::2]
+    return float(slips + 10.0 * max(math.dist(weight, middle) - _OFF_BALANCE * size, 0.0))

@@ -145,7 +145,10 @@ class Save(Controller):
             on_course = math.dist(facing.to_world(plan.place, (x, y, z)), sim.centre) < _OFF_COURSE
         elif sim.time > plan.meeting + _LET_BE and not self._moves.moves[plan.move].ends_down:
             x, _, z = facing.to_local(self._tactics.place(sim), tuple(sim.centre.tolist()))
-            on_course = math.hypot(0.5 * x, z - self._athlete.set_weight) < _TOPPLING
+            on_course = (
+                not sim.foot_forces[:, 1].all()
+                or math.hypot(0.5 * x, z - self._athlete.set_weight) < _TOPPLING
+            )
         if not on_course:
             self._tactics.finish()
         return on_course
@@ -169,7 +172,7 @@ class Save(Controller):
 
     def _come_down(self, sim: Simulation) -> None:
         move, self._tactics.hand_targets = self._moves.moves[self._plan.move], None
-        if move.ends_down:
+        if move.ends_down or move.first.kind == "jump":
             self._landing = self._landing or Landing(self._athlete, self._tactics.goal, move, sim)
             self._landing.improve(sim, self._targets[round((sim.time - self._plan.start) / STEP) :])
 
