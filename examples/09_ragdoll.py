@@ -17,6 +17,7 @@ fall = simulate_ragdoll(
     limp=0.1,
     duration=4.0,
     boxes=steps,
+    friction=0.45,
 )
 cs.write(fall, "stairs.glb", character=figure(skeleton), props=[as_prop(steps)])
 print(f"His hips fell from {fall.translations[0, 0, 1]:.2f} m to {fall.translations[-1, 0, 1]:.2f} m.")

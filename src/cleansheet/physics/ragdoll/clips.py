@@ -14,7 +14,7 @@ from cleansheet.motion.branches import Tree
 from cleansheet.motion.clip import Clip, retime
 from cleansheet.physics.ragdoll.fitting import Fit, fit_links, humanoid_of
 from cleansheet.physics.ragdoll.links import Box
-from cleansheet.physics.ragdoll.live import ITERATIONS, STEP, Drift, Ragdoll
+from cleansheet.physics.ragdoll.live import FRICTION, ITERATIONS, STEP, Drift, Ragdoll
 
 _LONGEST = 3600.0  # s
 _SAME_PLACE = 0.002  # m; a joint that stays this near its offset is written as only turning
@@ -40,6 +40,7 @@ def simulate_ragdoll(
     duration: float | None = None,
     boxes: Sequence[Box] = (),
     ground: float | None = 0.0,
+    friction: float = FRICTION,
     mass: float | None = None,
     iterations: int = ITERATIONS,
     drift: Drift = "impulses",
@@ -68,7 +69,13 @@ def simulate_ragdoll(
 
     steps = math.ceil(1 / (clip.fps * STEP) - 1e-6)
     doll = Ragdoll(
-        fit.links, boxes=boxes, ground=ground, step=1 / (clip.fps * steps), iterations=iterations, drift=drift
+        fit.links,
+        boxes=boxes,
+        ground=ground,
+        friction=friction,
+        step=1 / (clip.fps * steps),
+        iterations=iterations,
+        drift=drift,
     )
     doll.set_strength(strength)
     guide = retime(clip, np.arange(len(times) + 1) / clip.fps, fps=clip.fps)

@@ -20,6 +20,7 @@ Drift = Literal["impulses", "projection"]
 
 STEP = 1 / 240  # s
 ITERATIONS = 8
+FRICTION = 0.8
 _FASTEST = 1000.0  # m/s; beyond it the simulation has diverged
 _MOST_BALLS = 12  # along one capsule
 
@@ -37,7 +38,7 @@ class Ragdoll:
         *,
         boxes: Sequence[Box] = (),
         ground: float | None = 0.0,
-        friction: float = 0.8,
+        friction: float = FRICTION,
         gravity: float = GRAVITY,
         step: float = STEP,
         iterations: int = ITERATIONS,
