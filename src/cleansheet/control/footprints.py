@@ -48,13 +48,20 @@ def share_along(start: complex, end: complex, point: complex) -> float:
     return min(max(((point - start) / (end - start)).real, 0.0), 1.0) if end != start else 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Stride:
     """The steps that a body of some size can take toward a stance."""
 
     size: float
     left_mark: complex
     """The middle of the left sole in the stance, in the stance's own frame."""
+    left_toe: complex
+    """From there."""
+    toe_height: float
+
+    def splay(self, side: int) -> float:
+        """How far to the left a foot is turned in the stance."""
+        return h.OUTWARD[side] * cmath.phase(self.left_toe)
 
     def marks(self, place: complex, heading: float) -> Pair:
         """The footprints of the stance at a place."""

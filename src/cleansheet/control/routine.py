@@ -11,6 +11,7 @@ from cleansheet.physics.body import STEP
 from cleansheet.physics.rollouts import servo_targets
 from cleansheet.physics.simulation import Simulation
 
+_LEANING = 0.1  # rad
 _OTHER_SIDE = {"left": "right", "right": "left"}
 _OPPOSITE = [
     joints.NAMES.index(f"{_OTHER_SIDE.get(first, first)}_{rest}")
@@ -34,9 +35,13 @@ class Routine:
     def targets(self, sim: Simulation) -> Floats:
         """(steps, hinges), from where the servos of `sim` are aimed, and for a whole number of ticks."""
         times = np.concatenate([[0.0], self.times]) * np.sqrt(sim.body.size)
-        first = np.clip(sim.targets, sim.angles - 0.1, sim.angles + 0.1)
         steps = STEPS * int(np.ceil(times[-1] / (STEPS * STEP) - 1e-6))
-        return servo_targets(times, np.vstack([first, self.keys]), steps)
+        return servo_targets(times, np.vstack([present_targets(sim), self.keys]), steps)
+
+
+def present_targets(sim: Simulation) -> Floats:
+    """Where the servos are aimed, less any large torque that was asked of them: what to ease away from."""
+    return np.clip(sim.targets, sim.angles - _LEANING, sim.angles + _LEANING)
 
 
 def mirrored(angles: Floats) -> Floats:

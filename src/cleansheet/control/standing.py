@@ -9,7 +9,8 @@ import numpy as np
 from cleansheet.control import footprints as f
 from cleansheet.control.controller import Controller, Situation
 from cleansheet.control.footprints import Pair
-from cleansheet.control.gait import MARGIN, Gait, Posture
+from cleansheet.control.gait import Gait
+from cleansheet.control.poise import MARGIN, Posture
 from cleansheet.control.preconditions import Precondition
 from cleansheet.geometry.arrays import Floats
 from cleansheet.physics import joints
@@ -81,7 +82,7 @@ class Skill(Controller):
         """The state as its precondition sees it, whatever his size, place and heading."""
         gait, sim = self.legs.gait(now), now.sim
         left, right = (foot.middle for foot in gait.feet)
-        frame = f.direction(f.mean_heading(*gait.feet)) * sim.body.size
+        frame = gait.ahead * sim.body.size
         capture, spread = (gait.capture - 0.5 * (left + right)) / frame, (left - right) / frame
         velocity, side = gait.velocity / frame, math.copysign(1.0, capture.imag)
         return np.array(

@@ -23,7 +23,7 @@ from cleansheet.physics.body import STEP
 from cleansheet.physics.simulation import Simulation
 
 PLACE, VELOCITY, ACCELERATION, ATTITUDE = range(4)
-"""The rows of a foot's aim. The first three are its toe's, and the last is heading, pitch and load (0 or 1)."""
+"""The rows of a foot's aim. Three are its toe's, and the last is heading, pitch and load (0 or 1)."""
 
 _FRICTION = 0.75  # that he counts on; his studs have 1.2
 _TOUCHING = 0.008  # m, the height under which a corner of a sole can push

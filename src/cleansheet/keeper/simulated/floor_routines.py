@@ -37,6 +37,10 @@ _LANDINGS = (
 _ROLLS = {"roll_from_back": (180.0, 165.0, 195.0, 180.0), "roll_from_front": (0.0, 15.0, -15.0, 0.0)}
 
 
+SETTLE = Routine(np.array([0.45, 0.6]), np.tile(joints.angles(LYING), (2, 1)))
+"""From any pose on his left side into the one in which a dive leaves him."""
+
+
 def routine_name(script: str, *, holding: bool) -> str:
     return f"{script}_holding" if holding else script
 
@@ -88,7 +92,5 @@ def _starts(
     landed = [trials.after_save(body, saves[name], holding=holding, grip=grip) for name, grip in _LANDINGS]
     for roll in (80.0, 95.0):
         landed.append(trials.sprawled(body, rng, roll=roll, holding=holding, heading=0.5 * np.pi))
-        landed[-1].step(
-            Routine(np.array([0.45, 0.6]), joints.angles(LYING) * np.ones((2, 1))).targets(landed[-1])
-        )
+        landed[-1].step(SETTLE.targets(landed[-1]))
     return iter(landed)

@@ -6,13 +6,13 @@ import numpy as np
 
 from cleansheet.control import footprints
 from cleansheet.control.controller import Situation
-from cleansheet.control.gait import MARGIN
+from cleansheet.control.poise import MARGIN
 from cleansheet.control.routine import Routine, mirrored, rows_at
 from cleansheet.control.standing import DIRECTIONS, Legs, Skill
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.simulated import floor_poses
-from cleansheet.keeper.simulated.floor_routines import built_in_routines, routine_name
+from cleansheet.keeper.simulated.floor_routines import SETTLE, built_in_routines, routine_name
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
 
@@ -20,7 +20,6 @@ _LOW = 0.42  # m, the height of the centre of mass under which he is lying
 _AT_REST = 0.3  # m/s
 _ON_SIDE = 0.8  # the sine of how far the hips have rolled
 _LYING = joints.angles(poses.LYING)
-_SETTLE = Routine(np.array([0.45, 0.6]), np.array([_LYING, _LYING]))
 _KNEELING = 0.45  # m: late in getting up, a centre of mass under this has toppled
 _RISING = 1.5  # s that he allows for standing up from one knee
 _FALLS = np.array([[joints.angles(pose) for pose in fall] for fall in floor_poses.FALLS])
@@ -72,7 +71,7 @@ class RollOver(_OnGround):
     def begin(self, now: Situation) -> None:
         script = "roll_from_back" if now.sim.reading("hips_forward")[1] > 0.0 else "roll_from_front"
         rolling = built_in_routines()[routine_name(script, holding=now.sim.holding)]
-        self._start(now, _SETTLE if self._on_side(now) else rolling)
+        self._start(now, SETTLE if self._on_side(now) else rolling)
 
     def act(self, now: Situation) -> Floats:
         return rows_at(self._targets, now.elapsed)
@@ -129,8 +128,8 @@ class ProtectiveFall(Skill):
         support = 0.5 * (gait.feet[0].middle + gait.feet[1].middle)
         way = (gait.capture - support) / footprints.direction(gait.heading)
         shares = np.square([max(way.real, 0.0), min(way.real, 0.0), way.imag]) + 1e-9
-        poses = np.tensordot(shares / shares.sum(), _FALLS, axes=1)
-        routine = Routine(np.array([0.24, 0.54, _BRACING, _BRACING + 0.4]), poses[[0, 1, 1, 2]])
+        keys = np.tensordot(shares / shares.sum(), _FALLS, axes=1)
+        routine = Routine(np.array([0.24, 0.54, _BRACING, _BRACING + 0.4]), keys[[0, 1, 1, 2]])
         self._targets = (routine.mirrored() if way.imag < 0.0 else routine).targets(now.sim)
 
     def act(self, now: Situation) -> Floats:
