@@ -25,7 +25,9 @@ def test_a_drag_shoves_him(page):
             view.step(1 / RATE)
             if view.shoves:
                 break
-        assert page.console_errors == [] and page.outside_urls == []
+        # viser's own client logs one line about a passive listener whenever a drag starts.
+        assert [line for line in page.console_errors if "passive event listener" not in line] == []
+        assert page.outside_urls == []
         page.close()
         (joint, impulse), heights = view.shoves[0], []
         assert joint == h.CHEST and impulse[0] < -50  # The page's left is -X and +Z.

@@ -42,6 +42,10 @@ def built_in_get_ups(physique: Physique) -> list[Clip]:
     return [clip, mirror_standard(clip)]
 
 
+def _note(text: str) -> str:
+    return f'<div style="padding:0.2em 0.75em 0.6em;font-size:0.85em">{as_text(text)}</div>'
+
+
 class SimulatePage:
     """Call `step` `RATE` times a second. The clip starts again when it ends."""
 
@@ -57,6 +61,7 @@ class SimulatePage:
         self._server, self._clip, self._physique, self._setup = server, clip, physique, setup
         self._inbox, self._reacting, self._middle = Inbox(), False, np.zeros(3)
         self._plans: Plans = {}
+        self._time = self._end = 0.0
         self.shoves: list[tuple[int, Floats]] = []
         """The joint and the impulse of each so far."""
         add_lights(server)
@@ -75,10 +80,10 @@ class SimulatePage:
         try:
             self.body, said = self._advance(dt)
         except InputError as error:
-            self._status.content = as_text(str(error))
+            self._status.content = _note(str(error))
             self._restart()
             return
-        self._status.content = as_text(said)
+        self._status.content = _note(said)
         self._actor.pose(self._physique.rig.pose(self.body[h.HIPS, 4:], pose_rotations(self.body)))
         for joint, grip in self._grips.items():
             grip.position = self.body[joint, 4:]
@@ -110,7 +115,7 @@ class SimulatePage:
 
     def _add_controls(self, gui: viser.GuiApi) -> None:
         inbox, gains = self._inbox, self._setup.gains
-        gui.add_html(as_text("Drag from his body and let go to shove him."))
+        gui.add_html(_note("Drag from his body and let go to shove him."))
         gui.add_dropdown(
             "Balance",
             (*get_args(Balance), REACTIONS),
@@ -142,7 +147,7 @@ class SimulatePage:
         return grip
 
     def _drag(self, joint: int, ends: Floats, *, let_go: bool) -> None:
-        self._line.points, self._line.visible = ends[None], not let_go
+        self._line.points, self._line.visible = ends[None].astype(np.float32), not let_go
         if let_go:
             speed = _SHOVE * (ends[1] - ends[0])
             # A hand or a foot would be torn away by what only moves a trunk.

@@ -67,7 +67,8 @@ class Reactor:
     def restart(self) -> None:
         """Back to the start of the first clip."""
         self.state: State = "playing"
-        self._playback, self._simulated = self._clips.first(), None
+        self._playback = self._clips.first()
+        self._simulated: _Simulated | None = None
         self._player = Player(self.physique.rig.standard, self._playback)
         self._before, self._dt = self._player.pose.copy(), 1.0
 

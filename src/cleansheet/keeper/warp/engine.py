@@ -20,6 +20,7 @@ from cleansheet.keeper.warp.dive import Dive
 from cleansheet.keeper.warp.gaze import look_at
 from cleansheet.keeper.warp.hands import Hands
 from cleansheet.keeper.warp.library import Library
+from cleansheet.keeper.warp.recoil import Recoil
 from cleansheet.keeper.warp.tactics import Tactics
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
@@ -63,7 +64,7 @@ class WarpEngine:
         self.pose = self._states.player.pose
         self.dive: Dive | None = None
         """The save that he is making, or made last."""
-        self._time = 0.0
+        self._time, self._recoil = 0.0, Recoil(library.build, self.tick)
         self._gaze, self._balance = np.zeros((2, 3)), np.zeros((2, 3))
 
     @property
@@ -80,7 +81,7 @@ class WarpEngine:
 
     @property
     def standing(self) -> bool:
-        return self._states.state == "set" and self._tactics.next is None
+        return self._states.state == "set" and self._tactics.next is None and not self._recoil.busy
 
     @property
     def ready(self) -> bool:
@@ -103,6 +104,7 @@ class WarpEngine:
         build, pose = self._library.build, self.pose
         dive = self.dive if self._states.state == "save" else None
         flying = bool(dive and dive.airborne and self._library.physical)
+        self._recoil.bend(pose)
         _settle(pose, self._balance, build.floors, build.capsules, self._states.player.planted, flying)
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
         self._hands.move(pose, self._states.player.source, self.tick)
@@ -111,7 +113,8 @@ class WarpEngine:
             _balance(pose, self._balance, build.masses, dive.centre, flying)
 
     def struck(self, part: int, point: Vec, impulse: Vec) -> None:
-        """A clip does not yield."""
+        if self._library.physical:
+            self._recoil.strike(self.pose, part, point, impulse)
 
     def hold(self, centre: Vec, velocity: Vec) -> bool:
         self._hands.hold(self.pose, centre, velocity)

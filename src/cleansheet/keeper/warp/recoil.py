@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cleansheet.errors import InputError
 from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
@@ -22,7 +23,7 @@ _STRUCK = {PARTS.index(part) for part in ("pelvis", "belly", "chest", "head")}
 _BENDING = list(range(h.SPINE, h.HEAD + 1))
 _TIME, _FADE = 0.7, 0.3  # s for which he is simulated, and at the end of which he blends back
 _BLOW = 0.02  # s over which the ball gives its impulse
-_STRENGTH, _DAMPING = 0.08, 0.6  # of his spine and his neck, which the ball takes by surprise
+_STRENGTHS, _DAMPING = {"spine": 0.025, "neck": 0.08}, 0.5  # The ball takes him by surprise.
 
 
 class Recoil:
@@ -33,11 +34,18 @@ class Recoil:
         self._turns = np.zeros((0, len(_BENDING), 3))
         """For each tick to come, the rotation vector to add to each joint, in its own frame."""
 
+    @property
+    def busy(self) -> bool:
+        return len(self._turns) > 0
+
     def strike(self, pose: Floats, part: int, point: Vec, impulse: Vec) -> None:
         """Other parts and softer blows are ignored, and cost nothing."""
         if part not in _STRUCK or vec.length(impulse) < HARD:
             return
-        hit, unhurt = (self._simulated(pose, part, point, blow) for blow in (impulse, vec.ZERO))
+        try:
+            hit, unhurt = (self._simulated(pose, part, point, blow) for blow in (impulse, vec.ZERO))
+        except InputError:  # A character who cannot be simulated still keeps goal.
+            return
         turns = quaternions.to_rotvec(quaternions.multiply(quaternions.inverse(unhurt), hit))
         left = np.clip((len(turns) - 1 - np.arange(len(turns))) * self._tick / _FADE, 0.0, 1.0)
         turns *= np.sin(0.5 * np.pi * left)[:, None, None] ** 2
@@ -46,7 +54,7 @@ class Recoil:
 
     def bend(self, pose: Floats) -> None:
         """Lay this tick's share on `pose`."""
-        if len(self._turns):
+        if self.busy:
             turns, self._turns = quaternions.from_rotvec(self._turns[0]), self._turns[1:]
             for joint, turn in zip(_BENDING, turns, strict=True):
                 body.orient(pose, joint, tuple(quaternions.multiply(pose[joint, :4], turn).tolist()))
@@ -57,8 +65,7 @@ class Recoil:
         from cleansheet.physics.tracking.guide import Guide
         from cleansheet.physics.tracking.tracker import Tracker
 
-        slack = Gains(strength=_STRENGTH, damping=_DAMPING)
-        gains = Gains(parts={"spine": slack, "neck": slack})
+        gains = Gains(parts={k: Gains(strength=share, damping=_DAMPING) for k, share in _STRENGTHS.items()})
         guide = Guide.through(np.array([pose, pose]), self._build.skeleton)
         tracker = Tracker(_physique(self._build), guide, gains=gains, balance="spring")
         tracker.model.opt.gravity[:] = 0.0  # A slack spine would sag, and his clip has it bear its weight.

@@ -58,7 +58,10 @@ class Gains:
     def by_angle(self) -> tuple[Floats, Floats, Bools]:
         """Each angle's strength, its damping ratio, and whether its target is in world space."""
         table = np.empty((len(OWNERS), 3))
-        for joints, gains in ((OWNERS, self), *((_PARTS[part], own) for part, own in self.parts.items())):
+        for joints, gains in (
+            (tuple(range(h.BODY)), self),
+            *((_PARTS[part], own) for part, own in self.parts.items()),
+        ):
             table[np.isin(OWNERS, joints)] = gains.strength, gains.damping, gains.space == "world"
         return table[:, 0], table[:, 1], table[:, 2] > 0.0
 

@@ -81,5 +81,5 @@ def _spin(turns: Floats) -> Floats:
 
 
 def _rate(changes: Floats) -> Floats:
-    padded = median_filter(np.concatenate((changes, changes[-1:])) / STEP, _GLITCH, mode="mirror", axes=0)
+    padded = median_filter(np.concatenate((changes, changes[-1:])) / STEP, _GLITCH, mode="mirror", axes=(0,))
     return np.asarray(gaussian_filter1d(padded, _SMOOTHING / STEP, axis=0, mode="reflect"))

@@ -30,8 +30,7 @@ _SOFTEST = 0.025  # s, a contact's time constant: a limp body lands harder than 
 _SHORTEST_CAPSULE = 0.002  # m
 # Table 6.1 of the thesis, in kg. Its neck rides with the head, and its three spines on two capsules.
 _THESIS = {"pelvis": 10, "belly": 15, "chest": 15, "head": 10, "girdle": 2, "arm": 3, "forearm": 2}
-_THESIS |= {"thigh": 8, "shin": 5, "foot": 2}
-_THESIS_HAND = {"palm": 0.5, "fingers": 0.5}
+_THESIS |= {"thigh": 8, "shin": 5, "foot": 2, "palm": 0.5, "fingers": 0.5}
 _ALIASES = {"chest": h.CHEST, "belly": h.SPINE, "pelvis": h.HIPS}
 
 
@@ -63,7 +62,8 @@ class Physique:
         if masses not in get_args(Masses):
             raise InputError(f"There are no masses {masses!r}. Use {' or '.join(get_args(Masses))}.")
         if isinstance(source, Character):
-            source, character = source.skeleton, source
+            character = source
+            source = source.skeleton
         rig = Rig.of(source)
         body = body_for(rig, character, mass=mass)
         spec = describe(body)
@@ -74,8 +74,7 @@ class Physique:
         for geom in spec.geoms:
             geom.solref[0] = min(geom.solref[0], _SOFTEST)
         if masses == "thesis":
-            table = _THESIS | _THESIS_HAND
-            weights = np.array([table.get(geom.name.split("_")[-1], 0.0) for geom in spec.geoms])
+            weights = np.array([_THESIS.get(geom.name.split("_")[-1], 0.0) for geom in spec.geoms])
             for geom, weight in zip(spec.geoms, weights, strict=True):
                 geom.mass = body.mass * weight / weights.sum()
         return Physique(

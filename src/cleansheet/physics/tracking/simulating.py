@@ -56,7 +56,7 @@ def simulate(
     limp: float | None = None,
     effort: float = 1.0,
     seed: int = 0,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> Performance:
     """Any humanoid's `clip`, followed by PD servos. Each push lasts a tenth of a second.
 
