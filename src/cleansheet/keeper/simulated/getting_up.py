@@ -20,8 +20,8 @@ _LOW = 0.42  # m, the height of the centre of mass under which he is lying
 _AT_REST = 0.3  # m/s
 _ON_SIDE = 0.8  # the sine of how far the hips have rolled
 _LYING = joints.angles(poses.LYING)
-_KNEELING = 0.45  # m: late in getting up, a centre of mass under this has toppled
-_RISING = 1.5  # s that he allows for standing up from one knee
+_SQUATTING = 0.45  # m: at the end of the routine, a centre of mass under this has toppled
+_RISING = 1.5  # s that he allows for standing up from the squat
 _FALLS = np.array([[joints.angles(pose) for pose in fall] for fall in floor_poses.FALLS])
 _BRACING, _FALLING = 0.9, 2.5  # s before he lets himself lie flat, and before he tries to fall afresh
 
@@ -84,7 +84,7 @@ class RollOver(_OnGround):
 
 
 class GetUp(_OnGround):
-    """From his side onto one knee by a stored routine, and from there to his feet by feedback."""
+    """From his side into a squat by a stored routine, and from there to his feet by feedback."""
 
     name = "get up"
 
@@ -104,7 +104,7 @@ class GetUp(_OnGround):
 
     def as_expected(self, now: Situation) -> bool:
         left = self._left(now)
-        return left > 0.4 or (left > -_RISING and now.sim.centre[1] > _KNEELING * now.sim.body.size)
+        return left > 0.0 or (left > -_RISING and now.sim.centre[1] > _SQUATTING * now.sim.body.size)
 
     def postconditions(self, now: Situation) -> bool:
         return self._left(now) < 0.0 and self.legs.gait(now).risen
