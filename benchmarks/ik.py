@@ -20,7 +20,7 @@ from cleansheet.motion import humanoid as h
 try:
     import mink
 except ImportError:
-    sys.exit("This benchmark needs mink: pip install 'cleansheet[bench]'")
+    sys.exit('This benchmark needs mink: pip install ".[bench]"')
 
 SKELETON = h.without_fingers(h.standard_skeleton())
 POINTS, FEET = [*h.FOOT, *h.HAND, h.HEAD], list(h.FOOT)

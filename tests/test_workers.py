@@ -35,7 +35,7 @@ def test_an_absurd_number_of_jobs(jobs):
 
 def test_without_dask_it_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"cleansheet\[cluster\]"):
+    with pytest.raises(InputError, match=r'pip install "\.\[cluster\]"'):
         list(Workers(cluster="unused").map(operator.add, 1, [1]))
 
 

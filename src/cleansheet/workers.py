@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 from cleansheet.errors import InputError
+from cleansheet.extras import import_extra
 
 __all__ = ["Workers"]
 
@@ -129,10 +130,7 @@ def _unpack(packed: bytes) -> Any:
 
 
 def _connect(address: str) -> Any:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("A cluster needs Dask. Install it: pip install 'cleansheet[cluster]'") from None
+    distributed = import_extra("distributed", "A cluster", extra="cluster")
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

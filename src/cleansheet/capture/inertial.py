@@ -12,7 +12,8 @@ from cleansheet.capture.solution import Solution
 from cleansheet.capture.subject import Subject
 from cleansheet.capture.travel import with_travel
 from cleansheet.errors import InputError, require_number
-from cleansheet.formats.capture.measurements import Readings, import_extra
+from cleansheet.extras import import_extra
+from cleansheet.formats.capture.measurements import Readings
 from cleansheet.formats.space import TO_Y_UP
 from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
@@ -148,7 +149,7 @@ def _bridged(values: Floats, names: Sequence[str]) -> Floats:
 
 def _fused(turning: Floats, force: Floats, field: Floats | None, fps: float) -> Floats:
     """World rotations (frames, sensors, 4), by Laidig and Seel's VQF run forward and back in time."""
-    vqf = import_extra("vqf", "Fusing inertial sensors")
+    vqf = import_extra("vqf", "Fusing inertial sensors", extra="capture")
     if not (np.abs(np.median(np.linalg.norm(force[:5], axis=2), axis=0) / GRAVITY - 1.0) < 0.2).all():
         raise InputError("An accelerometer does not feel gravity at rest. Export raw readings, in m/s² or g.")
     # The filter takes a rate to hold since the sample before, and a reading is of one instant.

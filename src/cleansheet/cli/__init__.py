@@ -1,7 +1,8 @@
 """The command line. Each command is the function of its name, in the module of its name."""
 
 import importlib
-import importlib.util
+import inspect
+import io
 import os
 import sys
 import warnings
@@ -34,16 +35,18 @@ def build_app() -> typer.Typer:
     )
     for panel, names in _COMMANDS.items():
         for name in names:
-            if importlib.util.find_spec(f"cleansheet.cli.{name}") is None:
-                continue
             command = getattr(importlib.import_module(f"cleansheet.cli.{name}"), name)
             settings = {"ignore_unknown_options": name in _TAKES_NEGATIVE_NUMBERS}
-            app.command(name, rich_help_panel=panel, context_settings=settings)(command)
+            # Left to itself, the list of commands cuts each summary to one row of the terminal.
+            summary = inspect.cleandoc(command.__doc__ or "").partition("\n")[0]
+            app.command(name, short_help=summary, rich_help_panel=panel, context_settings=settings)(command)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit. Bad input gives one plain message and the exit code 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The locale may lack the letters of a joint's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         usual = warnings.showwarning
 

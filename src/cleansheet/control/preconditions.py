@@ -11,6 +11,7 @@ import numpy as np
 
 from cleansheet import files
 from cleansheet.errors import InputError
+from cleansheet.extras import import_extra
 from cleansheet.geometry.arrays import Bools, Floats
 
 VERSION = 1
@@ -51,13 +52,9 @@ class Accuracy:
 
 def learn(features: Floats, succeeded: Bools, *, seed: int = 0) -> tuple[Precondition, Accuracy]:
     """Train on three quarters of some trials (trials, features), and test on the rest."""
-    try:
-        from sklearn.model_selection import GridSearchCV
-        from sklearn.svm import SVC
-    except ImportError as error:
-        raise InputError(
-            "Learning preconditions needs scikit-learn: pip install 'cleansheet[learn]'"
-        ) from error
+    import_extra("sklearn", "Learning preconditions", extra="learn")
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.svm import SVC
 
     order = np.random.default_rng(seed).permutation(len(features))
     test, train = np.split(order, [round(_HELD_OUT * len(order))])

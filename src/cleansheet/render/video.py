@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from cleansheet.errors import InputError
+from cleansheet.extras import import_extra, needs
 from cleansheet.geometry.arrays import Floats
 from cleansheet.render.camera import Camera, still_or_following, tracking
 from cleansheet.render.picture import at_rest, picture
@@ -89,11 +90,9 @@ def mp4(scene: Scene, *, view: str, speed: float, title: str, progress: Progress
 
 def require_encoder() -> None:
     try:
-        import imageio_ffmpeg
-
-        imageio_ffmpeg.get_ffmpeg_exe()
-    except (ImportError, RuntimeError) as error:
-        raise InputError('An .mp4 needs the video extra. Install it with: pip install ".[video]"') from error
+        import_extra("imageio_ffmpeg", "An .mp4", extra="video").get_ffmpeg_exe()
+    except RuntimeError as error:  # The library is there, but not its ffmpeg.
+        raise InputError(needs("An .mp4", "video")) from error
 
 
 def _filmed(scene: Scene, kind: str, fps: float, speed: float) -> Scene:

@@ -5,8 +5,9 @@ import struct
 import numpy as np
 
 from cleansheet.errors import InputError
+from cleansheet.extras import import_extra
 from cleansheet.files import PathLike, read_bytes
-from cleansheet.formats.capture.measurements import Points, import_extra
+from cleansheet.formats.capture.measurements import Points
 
 _BLOCK, _SIGNATURE = 512, 0x50
 _INTEL, _MIPS = 84, 86  # The kinds of processor that wrote a file. MIPS alone is big-endian.
@@ -14,7 +15,7 @@ _INTEL, _MIPS = 84, 86  # The kinds of processor that wrote a file. MIPS alone i
 
 def read_c3d(path: PathLike, *, fps: float | None = None) -> Points:
     _check_whole(read_bytes(path), path)
-    ezc3d = import_extra("ezc3d", "Reading C3D")
+    ezc3d = import_extra("ezc3d", "Reading C3D", extra="capture")
     try:
         file = ezc3d.c3d(str(path))
         point, samples = file["parameters"]["POINT"], file["data"]["points"]

@@ -1,8 +1,6 @@
 """What the capture readers return, and what they share."""
 
-import importlib
 from dataclasses import KW_ONLY, dataclass
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -66,14 +64,6 @@ def _samples(name: str, values: Floats, names: tuple[str, ...]) -> Floats:
     if array.shape[1:] != (len(names), 3) or not len(array):
         raise InputError(f"{name} must have shape (frames, {len(names)}, 3), not {array.shape}.")
     return array
-
-
-def import_extra(module: str, purpose: str) -> ModuleType:
-    """A library of the `capture` extra."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise InputError(f'{purpose} needs {module}. Install it with: pip install ".[capture]"') from error
 
 
 def read_settings(path: PathLike, example: str) -> dict[str, Any]:

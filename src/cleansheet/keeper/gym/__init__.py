@@ -1,9 +1,11 @@
 """Gymnasium environments. Importing this package registers them."""
 
+from cleansheet.extras import needs
+
 try:
     import gymnasium
 except ImportError as error:
-    raise ImportError("The environments need Gymnasium. Install it: pip install 'cleansheet[gym]'") from error
+    raise ImportError(needs("A Gymnasium environment", "gym")) from error
 
 from cleansheet.keeper.gym.joints import JointsEnv
 from cleansheet.keeper.gym.shooter import ShooterEnv
