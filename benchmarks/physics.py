@@ -13,7 +13,6 @@ import mujoco
 import numpy as np
 
 import cleansheet as cs
-from cleansheet.keeper.bake.costs import ground_force
 from cleansheet.keeper.evaluation import suite
 from cleansheet.keeper.referee import SAVES
 from cleansheet.keeper.simulated.disturbance import Disturbance
@@ -40,22 +39,20 @@ def speed():
     began = time.thread_time()
     mujoco.mj_step(sim.model, sim.data, 200)
     bare = 1000.0 * (time.thread_time() - began) / (200 * STEP * 60)
-    print(
-        f"{saved} of 20 saved in {match.time:.0f} s, at {1000 * match.time / frames.sum():.0f} times real time"
-    )
+    print(f"{saved} of 20 saved in {match.time:.0f} s, at {1e3 * match.time / frames.sum():.0f}× real time")
     median, longest = np.median(frames), frames.max()
     print(f"Median frame {median:.2f} ms, {median / bare:.1f} times the bare steps; longest {longest:.1f} ms")
 
 
 def trace(shot, seconds=2.6):
-    """At every step: the centre of mass, each foot's force, and when he first moved."""
+    """At every step: the centre of mass, and the force on each foot and on all of him. Then the match."""
     match, rows = cs.Match(KEEPER), []
     sim, step = match.engine.sim, mujoco.mj_step1
 
     def watched(model, data):
         step(model, data)
         if data is sim.data and data.time > (len(rows) + 0.5) * STEP:
-            rows.append([sim.centre.copy(), *sim.foot_forces.copy()])
+            rows.append([sim.centre.copy(), *sim.foot_forces.copy(), data.qfrc_constraint[:3].copy()])
 
     match.shoot(shot)
     mujoco.mj_step1 = watched
@@ -66,24 +63,30 @@ def trace(shot, seconds=2.6):
     return np.array(rows)[:, 0], np.array(rows)[:, 1:], match
 
 
+def load(force):
+    """In body weights, averaged over a triangle of 30 ms."""
+    smooth = [np.convolve(axis, np.array([1, 2, 3, 2, 1]) / 9, "same") for axis in force.T]
+    return np.linalg.norm(smooth, axis=0) / WEIGHT
+
+
 def leaps():
     print("| Target (m) | Take-off | Apex (m) | Far, near foot leave (s) | Near foot's peak | Landing |")
     for x, y in FAR_AND_HIGH:
-        centre, feet, match = trace(cs.Shot.at(x, y, time=1.4))
+        centre, forces, match = trace(cs.Shot.at(x, y, time=1.4))
         start, met = match.decision.start, round(match.contact_time / STEP)
-        near, far = (np.flatnonzero(feet[:met, side, 1] > 0.05 * WEIGHT)[-1] for side in (0, 1))
+        near, far = (np.flatnonzero(forces[:met, side, 1] > 0.05 * WEIGHT)[-1] for side in (0, 1))
         velocity = np.gradient(centre, STEP, axis=0)[near + 1]
-        pace, push = np.linalg.norm(velocity), np.convolve(feet[far:met, 0, 1], np.ones(6) / 6).max() / WEIGHT
+        pace, push = np.linalg.norm(velocity), load(forces[:, 0])[far:met].max()
         print(
             f"| {x}, {y} | {pace:.1f} m/s, {np.degrees(np.arcsin(velocity[1] / pace)):.0f}° "
             f"| {centre[:, 1].max():.2f} | {far * STEP - start:.2f}, {near * STEP - start:.2f} "
-            f"| {push:.1f} | {ground_force(centre, STEP)[near:].max():.1f} |"
+            f"| {push:.1f} | {load(forces[:, 2])[near:].max():.1f} |"
         )
 
 
 def landings():
-    """The peak ground force of every save of the grid, averaged over 30 ms."""
-    peaks = np.array([ground_force(trace(a.shot)[0], STEP).max() for a in suite("grid", time=1.4)])
+    """The peak ground force of every save of the grid."""
+    peaks = np.array([load(trace(a.shot)[1][:, 2]).max() for a in suite("grid", time=1.4)])
     print(f"{(peaks < 9).sum()} of 100 stay under 9 body weights; the hardest is {peaks.max():.1f}")
 
 
@@ -108,15 +111,15 @@ def robustness():
 def plot():
     from matplotlib.figure import Figure
 
-    centre, feet, match = trace(cs.Shot.at(3.3, 1.3, time=1.4), 2.1)
+    centre, forces, match = trace(cs.Shot.at(3.3, 1.3, time=1.4), 2.1)
     clock = (np.arange(len(centre)) + 1) * STEP - match.decision.start
     figure = Figure((8.0, 3.2), layout="constrained")
     axes = figure.subplots()
-    axes.fill_between(clock, ground_force(centre, STEP), color="0.85", label="Whole body")
+    axes.fill_between(clock, load(forces[:, 2]), color="0.85", label="Whole body")
     for side, name in ((1, "Far foot"), (0, "Near foot")):
         axes.plot(
             clock,
-            np.convolve(np.linalg.norm(feet[:, side], axis=1), np.ones(6) / 6, "same") / WEIGHT,
+            load(forces[:, side]),
             label=name,
         )
     axes.axvline(match.contact_time - match.decision.start, color="0.3", linestyle=":", label="Catch")

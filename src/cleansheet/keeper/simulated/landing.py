@@ -50,7 +50,7 @@ _FOOT_CHANGES = np.array(
 _PROPS = np.array(
     [
         joints.angles({"hip_flexion": 30, "knee": -20, "right_hip_abduction": -10}),
-        joints.angles({"hip_flexion": 25, "right_hip_abduction": -10}),
+        joints.angles({"left_hip_flexion": -15, "right_hip_flexion": 25, "right_hip_abduction": -10}),
     ]
 )
 """Against rolling onto his back, and onto his front."""
@@ -65,6 +65,7 @@ _ON_TOES = 1.05  # m, the same after a jump
 _AFTER_IMPACT, _AFTER_JUMP = 0.2, 0.5  # s that are rehearsed
 _EFFORT = 170  # steps of rehearsal in a tick, after which no other is begun
 _ONSET, _HELD, _FADE = 0.06, 0.1, 0.25  # s: a change comes in, stays after the impact, and goes
+_MOST_CHANGE = math.radians(41.0)  # of any hinge in all, beyond which it is no longer the same landing
 _FRAME = 3  # steps between poses that are judged
 # A landing that keeps within these is good enough. Each is a little inside its quality bound.
 _MOST_LOAD = 8.6  # body weights
@@ -73,7 +74,7 @@ _LOWEST_JOINT, _LOWEST_HEAD, _POST_GAP = -0.004, 0.1, 0.02  # m
 _IN_FRONT = 0.08  # m from the line that he keeps his hands, with the ball in them
 _PLANTED, _MOST_SLIP = 0.04, 0.4  # m and m/s: a toe under that height should move no faster than this
 _FORESIGHT_UPRIGHT, _OFF_BALANCE = 0.25, 0.08  # s, and m that his weight may by then be off his feet's middle
-_MOST_ROLL = 0.65  # the upward part of his chest's facing
+_MOST_ROLL = 0.45  # the upward part of his chest's facing
 
 
 def ease(share: Floats) -> Floats:
@@ -93,6 +94,7 @@ class Landing:
         rise, drop = float(sim.velocity[1]), max(sim.centre[1] - height * athlete.body.size, 0.0)
         self._impact = sim.time + (rise + math.sqrt(rise * rise + 2.0 * GRAVITY * drop)) / GRAVITY
         self._props, self._propped, self._roll = move.sided(_PROPS), 0.0, 0.0
+        self._made = np.zeros(len(joints.NAMES))
         self._fault, self._turn, self._holding = math.inf, 0, sim.holding
 
     def improve(self, sim: Simulation, targets: Floats) -> None:
@@ -105,15 +107,19 @@ class Landing:
         if math.isinf(self._fault) or sim.holding != self._holding:
             self._fault, self._holding, spent = self._rehearse(sim, targets[:steps]), sim.holding, steps
         while self._fault > 0.0 and (not spent or spent + steps <= _EFFORT):
+            change = self._changes[self._turn % len(self._changes)]
+            if np.abs(self._made + change).max() > _MOST_CHANGE:
+                self._turn += 1
+                continue
             clock = (np.arange(len(targets)) + 1.0) * STEP
             weight = ease(clock / _ONSET) * ease(1.0 - (clock - left - _HELD) / _FADE)
-            tried = targets + weight[:, None] * self._changes[self._turn % len(self._changes)]
+            tried = targets + weight[:, None] * change
             tried = np.clip(tried, np.minimum(joints.LOWER, targets), np.maximum(joints.UPPER, targets))
             fault, spent = self._rehearse(sim, tried[:steps]), spent + steps
             if fault > 0.9 * self._fault:
                 self._turn += 1
             if fault < self._fault:
-                self._fault, targets[:] = fault, tried
+                self._fault, self._made, targets[:] = fault, self._made + change, tried
 
     def prop(self, sim: Simulation) -> Floats:
         """What to add to the targets to stay on his side once he is down: his legs, as a counterweight."""
