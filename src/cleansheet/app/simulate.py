@@ -76,11 +76,12 @@ class SimulatePage:
 
     def step(self, dt: float) -> None:
         for action in self._inbox.take():
+            self._fault.content = ""
             action()
         try:
             self.body, said = self._advance(dt)
         except InputError as error:
-            self._status.content = _note(str(error))
+            self._fault.content = _note(str(error))
             self._restart()
             return
         self._status.content = _note(said)
@@ -131,7 +132,7 @@ class SimulatePage:
         self._limp = gui.add_button("Go limp")
         self._limp.on_click(inbox.on_click(self._go_limp))
         gui.add_button("Start again").on_click(inbox.on_click(self._restart))
-        self._status = gui.add_html("")
+        self._status, self._fault = gui.add_html(""), gui.add_html("")
 
     def _add_grip(self, joint: int, radius: float) -> viser.IcosphereHandle:
         """An unseen ball to take hold of."""

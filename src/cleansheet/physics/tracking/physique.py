@@ -29,7 +29,7 @@ _VISCOSITY = 0.1  # of the keeper's, whose joints also stand for how muscle weak
 _SOFTEST = 0.025  # s, a contact's time constant: a limp body lands harder than a keeper, and would sink in
 _SHORTEST_CAPSULE = 0.002  # m
 # Table 6.1 of the thesis, in kg. Its neck rides with the head, and its three spines on two capsules.
-_THESIS = {"pelvis": 10, "belly": 15, "chest": 15, "head": 10, "girdle": 2, "arm": 3, "forearm": 2}
+_THESIS = {"pelvis": 10.0, "belly": 15, "chest": 15, "head": 10, "girdle": 2, "arm": 3, "forearm": 2}
 _THESIS |= {"thigh": 8, "shin": 5, "foot": 2, "palm": 0.5, "fingers": 0.5}
 _ALIASES = {"chest": h.CHEST, "belly": h.SPINE, "pelvis": h.HIPS}
 
