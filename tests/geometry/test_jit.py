@@ -61,3 +61,17 @@ def test_modules_with_kernels_import_only_in_the_way_that_the_cache_follows():
         or (isinstance(node, ast.Import) and any(name.name.startswith("cleansheet") for name in node.names))
     ]
     assert unseen == []
+
+
+def test_constant_arguments_do_not_compile_a_kernel_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLEANSHEET_CACHE", str(tmp_path))
+
+    @jit.kernel
+    def twice(number):
+        return 2 * number
+
+    @jit.kernel
+    def total():
+        return twice(1) + twice(2) + twice(3)
+
+    assert (total(), len(twice.signatures)) == (12, 1)

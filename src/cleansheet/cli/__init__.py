@@ -1,5 +1,7 @@
 """The command line. Each command is the function of its name, in the module of its name."""
 
+import atexit
+import gc
 import importlib
 import inspect
 import io
@@ -45,6 +47,7 @@ def build_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit. Bad input gives one plain message and the exit code 2."""
+    atexit.register(gc.freeze)  # Spares a last collection of Numba's objects, a tenth of a short command.
     if isinstance(sys.stdout, io.TextIOWrapper):  # The locale may lack the letters of a joint's name.
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():

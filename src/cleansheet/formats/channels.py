@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from cleansheet.geometry.arrays import Floats, Ints
@@ -57,12 +59,23 @@ def _move(rows: Floats, moves: NDArray[np.uint64], offsets: Floats, out: Floats)
 def _half_angle(degrees: float) -> tuple[float, float]:
     """The sine and cosine of half of an angle, wrapped to ±180°. Unlike `math.sin`, this is vectorised."""
     x = (degrees - 360.0 * np.rint(degrees * (1.0 / 360.0))) * (math.pi / 360.0)
-    sine, cosine = 0.0, 0.0
-    for term in range(len(_SINE)):
-        sine = sine * (x * x) + _SINE[term]
-    for term in range(len(_COSINE)):
-        cosine = cosine * (x * x) + _COSINE[term]
+    sine, cosine = _SINE[0], _COSINE[0]
+    for term in range(1, len(_SINE)):
+        sine = _multiply_add(sine, x * x, _SINE[term])
+    for term in range(1, len(_COSINE)):
+        cosine = _multiply_add(cosine, x * x, _COSINE[term])
     return sine * x, cosine
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _multiply_add(context: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a * b + c`, as one instruction on a processor that has it."""
+
+    def fuse(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        product = builder.fmul(*arguments[:2], flags=["contract"])
+        return builder.fadd(product, arguments[2], flags=["contract"])
+
+    return a(a, b, c), fuse
 
 
 @kernel

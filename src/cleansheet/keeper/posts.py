@@ -5,19 +5,17 @@ import numpy as np
 from cleansheet.editing.crowding import Capsules
 from cleansheet.football.goal import POST_RADIUS, Goal
 from cleansheet.geometry import vec
-from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.segments import separation
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.motion.quality import overlaps
-from cleansheet.motion.shape import PARTS, Shape
+from cleansheet.motion.shape import Shape
 
 _LONGEST_BODY = 2.5  # m from the hips
 _FIELDWARD = 1.2  # He always slides off a post toward the field, so that he cannot come out behind it.
 _MOST_PUSH = 0.035  # m at a time
-_PAIRS = frozen([(part, len(PARTS) + bar) for part in range(len(PARTS)) for bar in range(3)], np.int64)
 
 
 @kernel
@@ -46,6 +44,23 @@ def out_of_posts(pose: Floats, shape: Capsules, frame: Floats) -> Vec:
 def frame_overlaps(bodies: Floats, shape: Shape, goal: Goal) -> Floats:
     """(parts,): the deepest that each part ever is in the goal's frame. It is negative for a gap."""
     capsules = body.all_capsules(bodies, shape.joints, shape.ends)
-    both = np.concatenate((capsules, np.broadcast_to(goal.frame, (len(bodies), 3, 2, 3))), axis=1)
-    radii = frozen(np.concatenate((shape.radii, [POST_RADIUS] * 3)))
-    return np.asarray(overlaps(both, radii, _PAIRS).reshape(-1, 3).max(axis=1))
+    return shape.radii + POST_RADIUS - _nearest(capsules, goal.frame)
+
+
+@kernel
+def _nearest(capsules: Floats, bars: Floats) -> Floats:
+    """(parts,): how near each capsule's axis ever comes to a bar's."""
+    nearest = np.full(capsules.shape[1], np.inf)
+    for frame in range(len(capsules)):
+        for part in range(len(nearest)):
+            start, end = vec.at(capsules[frame, part], 0), vec.at(capsules[frame, part], 1)
+            for bar in range(len(bars)):
+                foot, top = vec.at(bars[bar], 0), vec.at(bars[bar], 1)
+                boxes = 0.0  # The gap between their bounding boxes, squared, rules most pairs out.
+                for axis in range(3):
+                    below = min(foot[axis], top[axis]) - max(start[axis], end[axis])
+                    above = min(start[axis], end[axis]) - max(foot[axis], top[axis])
+                    boxes += max(below, above, 0.0) ** 2
+                if boxes < nearest[part] ** 2:
+                    nearest[part] = min(nearest[part], vec.length(separation(start, end, foot, top)))
+    return nearest
