@@ -157,6 +157,13 @@ def test_he_takes_position_as_the_host_moves_the_ball(keeper):
     assert 0.8 < x < 2.5 and z > 0.5
 
 
+def test_he_follows_a_pass_across_the_box(keeper):
+    match = cs.Match(keeper)
+    match.shoot(cs.Shot((-10.0, 0.11, 14.0), (14.0, 0.0, -0.5)))
+    before, after = match.step(0.0).body[h.HIPS, 4], match.step(2.5).body[h.HIPS, 4]
+    assert before < -0.5 and after > 0.3
+
+
 @pytest.mark.parametrize("goal", [cs.Goal(3.0, 2.0), cs.Goal(4.88, 2.13)])
 @pytest.mark.parametrize("y", [0.2, 1.0, 1.8])
 def test_he_keeps_clear_of_the_posts_of_a_small_goal(keeper, goal, y):

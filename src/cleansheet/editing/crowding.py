@@ -69,7 +69,7 @@ def clear_elbow(pose: Floats, shape: Capsules, side: int) -> None:
 @kernel
 def clear_knees(pose: Floats, shape: Capsules) -> None:
     """Open the knees for forearms that reach down between them. The feet stay as they are."""
-    for side in range(2):
+    for side in (0, 1, 0, 1):  # Twice, since a swivel is not quite in the direction of the push.
         _swivel_along(pose, h.THIGH[side], overlap(pose, shape, _THIGH + side, _FOREARM + side))
 
 

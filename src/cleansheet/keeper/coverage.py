@@ -53,7 +53,7 @@ def coverage(keeper: Keeper, goal: Goal | None = None, *, columns: int = 48, row
     kinds = list(dict.fromkeys(labels))
     saves, short = np.zeros((rows, columns), dtype=np.int64), np.zeros((rows, columns))
     for row, column in np.ndindex(rows, columns):
-        path = predict(Shot.at(x[column], max(y[row], RADIUS)).state(), PATH_STEP, 90)
+        path = predict(Shot.at(float(x[column]), max(float(y[row]), RADIUS)).state(), PATH_STEP, 90)
         fits = zones.fit_all(
             library.zones, path, PATH_STEP, 0.0, planning.HURRY * keeper.skill.athleticism, zones.AT_REST
         )

@@ -8,7 +8,6 @@ import numpy as np
 from cleansheet.errors import InputError, require_number
 from cleansheet.football import collisions, obstacles
 from cleansheet.football.ball import POSITION, VELOCITY
-from cleansheet.football.flight import predict
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import PENALTY_SPOT, Shot
 from cleansheet.geometry import quaternions, vec
@@ -20,6 +19,7 @@ from cleansheet.keeper.frame import Frame, between
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.live_ball import LiveBall
 from cleansheet.keeper.perception import Eyes
+from cleansheet.keeper.rebound import Rebound, harmless
 from cleansheet.keeper.referee import Event, Outcome, Referee
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
@@ -28,10 +28,7 @@ RUN_UP = 0.5  # s before a penalty, in which a keeper may go early
 _LONGEST_STEP = 60.0  # s
 _LONGEST_SHOT = 15.0  # s after which a ball that has not gone in is not going to
 _LONGEST_WAIT = 40.0  # s from the kick after which a keeper who cannot get back is not waited for
-_HARMLESS = 0.05  # m/s toward the goal
 _REFRESH = (2.0, 0.1)  # s after which a perfect keeper is told of a ball again, and of one that knuckles
-_GLANCE, _CHASE = 0.25, 8.0  # s between looks at a rebound, and for which he goes after it
-_IN_PLAY, _WITHIN_REACH = 0.5, 7.0  # m from the line and from him, within which he does
 _ONE_IMPACT = 0.1  # s within which several touches are one
 _CLOSING = 4.0  # 1/s at which the fingers open; they close three times as fast
 
@@ -45,6 +42,14 @@ class Match:
             raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
         self._rng = np.random.default_rng(seed)
         self.time = 0.0
+        self._ticks = 0
+        self._now, self._kicked_at, self._told, self._grip = 0.0, 0.0, 0.0, 0.0
+        self._impact = -math.inf, 0.0
+        self._spot: Vec = PENALTY_SPOT
+        self._referee: Referee | None = None
+        self._kick: tuple[float, Shot] | None = None
+        self._rebound: Rebound | None = None
+        self._events: list[Event] = []
         self._set_up(PENALTY_SPOT)
 
     @property
@@ -65,8 +70,7 @@ class Match:
     @property
     def over(self) -> bool:
         """Whether the last shot is decided and he is set for the next. It is so before the first."""
-        chasing = self._now < self._rebound_until and not self._ball.held
-        back = (self.engine.ready and not chasing) or self._now > self._kicked_at + _LONGEST_WAIT
+        back = (self.engine.ready and not self._rebound) or self._now > self._kicked_at + _LONGEST_WAIT
         return self._referee is None or (self.outcome is not None and back)
 
     def place_ball(self, position: Iterable[float]) -> None:
@@ -75,7 +79,7 @@ class Match:
         if self.time == 0.0 and centre != self._spot:
             self._set_up(centre)
         self._take_ball(centre)
-        self._referee, self._kick, self._spot, self._rebound_until = None, None, centre, -math.inf
+        self._referee, self._kick, self._spot, self._rebound = None, None, centre, None
         self._eyes.forget()
 
     def shoot(self, shot: Shot, *, run_up: float | None = None) -> None:
@@ -103,7 +107,7 @@ class Match:
         self._ball.state[VELOCITY:] = struck.velocity, struck.spin
         if self._referee is None or self._referee.outcome is not None:
             self._referee, self.engine.decision = Referee(), None
-        self._kick, self._kicked_at = None, self._now
+        self._kick, self._kicked_at, self._rebound = None, self._now, None
         self._tell(new_shot=True)
 
     def step(self, dt: float = 1.0 / 60.0) -> Frame:
@@ -131,13 +135,6 @@ class Match:
         self.engine = self.keeper.start(self.goal, ball)
         self._ball = LiveBall(ball, self.keeper.build, self.goal, self.engine.pose)
         self._eyes = Eyes(self.keeper.skill, self.keeper.offset, ball, self._rng)
-        self._referee: Referee | None = None
-        self._kick: tuple[float, Shot] | None = None
-        self._events: list[Event] = []
-        self._spot, self._told, self._rebound_until = ball, 0.0, -math.inf
-        self._impact = -math.inf, 0.0
-        self._loose: Reading | None = None
-        self._ticks, self._now, self._kicked_at, self._grip = 0, 0.0, 0.0, 0.0
         self._earlier = self._snapshot()
 
     def _take_ball(self, centre: Vec) -> None:
@@ -182,17 +179,12 @@ class Match:
         self._grip = min(max(self._grip + closing * engine.tick, 0.0), 1.0)
 
     def _loose_ball(self) -> Reading | None:
-        """A rebound that he can get to. It is slow and near, so there is nothing to misread."""
-        if self._ball.held or self._now > self._rebound_until:
-            return None
-        if self._loose is None or self._now - self._loose.start > _GLANCE:
-            path = predict(self._ball.state, _GLANCE, 40)
-            self._loose = Reading(path, self._now, np.zeros((2, 3)), loose=True)
-            rest = path[-1, POSITION]
-            if rest[2] < _IN_PLAY or math.dist(rest, body.position(self.engine.pose, h.HIPS)) > _WITHIN_REACH:
-                self._rebound_until = -math.inf
-                return None
-        return self._loose
+        loose = None
+        if self._rebound and not self._ball.held:
+            loose = self._rebound.read(self._now, self._ball.state, body.position(self.engine.pose, h.HIPS))
+        if loose is None:
+            self._rebound = None
+        return loose
 
     def _judge(self, referee: Referee, hits: list[list[float]], began: float, velocity: Vec) -> None:
         ball, engine = self._ball, self.engine
@@ -227,15 +219,9 @@ class Match:
             self._events += filter(None, [referee.record(what, self._now, ball.centre, 0.0)])
         elif self._kick is None and self._done_with_it():
             referee.settle(referee.so_far)
-            self._rebound_until, self._loose = self._now + _CHASE, None
+            self._rebound = Rebound(self._now)
 
     def _done_with_it(self) -> bool:
         if self._now > self._kicked_at + _LONGEST_SHOT:
             return True
-        return self.engine.standing and (self._ball.held or self._harmless())
-
-    def _harmless(self) -> bool:
-        """Whether the ball is going away from the goal, and will not spin back."""
-        if self._ball.velocity[2] < -_HARMLESS:
-            return False
-        return bool(predict(self._ball.state, _GLANCE, 20)[:, POSITION, 2].min() > collisions.OVER_THE_LINE)
+        return self.engine.standing and (self._ball.held or harmless(self._ball.state))

@@ -45,8 +45,7 @@ class Skill:
             raise InputError(
                 f"There is no level {level!r}. Use {', '.join(LEVELS)}, or a number from 0 to 1.5."
             )
-        marks, skills = zip(*_SCALE, strict=True)
-        columns = np.array([astuple(skill) for skill in skills]).T
+        marks, columns = [mark for mark, _ in _SCALE], np.array([astuple(skill) for _, skill in _SCALE]).T
         return cls(
             **{name: np.interp(number, marks, row) for name, row in zip(_RANGES, columns, strict=True)}
         )

@@ -45,7 +45,7 @@ def _poses(standard: Skeleton) -> Floats:
         bones = np.array([*standard.offsets[first + 1 : first + 3], standard.tips[first + 2]])
         ball = palms[side] + _BALL_RADIUS * np.array(PALM_NORMAL) - standard.offsets[first]
         fan = quaternions.from_rotvec((0.0, -h.OUTWARD[side] * np.radians(_FAN[finger]), 0.0))
-        reach = _BALL_RADIUS + PAD * sizes[side]
+        reach = _BALL_RADIUS + PAD * float(sizes[side])
         fingers.append([_curl(bones, fan, ball, reach, most) for most in (_READY[finger], (90.0,) * 3)])
     return frozen(np.concatenate(fingers, axis=1))
 

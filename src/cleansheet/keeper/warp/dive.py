@@ -133,9 +133,6 @@ class Dive:
         """The bodies (n, 22, 7) at `times` on this save's clock."""
         return _poses(*self._edited, times)
 
-    def pose_at(self, time: float, pose: Floats, planted: Bools) -> None:
-        _pose(pose, planted, *self._edited, time)
-
     def _meeting_the_flight(self, zone: zones.Zone, moved: Vec) -> Curves:
         """Root curves that run into the new parabola at the take-off, and out of it at the landing."""
         curves, (take_off, landing, start, velocity), old = self.curves, self.flight, zone["velocity"]

@@ -33,16 +33,10 @@ _STICKING = 3.0  # The cost by which another save must be better, once one has b
 _SWITCH = (0.03, 0.08)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
 _REDIRECT = 2.6  # m by which a whole wind-up could move the point that he goes for
 _BLIND = 0.5  # The share of that for a guess, into which he throws all his weight.
-_NEARER = (
-    0.0,
-    0.12,
-    0.24,
-)  # m closer to his body that he lets the ball come, if he cannot reach it otherwise
+# He lets the ball come this many m closer to his body, if he cannot reach it otherwise.
+_NEARER = (0.0, 0.12, 0.24)
 _IN_REACH = 0.012  # m
-_UNDER_THE_BAR, _TIPPING_DISTANCE = (
-    0.3,
-    1.2,
-)  # m below the bar and out from the line within which he tips it over
+_UNDER_THE_BAR, _TIPPING_DISTANCE = 0.3, 1.2  # m below the bar and from the line, to tip a ball over
 _PARRY, _TIP = 0.35, 0.75  # tangents of the angle by which the palm is turned from the ball
 
 

@@ -47,20 +47,26 @@ class Tactics:
         self._library, self._skill, self._goal, self._hands = library, skill, goal, hands
         self._reading: Reading | None = None
         self._reconsider = math.inf
+        self._passing = True
+        """Whether the ball is going nowhere near the goal, so that he only keeps his angle to it."""
 
     def stand(self, time: float, ball: Vec, reading: Reading | None, footwork: Footwork) -> None:
         """One tick on his feet."""
         if self._hands.holding or reading is None:
-            self.next, self._reading, self.busy = None, None, False
-            spot = positioning.set_position(ball, self._goal)
-            if spot == vec.ZERO or math.dist(spot, footwork.goal) > _RESTLESS:
-                footwork.goal = spot
+            self.next, self._reading, self.busy, self._passing = None, None, False, True
         elif reading is not self._reading or time >= self._reconsider:
             self._reading, self._reconsider, began = reading, math.inf, clock.perf_counter()
+            self._passing = (
+                not reading.loose and positioning.worth_trying(reading.path, self._goal, certain=True) is None
+            )
             if reading.loose:
                 self._fetch(time, reading, footwork)
             else:
                 self._face(time, reading, footwork, began)
+        if self._passing:
+            spot = positioning.set_position(ball, self._goal)
+            if spot == vec.ZERO or math.dist(spot, footwork.goal) > _RESTLESS:
+                footwork.goal = spot
 
     def go_on(self, time: float, reading: Reading | None, begun: Dive) -> None:
         """One tick of a save that has `begun`."""

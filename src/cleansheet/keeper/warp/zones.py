@@ -59,9 +59,8 @@ LANDING_SHARE = 0.7
 """Of the reference's time from the ball to the ground, the least that he needs to land."""
 
 _SAMPLES = 24
-_CENTRE, _POCKET, _SHOULDER = range(
-    3
-)  # Tracks: the centre of mass, where the ball belongs, and two shoulders.
+# Tracks: the centre of mass, where the ball belongs, and two shoulders.
+_CENTRE, _POCKET, _SHOULDER = range(3)
 _TIMES = ("take_off", "contact", "flight")
 _LIMITS = ("reach", "fastest", "hardest_landing", "landing_height")
 _ZONE = np.dtype(
@@ -75,10 +74,8 @@ _ZONE = np.dtype(
 
 _ARMS = 0.09  # m that the arms make up for the cost of one `USUAL` edit
 _COMFORT = 0.86  # share of his full reach at which he likes to meet the ball
-_DEPTH_STIFFNESS, _MOST_DEPTH = (
-    1.2,
-    0.2,
-)  # how unwilling he is to meet it nearer or further, and by how many m
+_DEPTH_STIFFNESS = 1.2  # how unwilling he is to meet it nearer or further than the reference did
+_MOST_DEPTH = 0.2  # m
 _SLOWEST = 0.75  # rate of a wind-up that has already begun
 _HURRY, _LATE, _SHORT = 0.2, 0.06, 0.03  # rate, s and m that cost as much as one `USUAL` edit
 _LEAST_FLIGHT = 0.75  # share of the reference's
