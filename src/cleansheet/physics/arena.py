@@ -16,10 +16,13 @@ Post = tuple[Vec, Vec, float]
 """A fixed capsule: its two ends and its radius."""
 
 BALL_RADIUS, BALL_MASS = 0.11, 0.43  # m and kg: a size 5 football
+BALLS = ("ball", "right_ball")
+"""The link and geom of a ball on each palm. One at most is in play."""
 NO_MASS = 1e-6  # kg, of the ball's link while the hands are empty
 
 _HARD = 0.01  # s, the least time constant that a 5 ms step allows
 _POST_SKIN = 0.015  # m from a post at which it begins to push, since a contact this soft sinks in
+_SPREAD = 0.01  # m by which open fingers reach beyond their capsule
 _BALL_SOFTNESS = 0.012  # s
 _KEPT_OFF = ("head", "chest", "belly", "left_thigh", "right_thigh")
 _NET_FORCE = 3  # MuJoCo's code for a contact sensor that sums its contacts
@@ -56,16 +59,17 @@ def arena(body: Body, posts: tuple[Post, ...]) -> Any:
 
 
 def _add_ball(spec: Any, body: Body) -> None:
-    """A held ball lies on the left palm, and a constraint keeps the right palm on it."""
+    """A held ball lies on one palm, and a constraint keeps the other on it."""
     pockets = (body.shape or standard_shape(body.skeleton)).palms + BALL_RADIUS * np.array(PALM_NORMAL)
-    left, right = (spec.body(h.ROLES[hand]) for hand in h.HAND)
-    ball = left.add_body(name="ball", pos=pockets[0])
-    skin = ball.add_geom(name="ball", size=(BALL_RADIUS, 0.0, 0.0), mass=NO_MASS, priority=1, conaffinity=0)
-    skin.solref[0], skin.friction[0] = _BALL_SOFTNESS, 0.7
+    for side, name in enumerate(BALLS):
+        hand = spec.body(h.ROLES[h.HAND[side]])
+        hand.add_site(name=f"{SIDES[side]}_pocket", pos=pockets[side])
+        skin = hand.add_body(name=name, pos=pockets[side]).add_geom(
+            name=name, size=(BALL_RADIUS, 0.0, 0.0), mass=NO_MASS, priority=1, conaffinity=0
+        )
+        skin.solref[0], skin.friction[0] = _BALL_SOFTNESS, 0.7
     for part in _KEPT_OFF:
         spec.geom(part).conaffinity = 2
-    for side, hand in enumerate((left, right)):
-        hand.add_site(name=f"{SIDES[side]}_pocket", pos=pockets[side])
     spec.add_equality(
         type=mujoco.mjtEq.mjEQ_CONNECT,
         objtype=mujoco.mjtObj.mjOBJ_SITE,
@@ -84,6 +88,7 @@ def _firm_up(spec: Any) -> None:
             pair.solref[0] = _HARD
     for side, other in (SIDES, SIDES[::-1]):
         spec.geom(f"{side}_palm").solref[0] = spec.geom(f"{side}_fingers").solref[0] = _BALL_SOFTNESS
+        spec.geom(f"{side}_fingers").margin = _SPREAD
         for limb, parts in (
             ("forearm", ("belly", "pelvis", f"{other}_thigh")),
             ("palm", ("head", "chest", "belly", f"{other}_thigh")),

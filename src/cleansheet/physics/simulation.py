@@ -10,10 +10,11 @@ import numpy as np
 from cleansheet.errors import require_number
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
-from cleansheet.physics.arena import BALL_MASS, BALL_RADIUS, NO_MASS, Post, arena
+from cleansheet.physics.arena import BALL_MASS, BALL_RADIUS, BALLS, NO_MASS, Post, arena
 from cleansheet.physics.body import READINGS, ROOT, STEP, Body
 
 _CENTRE = READINGS.index("centre_of_mass")
+_LEANING = 0.1  # the sine of a lean to his right
 _STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 _BLOWN_UP = [
     int(getattr(mujoco.mjtWarning, f"mjWARN_BAD{name}")) for name in ("QPOS", "QVEL", "QACC", "CTRL")
@@ -38,7 +39,7 @@ class Simulation:
         self.model = copy.copy(self._nominal)
         self._attach(mujoco.MjData(self.model))
         self.data.qpos[:], self.data.ctrl[:] = qpos, qpos[ROOT:] if targets is None else targets
-        self._carry(False)
+        self._carry(None)
         mujoco.mj_forward(self.model, self.data)
 
     def _attach(self, data: Any) -> None:
@@ -96,7 +97,7 @@ class Simulation:
         return np.asarray(self.readings[READINGS.index(name)])
 
     def grounded(self) -> set[str]:
-        """The parts that touch the ground: `shape.PARTS`, soles such as `left_inner_sole`, and `ball`."""
+        """The parts that touch the ground: `shape.PARTS`, soles such as `left_inner_sole`, and `BALLS`."""
         return {
             self.model.geom(second).name for first, second in self.data.contact.geom.tolist() if not first
         }
@@ -137,11 +138,12 @@ class Simulation:
 
     def hold(self) -> None:
         """Close both palms on a ball. It has weight, and meets the ground and the body."""
-        self._carry(True)
+        # It lies on the lower palm, so that a save to either side is the other's mirror image.
+        self._carry(int(self.reading("chest_left")[1] > _LEANING))
         mujoco.mj_step1(self.model, self.data)
 
     def let_go(self) -> None:
-        self._carry(False)
+        self._carry(None)
         mujoco.mj_step1(self.model, self.data)
 
     def rehearsal(self) -> "Simulation":
@@ -153,8 +155,9 @@ class Simulation:
             self._spare = copy.copy(self)
             self._spare.model = copy.copy(self._nominal)
             self._spare._attach(mujoco.MjData(self._spare.model))
-        if self._spare.holding != self.holding:
-            self._spare._carry(self.holding)
+            self._spare._carry(self._side)
+        elif self._spare._side != self._side:
+            self._spare._carry(self._side)
         mujoco.mj_copyState(self.model, self.data, self._spare.data, _STATE)
         self._spare._warnings[:], self._spare._blows = 0, list(self._blows)
         mujoco.mj_step1(self._spare.model, self._spare.data)
@@ -165,17 +168,19 @@ class Simulation:
             joint = int(h.PARENTS[joint])
         return int(link)
 
-    def _carry(self, held: bool) -> None:
-        model, link, skin = self.model, self.model.body("ball").id, self.model.geom("ball").id
-        mass = BALL_MASS if held else NO_MASS
-        gained, above = mass - model.body_mass[link], link
-        model.body_mass[link], model.body_inertia[link] = mass, 2.0 / 3.0 * mass * BALL_RADIUS**2
-        while above:
-            model.body_subtreemass[above] += gained
-            above = model.body_parentid[above]
-        model.body_subtreemass[0] += gained
-        model.geom_contype[skin] = model.body_contype[link] = 3 * held
-        self.data.eq_active[0] = held
+    def _carry(self, side: int | None) -> None:
+        """Put the ball on the palm of this `side`, or on neither."""
+        model = self.model
+        for palm, name in enumerate(BALLS):
+            link, mass = model.body(name).id, BALL_MASS if palm == side else NO_MASS
+            gained, above = mass - model.body_mass[link], link
+            model.body_mass[link], model.body_inertia[link] = mass, 2.0 / 3.0 * mass * BALL_RADIUS**2
+            while above:
+                model.body_subtreemass[above] += gained
+                above = model.body_parentid[above]
+            model.body_subtreemass[0] += gained
+            model.geom(name).contype = model.body_contype[link] = 3 * (palm == side)
+        self._side, self.data.eq_active[0] = side, side is not None
 
     def _step_with_blows(self) -> None:
         model, data = self.model, self.data
