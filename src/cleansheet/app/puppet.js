@@ -1,6 +1,6 @@
 // The puppet page's pointer and keys. A pad over the canvas shows where the pointer's range lies.
 const { life, viewer, send } = window.cleansheet;
-const RANGE = 0.36; // Of the canvas's shorter side, from its middle to an input of 1.
+const RANGE = 0.29; // Of the canvas's shorter side, from its middle to an input of 1.
 
 document.getElementById("puppet-pad")?.remove();
 const pad = document.createElement("div");

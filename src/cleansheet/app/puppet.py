@@ -21,7 +21,7 @@ RATE = 50.0  # Hz at which the page is drawn
 
 _FLOOR = 60.0  # m square
 _DISTANCE = 7.0  # from the camera, in heights of the figure's centre of mass, and a metre more
-_FOLLOWING = 3.0  # 1/s
+_FOLLOWING = 6.0  # 1/s
 _CONTROLS = (
     "Hold the button and move inside the square. Enter sets a checkpoint and Backspace goes back to it."
 )
