@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install play test lint bench
+.PHONY: install play test lint bench wheel-check interface
 
 install: .venv/.dev
 
@@ -17,6 +17,12 @@ test: lint
 
 bench: .venv/.bench
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+wheel-check: .venv/.runtime
+	$(BIN)/python scripts/check_wheel.py
+
+interface: .venv/.dev
+	$(BIN)/python tests/interface.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 
 import cleansheet as cs
 from cleansheet.keeper.coverage import coverage
-from cleansheet.keeper.evaluation import offset_curve
+from cleansheet.keeper.evaluation import offset_curve, suite
 from cleansheet.motion import body, contacts, humanoid
 
 TARGETS = [(2.6, 0.6), (2.6, 1.3), (2.6, 2.0)]
 COLOURS = ["tab:blue", "tab:green", "tab:red"]
+SHOTS = 30  # random targets for each offset; None is the whole grid of 100
 
 keeper = cs.Keeper()
 replays = [cs.record(cs.Match(keeper), cs.Shot.at(x, y)) for x, y in TARGETS]
@@ -67,7 +68,7 @@ def launch_angles(axes):
 
 def foot_placement(axes):
     for (_, y), colour in zip(TARGETS, COLOURS, strict=True):
-        xs = np.linspace(2.0, 3.3, 14)
+        xs = np.linspace(2.0, 3.3, 6)
         saves = [cs.record(cs.Match(keeper), cs.Shot.at(x, y)) for x in xs]
         toes = [save.bodies[take_off(save), humanoid.TOE[0], 4] for save in saves]
         axes.plot(xs, toes, ".-", color=colour, label=f"{y} m high")
@@ -77,12 +78,12 @@ def foot_placement(axes):
 
 def offsets(axes):
     for engine in ("warp", "thesis"):
-        curve = offset_curve(keeper.replace(engine=engine))
+        curve = offset_curve(keeper.replace(engine=engine), suite("grid", SHOTS))
         axes.plot(list(curve), [100 * rate.share for rate in curve.values()], "o-", label=engine)
         axes.fill_between(
             list(curve), *100 * np.transpose([rate.interval for rate in curve.values()]), alpha=0.15
         )
-    axes.set(title="Saves on the grid against the hands' offset (figure 7.1)", xlabel="m", ylabel="% saved")
+    axes.set(title="Saves against the hands' offset (figure 7.1)", xlabel="m", ylabel="% saved")
     axes.set_ylim(0, 105)
     axes.legend(frameon=False)
 
