@@ -158,13 +158,13 @@ class Match:
             self._tell(new_shot=True)
         self._eyes.see(began, ball.centre, body.position(engine.pose, h.HEAD))
         live = self._referee is not None and self._referee.outcome is None
-        if live or self._referee is None:
+        if (live and not ball.held) or self._referee is None:
             if live and self._kick is None and began - self._told > _REFRESH[ball.wake is not None]:
                 self._tell(new_shot=False)
             engine.advance(began, self._eyes.ball, self._eyes.reading if live else None)
         elif loose := self._loose_ball():
             engine.advance(began, ball.centre, loose)
-        else:  # That shot is done with, and he expects the next from the same spot.
+        else:  # He has dealt with that shot, and expects the next from the same spot.
             engine.advance(began, self._spot, None)
         self._ticks += 1
         self._now = self._ticks * engine.tick
