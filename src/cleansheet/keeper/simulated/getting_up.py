@@ -13,6 +13,7 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.simulated import floor_poses
 from cleansheet.keeper.simulated.floor_routines import SETTLE, built_in_routines, routine_name
+from cleansheet.keeper.simulated.nudging import nudging
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
 
@@ -96,9 +97,11 @@ class GetUp(_OnGround):
 
     def begin(self, now: Situation) -> None:
         self._start(now, built_in_routines()[routine_name("get_up", holding=now.sim.holding)])
+        self._nudging = nudging(now.sim, self._targets, on_right=self._on_right(now))
 
     def act(self, now: Situation) -> Floats:
         if self._left(now) > 0.0:
+            next(self._nudging, None)
             return rows_at(self._targets, now.elapsed)
         return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
 

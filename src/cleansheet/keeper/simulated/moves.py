@@ -6,12 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
+from cleansheet.control.routine import mirrored
 from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.repertoire import Reference
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
 from cleansheet.physics.rollouts import servo_targets
 
@@ -21,11 +21,6 @@ LEFT_SHOULDER, RIGHT_SHOULDER, HANDS, CENTRE = range(4)
 
 _NEIGHBOURS = 0.75  # m between the balls of two saves that can be blended
 _SHARES = (0.25, 0.5, 0.75)
-_TWINS = [
-    joints.NAMES.index(n.replace("left", "right") if "left" in n else n.replace("right", "left"))
-    for n in joints.NAMES
-]
-_TWIN_SIGNS = np.array([-1.0 if name.endswith(("lean", "twist")) else 1.0 for name in joints.NAMES])
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Move:
 
     def sided(self, angles: Floats) -> Floats:
         """Angles (..., hinges) that were written for a save to his left, on this move's side."""
-        return angles if self.side > 0 else angles[..., _TWINS] * _TWIN_SIGNS
+        return angles if self.side > 0 else mirrored(angles)
 
 
 @dataclass(frozen=True, eq=False)
