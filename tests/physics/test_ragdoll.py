@@ -85,6 +85,20 @@ def test_a_double_pendulum_follows_mujoco_for_two_seconds(sideways):
     assert error < 0.01
 
 
+@pytest.mark.parametrize(("count", "last_mass"), [(30, 0.1), (10, 10.0)])
+def test_a_long_or_weighted_chain_swings_without_gaining_energy(count, last_mass):
+    rod = (Capsule(ORIGIN, (0.0, 0.0, 0.1), 0.01),)
+    masses = [*[0.1] * (count - 1), last_mass]
+    chain = hung(*(Link(f"link{n}", n, (0, 0, 0.1 * (n > 0)), rod, mass) for n, mass in enumerate(masses)))
+    centres, gaps = [chain.centre], []
+    for _ in range(1200):
+        chain.advance()
+        centres.append(chain.centre)
+        gaps.append(chain.widest_gap())
+    assert np.max(centres, axis=0)[1] <= centres[0][1] and np.min(centres, axis=0)[2] < -0.6
+    assert max(gaps) < 1e-3
+
+
 def test_a_slide_stops_where_coulomb_says():
     doll = Ragdoll([SLED], friction=0.5)
     doll.push(0, (9.0, 0.0, 12.0))

@@ -7,6 +7,9 @@ from cleansheet.physics.ragdoll import matrix as m
 from cleansheet.physics.ragdoll.records import Record
 
 RECOVERY = 0.2  # The share of an overlap, or of a passed limit, that one step takes back.
+_TENSION_KEPT = 0.95  # from one step to the next
+_QUICK_TURN = 0.12  # rad in one step
+_WHIP_DAMPING = 10.0
 _NEAR_LIMIT = 0.03  # rad
 _FASTEST_RECOVERY = 4.0  # rad/s
 _FASTEST_CLOSING = 1.0  # m/s, for a joint that starts apart
@@ -20,8 +23,12 @@ def prepare(body: Record, parent: Record, settings: Record, time_left: float) ->
     m.store(body.socket_lever, quat.rotate(above, m.vector(body.socket)))
     gap = vec.sub(m.vector(body.joint), vec.add(m.vector(parent.centre), m.vector(body.socket_lever)))
     m.store(body.gap, vec.scale(gap, min(1.0, _FASTEST_CLOSING * step / (vec.length(gap) + 1e-12))))
+    # A taut chain quivers, and the tip of a whip cracks, faster than a step can follow. Damp the excess.
+    spin, heft = vec.sub(m.vector(body.spin), m.vector(parent.spin)), min(body.heft, parent.heft)
+    taut = max(step * body.tension - 0.5 * heft, 0.0)
+    taut += _WHIP_DAMPING * heft * max(step * vec.length(spin) / _QUICK_TURN - 1.0, 0.0)
     # The spring and the damper are taken at the end of the step, so that no gain can make them unstable.
-    stiff, motor = m.diagonal(step * (step * body.stiffness + body.damping + body.drag)), vec.ZERO
+    stiff, motor = m.diagonal(step * (step * body.stiffness + body.damping + body.drag) + taut), vec.ZERO
     if body.stiffness > 0.0:
         speed = quat.rotate(above, m.vector(body.target_spin))
         error = quat.to_rotvec(quat.mul(quat.mul(above, m.turn(body.target)), quat.inverse(own)))
@@ -30,7 +37,7 @@ def prepare(body: Record, parent: Record, settings: Record, time_left: float) ->
         motor = vec.step(vec.scale(error, step * spring), speed, step * body.damping)
     frame = quat.mul(above, m.turn(body.parent_frame))
     angles = quat.to_rotvec(quat.mul(quat.inverse(frame), quat.mul(own, m.turn(body.child_frame))))
-    spin, rigid = vec.sub(m.vector(body.spin), m.vector(parent.spin)), settings.mass * settings.size**2
+    rigid = settings.mass * settings.size**2
     for slot in range(3):
         axis = quat.rotate(frame, _gradient(angles, (vec.X, vec.Y, vec.Z)[slot]))
         below, over = body.low[slot] - angles[slot], body.high[slot] - angles[slot]
@@ -68,6 +75,12 @@ def revise(body: Record, parent: Record, settings: Record) -> None:
             _curve(own, m.vector(body.lever), step), _curve(above, m.vector(body.socket_lever), step)
         )
         m.store(body.bias, vec.scale(vec.add(m.vector(body.gap), curves), -1.0 / step))
+
+
+@kernel
+def note_tension(body: Record, impulse: Vec) -> None:
+    pull = vec.dot(impulse, vec.sub(m.vector(body.lever), m.vector(body.socket_lever)))
+    body.tension = max(pull, _TENSION_KEPT * body.tension)
 
 
 @kernel

@@ -20,7 +20,8 @@ def _layout(
 BODY = _layout(
     whole="parent pinned first_ball last_ball",
     # `reach` bounds the body's balls about its centre. `heft` is the inertia that a limit first assumes.
-    real="mass reach heft stiffness damping torque drag",
+    # `tension` is its joint's recent pulling impulse times its levers.
+    real="mass reach heft stiffness damping torque drag tension",
     vectors=(
         "anchor socket "  # Its joint, from its own centre in its own axes, and the same for its parent.
         "low high "  # Bounds on the joint's rotation vector.

@@ -49,6 +49,8 @@ def advance(
                 vec.put(memory[contact.ball], contact.obstacle, m.vector(contact.impulse))
         for index in range(len(bodies)):
             body = bodies[index]
+            if tree.is_jointed(bodies, body):
+                joints.note_tension(body, tree.joint_impulse(body))
             _move(body, settings.step)
             if settings.project and body.parent >= 0 and not body.pinned:
                 _project(body, bodies[body.parent])

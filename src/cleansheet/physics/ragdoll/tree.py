@@ -55,6 +55,15 @@ def factorise(bodies: Table) -> None:
 
 
 @kernel
+def joint_impulse(body: Record) -> Vec:
+    """The linear impulse that a jointed body got from its parent in the last `solve`."""
+    mixed, velocity = m.read(body.mixed), m.vector(body.joint_velocity)
+    yielded = m.apply(m.read(body.give), m.apply(m.transpose(mixed), velocity))
+    turning = m.apply(mixed, vec.add(m.vector(body.spin), yielded))
+    return vec.sub(vec.add(m.apply(m.read(body.linear), velocity), turning), m.vector(body.push))
+
+
+@kernel
 def solve(bodies: Table) -> None:
     """The velocities at which every joint opens at just its `bias`."""
     for index in range(len(bodies) - 1, -1, -1):
