@@ -14,7 +14,7 @@ repertoire = built_in_repertoire()
 body = build_body(repertoire.skeleton, mass=repertoire.mass)
 routines = {}
 for script in SCRIPTS:
-    for holding in (False, True):
+    for holding in (True, False):
         name = floor_routines.routine_name(script, holding=holding)
         print(name)
         routines[name] = floor_routines.find_routine(
@@ -22,6 +22,7 @@ for script in SCRIPTS:
             repertoire,
             script,
             holding=holding,
+            like=routines["get_up_holding"] if name == "get_up" else None,
             report=lambda costs: print(f"  cost {sum(costs.values()):.2f}", flush=True),
         )
 floor_routines.write_routines(routines, Path(floor_routines.__file__).with_name(floor_routines.FILE))

@@ -12,7 +12,7 @@ from cleansheet.keeper.simulated import footing
 from cleansheet.keeper.simulated.learning import run_trials
 from cleansheet.physics.body import build_body
 
-count = int(sys.argv[1]) if sys.argv[1:] else 600
+count = int(sys.argv[1]) if sys.argv[1:] else 400
 repertoire = built_in_repertoire()
 body = build_body(repertoire.skeleton, mass=repertoire.mass)
 learned = {}

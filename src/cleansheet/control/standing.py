@@ -21,6 +21,7 @@ DIRECTIONS = slice(READINGS.index("chest_left"), None)
 
 _OFF_MARK = 0.035  # m for a foot, at which he sets about going back
 _OFF_HEADING = 0.35  # rad, at which that counts as a turn
+_PIVOT, _PIVOT_WIDTH = 1.2, 0.6  # rad that a pair of steps turns him, and his stance then, of its usual width
 _HOPELESS = 0.45  # m of overbalance
 _STEADY = 0.3  # m/s
 _SETTLING = 0.3  # s for which balance keeps him from a walk that is likely to fail
@@ -56,10 +57,13 @@ class Legs:
         return self.gait(now).stride.marks(complex(z, x), heading)
 
     def pivot(self, now: Situation) -> Pair:
-        """The marks of the stance that faces as the goal does, about where he is."""
-        gait, heading = self.gait(now), now.goal[1]
-        middle = 0.5 * (gait.feet[0].middle + gait.feet[1].middle)
-        return gait.stride.marks(middle - gait.stride.left_mark.real * f.direction(heading), heading)
+        """Close marks that face as the goal does, or part of the way there. One foot keeps its place."""
+        gait = self.gait(now)
+        heading = f.mean_heading(*gait.feet)
+        turn = min(max(f.turn_between(heading, now.goal[1]), -_PIVOT), _PIVOT)
+        across = 2j * _PIVOT_WIDTH * gait.stride.left_mark.imag * f.direction(heading + turn)
+        left = gait.feet[1].middle + across if turn > 0.0 else gait.feet[0].middle
+        return f.Footprint(left, heading + turn), f.Footprint(left - across, heading + turn)
 
     def moving(self, now: Situation) -> Posture:
         """The posture for stepping: the arms swing against the legs, and go out when he is off balance."""
@@ -205,7 +209,11 @@ class Turn(_Stepping):
         self._marks = self.legs.pivot(now)
 
     def act(self, now: Situation) -> Floats:
-        return self.legs.gait(now).act(self.legs.moving(now), self._marks)
+        gait, heading = self.legs.gait(now), self._marks[0].heading
+        round_ = all(abs(f.turn_between(foot.heading, heading)) < _OFF_HEADING for foot in gait.feet)
+        if round_ and gait.swing is None and abs(f.turn_between(heading, now.goal[1])) > 0.01:
+            self._marks = self.legs.pivot(now)
+        return gait.act(self.legs.moving(now), self._marks)
 
     def postconditions(self, now: Situation) -> bool:
         return self._planted(now) and self._turning(now) < 0.5 * _OFF_HEADING

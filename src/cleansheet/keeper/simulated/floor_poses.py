@@ -26,9 +26,9 @@ class FloorKey:
 
 
 def _arms(flexion: float, elbow: float, *, holding: bool, **others: float) -> Degrees:
-    hands = dict(shoulder_abduction=6, shoulder_rotation=-16, pronation=0, wrist_extension=10)
-    if not holding:
-        hands = dict(shoulder_abduction=12, shoulder_rotation=-8, pronation=50, wrist_extension=25)
+    hands = dict(
+        shoulder_abduction=6, shoulder_rotation=-16, pronation=0 if holding else 55, wrist_extension=10
+    )
     return pose(hands, shoulder_flexion=flexion, elbow=elbow, **others)
 
 

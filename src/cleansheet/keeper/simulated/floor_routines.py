@@ -67,15 +67,21 @@ def find_routine(
     script: str,
     *,
     holding: bool,
+    like: Routine | None = None,
     seed: int = 0,
     report: Callable[[Mapping[str, float]], None] = lambda costs: None,
 ) -> Routine:
-    """Optimise one of `floor_poses.SCRIPTS`. `report` is told the mean costs after each stage."""
+    """Optimise one of `floor_poses.SCRIPTS`. `report` is told the mean costs after each stage.
+
+    A search that starts from a routine that is `like` it needs only the stages with every start.
+    """
     rng = np.random.default_rng(seed)
     search = FloorSearch(body, floor_poses.SCRIPTS[script](holding=holding))
     starts = list(_starts(body, repertoire, script, holding, rng))
-    changes = np.zeros_like(search.angles)
+    changes = np.zeros_like(search.angles) if like is None else search.changes_to(like)
     for first, last, rounds, wide, narrow, count in _ROLL if script in _ROLLS else _GET_UP:
+        if like is not None and count < len(starts):
+            continue
         plan = Search(rounds=rounds, spread=(wide, narrow))
         changes = search.improve(changes, starts[:count], (first, last), plan, rng)
         terms = [search.terms(start, changes[None], last) for start in starts]

@@ -72,6 +72,9 @@ class FloorSearch:
         keys = np.clip(self.angles + changes, joints.LOWER - _OVERDRIVE, joints.UPPER + _OVERDRIVE)
         return Routine(self.times, keys)
 
+    def changes_to(self, routine: Routine) -> Floats:
+        return np.asarray((routine.keys - self.angles) * _FREE)
+
     def improve(
         self,
         changes: Floats,
@@ -111,7 +114,7 @@ class FloorSearch:
             if key.roll == 0.0 and (key.rest or key is self.keys[-1]):
                 prints = _footprint(readings[:, sample]) - _footprint(wanted[None])
                 terms[f"{index}.footprint"] = 2.0 * prints
-                terms[f"{index}.facing"] = 1.0 * (readings[:, sample, _HIPS_LEFT, costs.X] - _FACING)
+                terms[f"{index}.facing"] = readings[:, sample, _HIPS_LEFT, costs.X] - _FACING
         if last == len(self.keys) - 1 and not self.keys[last].rest:
             terms["poised"] = _poised(places[:, -1], speeds[:, -1])
             terms["feet still"] = 0.5 * speeds[:, -1, _LEGS[2:]]

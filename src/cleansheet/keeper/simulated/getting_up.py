@@ -7,7 +7,7 @@ import numpy as np
 from cleansheet.control import footprints
 from cleansheet.control.controller import Situation
 from cleansheet.control.poise import MARGIN
-from cleansheet.control.routine import Routine, mirrored, rows_at
+from cleansheet.control.routine import Routine, mirrored, present_targets, rows_at
 from cleansheet.control.standing import DIRECTIONS, Legs, Skill
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
@@ -22,6 +22,7 @@ _AT_REST = 0.3  # m/s
 _ON_SIDE = 0.8  # the sine of how far the hips have rolled
 _LYING = joints.angles(poses.LYING)
 _SQUATTING = 0.45  # m: at the end of the routine, a centre of mass under this has toppled
+_HOPPING = 0.66  # s before the end of the routine, by which he should be on all fours
 _RISING = 1.5  # s that he allows for standing up from the squat
 _FALLS = np.array([[joints.angles(pose) for pose in fall] for fall in floor_poses.FALLS])
 _BRACING, _FALLING = 0.9, 2.5  # s before he lets himself lie flat, and before he tries to fall afresh
@@ -107,7 +108,9 @@ class GetUp(_OnGround):
 
     def as_expected(self, now: Situation) -> bool:
         left = self._left(now)
-        return left > 0.0 or (left > -_RISING and now.sim.centre[1] > _SQUATTING * now.sim.body.size)
+        if left > 0.0:
+            return left > _HOPPING or not self._on_side(now)
+        return left > -_RISING and now.sim.centre[1] > _SQUATTING * now.sim.body.size
 
     def postconditions(self, now: Situation) -> bool:
         return self._left(now) < 0.0 and self.legs.gait(now).risen
@@ -117,6 +120,7 @@ class ProtectiveFall(Skill):
     """Folds his legs, and puts his arms out or tucks his chin in, by which way he is going down."""
 
     name = "fall"
+    _down = False
     _targets = np.zeros((0, len(joints.NAMES)))
 
     def preconditions(self, now: Situation) -> bool:
@@ -128,6 +132,10 @@ class ProtectiveFall(Skill):
 
     def begin(self, now: Situation) -> None:
         gait = self.legs.gait(now)
+        self._down = gait.height < _LOW * now.sim.body.size
+        if self._down:  # He has only to wait until he is still.
+            self._targets = present_targets(now.sim)[None]
+            return
         support = 0.5 * (gait.feet[0].middle + gait.feet[1].middle)
         way = (gait.capture - support) / footprints.direction(gait.heading)
         shares = np.square([max(way.real, 0.0), min(way.real, 0.0), way.imag]) + 1e-9
@@ -142,4 +150,4 @@ class ProtectiveFall(Skill):
         return now.elapsed < _FALLING
 
     def postconditions(self, now: Situation) -> bool:
-        return now.elapsed > _BRACING and _lying(self.legs, now)
+        return (self._down or now.elapsed > _BRACING) and _lying(self.legs, now)
