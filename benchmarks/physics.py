@@ -27,18 +27,21 @@ FAR_AND_HIGH = [(3.3, y) for y in (1.3, 1.5, 1.75, 2.0, 2.2)]
 def speed():
     """Twenty shots with no reset. Targets: 15 times real time, 12 ms at most, twice the bare steps."""
     cs.record(cs.Match(KEEPER), cs.Shot.at(3.3, 1.0))
-    match, frames, saved = cs.Match(KEEPER), [], 0
+    match, frames, steps, saved = cs.Match(KEEPER), [], [], 0
+    model, spare = match.engine.sim.model, mujoco.MjData(match.engine.sim.model)
     for attempt in suite("grid", 20, time=1.4):
         match.shoot(attempt.shot)
         while not match.over:
             began = time.thread_time()
             match.step(1 / 60)
             frames.append(time.thread_time() - began)
+            if len(frames) % 10 == 0:
+                mujoco.mj_copyData(spare, model, match.engine.sim.data)
+                began = time.thread_time()
+                mujoco.mj_step(model, spare, 10)
+                steps.append((time.thread_time() - began) / 10)
         saved += match.outcome in SAVES
-    sim, frames = match.engine.sim.rehearsal(), 1000.0 * np.array(frames)
-    began = time.thread_time()
-    mujoco.mj_step(sim.model, sim.data, 200)
-    bare = 1000.0 * (time.thread_time() - began) / (200 * STEP * 60)
+    frames, bare = 1000.0 * np.array(frames), 1000.0 * np.median(steps) / (60 * STEP)
     print(f"{saved} of 20 saved in {match.time:.0f} s, at {1e3 * match.time / frames.sum():.0f}× real time")
     median, longest = np.median(frames), frames.max()
     print(f"Median frame {median:.2f} ms, {median / bare:.1f} times the bare steps; longest {longest:.1f} ms")

@@ -63,7 +63,7 @@ _FORESIGHT, _LEVEL, _PROPPING, _EASING = (
 _LYING = 0.2  # m, the height of the centre of mass as he meets the ground
 _ON_TOES = 1.05  # m, the same after a jump
 _AFTER_IMPACT, _AFTER_JUMP = 0.2, 0.5  # s that are rehearsed
-_EFFORT = 170  # steps of rehearsal in a tick, after which no other is begun
+_EFFORT = 300  # steps of rehearsal in two ticks running, which one frame may hold
 _ONSET, _HELD, _FADE = 0.06, 0.1, 0.25  # s: a change comes in, stays after the impact, and goes
 _MOST_CHANGE = math.radians(41.0)  # of any hinge in all, beyond which it is no longer the same landing
 _FRAME = 3  # steps between poses that are judged
@@ -94,7 +94,7 @@ class Landing:
         rise, drop = float(sim.velocity[1]), max(sim.centre[1] - height * athlete.body.size, 0.0)
         self._impact = sim.time + (rise + math.sqrt(rise * rise + 2.0 * GRAVITY * drop)) / GRAVITY
         self._props, self._propped, self._roll = move.sided(_PROPS), 0.0, 0.0
-        self._made = np.zeros(len(joints.NAMES))
+        self._made, self._spent = np.zeros(len(joints.NAMES)), 0
         self._fault, self._turn, self._holding = math.inf, 0, sim.holding
 
     def improve(self, sim: Simulation, targets: Floats) -> None:
@@ -103,10 +103,10 @@ class Landing:
         steps = min(round((left + (_AFTER_IMPACT if self._down else _AFTER_JUMP)) / STEP), len(targets))
         if left < 0.0 or steps < 4 * _FRAME:
             return
-        spent = 0
+        spent, room = 0, _EFFORT - self._spent
         if math.isinf(self._fault) or sim.holding != self._holding:
             self._fault, self._holding, spent = self._rehearse(sim, targets[:steps]), sim.holding, steps
-        while self._fault > 0.0 and (not spent or spent + steps <= _EFFORT):
+        while self._fault > 0.0 and spent + steps <= min(room, 0.6 * _EFFORT):
             change = self._changes[self._turn % len(self._changes)]
             if np.abs(self._made + change).max() > _MOST_CHANGE:
                 self._turn += 1
@@ -120,6 +120,7 @@ class Landing:
                 self._turn += 1
             if fault < self._fault:
                 self._fault, self._made, targets[:] = fault, self._made + change, tried
+        self._spent = spent
 
     def prop(self, sim: Simulation) -> Floats:
         """What to add to the targets to stay on his side once he is down: his legs, as a counterweight."""
