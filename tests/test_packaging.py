@@ -19,8 +19,9 @@ LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"
 
 def pins():
     lines = [line for line in (ROOT / "constraints.txt").read_text("utf-8").splitlines() if line[:1] != "#"]
-    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
-    return {canonicalize_name(name): version for name, version in (line.split("==") for line in lines)}
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+(; python_version .*)?", line)] == []
+    here = [pin for pin in map(Requirement, lines) if pin.marker is None or pin.marker.evaluate()]
+    return {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in here}
 
 
 def test_every_dependency_and_extra_is_pinned_within_its_range():
