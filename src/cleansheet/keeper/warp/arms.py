@@ -32,10 +32,9 @@ def cup(
     chest = body.rotation(pose, h.CHEST)
     line = vec.unit(quat.rotate(quat.inverse(chest), vec.sub(centre, body.position(pose, arm))))
     # The hint is carried round with the arm, so that it is never in line with it and the elbow cannot flip.
-    low = vec.smoothstep((body.position(pose, h.HIPS)[1] + 0.15 - centre[1]) / 0.3)
-    tuck = low * (
-        1.0 - abs(quat.rotate(chest, vec.X)[1])
-    )  # Standing over a low ball, they go between the knees.
+    # Standing over a low ball, the elbows go between the knees.
+    hips, level = body.position(pose, h.HIPS)[1], 1.0 - abs(quat.rotate(chest, vec.X)[1])
+    tuck = vec.smoothstep((hips + 0.15 - centre[1]) / 0.3) * vec.smoothstep(hips / 0.2 - 1.3) * level
     elbow = h.OUTWARD[side] * _ELBOW[0] * (1.0 - _TUCK * tuck), _ELBOW[1], _ELBOW[2]
     hint = quat.rotate(quat.mul(chest, quat.between(vec.Z, line)), elbow)
     # It turns away from the turf well before he lands on it.

@@ -29,9 +29,9 @@ class _Key(NamedTuple):
     degrees: Mapping[str, float]
 
 
-# From his left side, with the head toward +X.
+# He lies on his left side or his front, with the head toward +X.
 # fmt: off
-_GET_UP = (
+_FROM_THE_SIDE = (
     _Key(0.00, h.THIGH[0], dict(
         roll=86, spine_flex=14, spine_side=-4, neck_side=-14,
         left_hip_flex=36, left_knee=56, right_hip_flex=52, right_hip_abduct=2, right_knee=70, ankle=-20,
@@ -41,6 +41,16 @@ _GET_UP = (
         left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=12,
         right_knee=104, ankle=-28, left_arm_flex=52, left_arm_abduct=30, left_elbow=74,
         right_arm_flex=66, right_arm_abduct=-22, right_elbow=34, arm_rotate=-18, wrist=20)),
+)
+_FROM_THE_FRONT = (
+    _Key(0.00, h.THIGH[0], dict(
+        turn=82, pitch=84, spine_flex=-8, neck_flex=-25, hip_flex=6, hip_abduct=8, knee=24, ankle=-35,
+        arm_flex=140, arm_abduct=12, arm_rotate=-20, elbow=50)),
+    _Key(0.38, h.SHIN[0], dict(
+        turn=68, pitch=84, spine_flex=6, neck_flex=-35, hip_flex=62, hip_abduct=10, knee=76, ankle=-35,
+        arm_flex=112, arm_abduct=6, arm_rotate=-20, elbow=46, forearm_twist=40, wrist=25)),
+)
+_FROM_THE_KNEES = (
     _Key(0.74, h.SHIN[0], dict(
         turn=46, pitch=56, roll=12, spine_flex=24, spine_twist=-10, neck_flex=-34,
         left_hip_flex=92, left_hip_abduct=4, left_knee=118, right_hip_flex=92, right_hip_abduct=20,
@@ -65,10 +75,11 @@ _PLANTED = (((1.06, 1.40), (1.76, 9.0)), ((1.08, 9.0),))  # s, for the left foot
 _SMOOTHING = 0.03  # s, which rounds the corners where one support takes over from another
 
 
-def get_up(build: Build) -> tuple[Clip, Bools]:
-    """From lying on his left side to standing, facing +Z, and when each foot is planted."""
-    key_times = np.array([key.time for key in _GET_UP])
-    poses = quaternions.continuous([rotations_from_angles(key.degrees) for key in _GET_UP])
+def get_up(build: Build, *, prone: bool = False) -> tuple[Clip, Bools]:
+    """From lying to standing, facing +Z, and when each foot is planted."""
+    keys = (*(_FROM_THE_FRONT if prone else _FROM_THE_SIDE), *_FROM_THE_KNEES)
+    key_times = np.array([key.time for key in keys])
+    poses = quaternions.continuous([rotations_from_angles(key.degrees) for key in keys])
     times = np.arange(round(key_times[-1] * _FPS) + 1) / _FPS
     turns = np.stack(
         [Curve.through(key_times, values)(times) for values in poses.reshape(len(poses), -1).T], axis=1
@@ -78,8 +89,8 @@ def get_up(build: Build) -> tuple[Clip, Bools]:
     joints = Clip.from_root(build.skeleton, np.zeros(3), turns, fps=_FPS).world_positions()
 
     root = np.zeros((len(times), 3))
-    root[0, 1] = build.floors[_GET_UP[0].support, 3] - joints[0, _GET_UP[0].support, 1]
-    for before, key in pairwise(_GET_UP):
+    root[0, 1] = build.floors[keys[0].support, 3] - joints[0, keys[0].support, 1]
+    for before, key in pairwise(keys):
         first, last = round(before.time * _FPS), round(key.time * _FPS)
         start = root[first] + joints[first, key.support]
         support = np.linspace(start, (start[0], build.floors[key.support, 3], start[2]), last - first + 1)

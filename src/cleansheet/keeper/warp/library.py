@@ -73,7 +73,7 @@ class Library:
     def get_up_for(self, pose: Floats, *, holding: bool) -> GetUp:
         """The get-up that starts most nearly as he lies, and leaves him facing the field.
 
-        Only the built-in one is sure to leave both hands free for a ball.
+        Only a built-in one is sure to leave both hands free for a ball.
         """
         up, spine = _lying(pose)
         return max(
@@ -106,7 +106,10 @@ def library_of(
     if not moves:
         raise InputError("The keeper has no saves. Give him some clips, or let the built-in ones fill in.")
     cleaned = (keep_above_ground(lock_feet(clip), shape=build.shape) for clip in get_ups)
-    ways = [(*get_up(build), False), *((clip, foot_contacts(clip), True) for clip in cleaned)]
+    ways = [
+        *((*get_up(build, prone=prone), False) for prone in (False, True)),
+        *((clip, foot_contacts(clip), True) for clip in cleaned),
+    ]
     return Library(
         build,
         physical,

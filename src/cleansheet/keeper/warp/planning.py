@@ -111,7 +111,7 @@ def choose(
             fit[zones.DEPTH] += forward
         dive = Dive(move, zone[0], fit, place, forward=forward, physical=library.physical)
         meeting = facing.to_world(place, crossing(local, PATH_STEP, fit[zones.DEPTH])[1])
-        if meeting[2] > _BEFORE_THE_LINE and _clear_of_posts(dive, library, goal):
+        if meeting[2] > _BEFORE_THE_LINE and _stays_in_front(dive, library, goal):
             break
     return dive
 
@@ -162,6 +162,11 @@ def _switching(library: Library, fits: Floats, begun: Dive) -> Floats:
     return costs
 
 
-def _clear_of_posts(dive: Dive, library: Library, goal: Goal) -> bool:
-    poses = dive.poses(np.linspace(dive.take_off, min(dive.duration, dive.take_off + 1.0), 14))
-    return bool(frame_overlaps(poses, library.build.shape, goal).max() < -_POST_GAP)
+def _stays_in_front(dive: Dive, library: Library, goal: Goal) -> bool:
+    """Whether he keeps clear of the posts, and would not carry the ball over the line."""
+    times = np.linspace(dive.take_off, min(dive.duration, dive.take_off + 1.0), 14)
+    poses = dive.poses(times)
+    hands = poses[times > dive.contact][:, list(h.HAND), 6].mean(axis=1)
+    return bool(
+        hands.min(initial=0.0) >= 0.0 and frame_overlaps(poses, library.build.shape, goal).max() < -_POST_GAP
+    )
