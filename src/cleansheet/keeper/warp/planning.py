@@ -32,7 +32,7 @@ _UNCOMMITTED = 0.2  # share of the wind-up within which he can still go the othe
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
 _SWITCH = (0.03, 0.08)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
 _REDIRECT = 2.6  # m by which a whole wind-up could move the point that he goes for
-_BLIND = 0.5  # The share of that for a guess, into which he throws all his weight.
+_BLIND = 0.3  # The share of that for a guess, into which he throws all his weight.
 # He lets the ball come this many m closer to his body, if he cannot reach it otherwise.
 _NEARER = (0.0, 0.12, 0.24)
 _IN_REACH = 0.012  # m
