@@ -183,7 +183,7 @@ class Shuffle(_Stepping):
         return self.legs.gait(now).off(self.legs.marks(now)) > _OFF_MARK and self._may_start(now)
 
     def bid(self, now: Situation) -> float:
-        return 0.6 * self.confidence(now)
+        return 0.25 + 0.35 * self.confidence(now)
 
     def postconditions(self, now: Situation) -> bool:
         return self._planted(now) and self.legs.gait(now).off(self.legs.marks(now)) < 0.8 * _OFF_MARK
@@ -203,7 +203,7 @@ class Turn(_Stepping):
         return self._turning(now) > _OFF_HEADING and gait.upright and gait.overbalance <= MARGIN
 
     def bid(self, now: Situation) -> float:
-        return 0.7 * self.confidence(now)
+        return 0.25 + 0.45 * self.confidence(now)
 
     def begin(self, now: Situation) -> None:
         self._marks = self.legs.pivot(now)

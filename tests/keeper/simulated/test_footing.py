@@ -129,7 +129,7 @@ def test_the_search_improves_a_roll(body):
     rng = np.random.default_rng(0)
     search = FloorSearch(body, floor_poses.roll_from_back(holding=False))
     start, written = trials.sprawled(body, rng, roll=180.0, holding=False), np.zeros_like(search.angles)
-    found = search.improve(written, [start], (0, 3), Search(rounds=3, spread=(0.2, 0.1)), rng)
+    found = search.improve(written, [start], (0, 3), Search(rounds=8, spread=(0.2, 0.1)), rng)
     before, after = np.square(
         np.hstack(list(search.terms(start, np.array([written, found]), 3).values()))
     ).sum(1)

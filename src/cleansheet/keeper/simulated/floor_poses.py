@@ -26,10 +26,9 @@ class FloorKey:
 
 
 def _arms(flexion: float, elbow: float, *, holding: bool, **others: float) -> Degrees:
-    hands = dict(
-        shoulder_abduction=6, shoulder_rotation=-16, pronation=0 if holding else 55, wrist_extension=10
-    )
-    return pose(hands, shoulder_flexion=flexion, elbow=elbow, **others)
+    hands = dict(pronation=0, wrist_extension=10) if holding else dict(pronation=70, wrist_extension=45)
+    arms = dict(shoulder_flexion=flexion, shoulder_abduction=6, shoulder_rotation=-16, elbow=elbow)
+    return pose(arms, hands, **others)
 
 
 def _curled(holding: bool) -> Degrees:
@@ -115,7 +114,7 @@ def roll_from_back(*, holding: bool) -> tuple[FloorKey, ...]:
 def roll_from_front(*, holding: bool) -> tuple[FloorKey, ...]:
     """He draws the right knee up beside him, and pushes off it and the right arm."""
     flat = pose(
-        _arms(135, 80, holding=holding, pronation=0),
+        _arms(135, 80, holding=holding, pronation=0, wrist_extension=10),
         neck_flexion=-25,
         hip_flexion=4,
         knee=25,

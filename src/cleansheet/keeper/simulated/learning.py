@@ -4,13 +4,11 @@ A trial disturbs a usual start by offsets to the joints and a push, puts one con
 whether it bids or not, and runs it until it reports success or failure.
 """
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from cleansheet.control.controller import STEPS, TICK, Situation
 from cleansheet.control.standing import Skill
+from cleansheet.control.supervisor import Supervisor
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated import trials
@@ -22,6 +20,7 @@ from cleansheet.physics.simulation import Simulation
 _OFFSETS = 0.04  # rad
 _STAYING = 1.2  # s for which balance, which is never done, has to last
 _SHOVES = {"balance": 80.0, "step": 190.0, "shuffle": 170.0, "turn": 170.0, "fall": 340.0}  # N·s, the most
+_RISEN = 2.15  # s from a landing
 _NUDGE = 40.0  # N·s, the most that he is pushed on the ground
 
 
@@ -31,15 +30,33 @@ def run_trials(
     """The features (count, features) of random starts for a controller, and whether it succeeded."""
     rng, controls = np.random.default_rng(seed), repertoire.saves[0].controls
     skill = next(skill for skill in skills(body, controls["start"], {}) if skill.name == name)
-    start: Callable[[], Situation] = partial(_on_ground, body, repertoire, name, rng)
-    if name in _SHOVES:
-        start = partial(_on_feet, body, controls["start"], controls["targets"][0], name, rng)
     features, outcomes = [], []
     for _ in range(count):
-        now = start()
+        now = _start(body, repertoire, name, rng)
         features.append(skill.features(now))
         outcomes.append(_succeeds(skill, now))
     return np.array(features), np.array(outcomes)
+
+
+def _start(body: Body, repertoire: Repertoire, name: str, rng: np.random.Generator) -> Situation:
+    if name not in _SHOVES:
+        return _on_ground(body, repertoire, name, rng)
+    controls = repertoire.saves[0].controls
+    if name != "fall" and rng.integers(2):
+        return _on_way_back(body, repertoire, name, rng)
+    return _on_feet(body, controls["start"], controls["targets"][0], name, rng)
+
+
+def _on_way_back(body: Body, repertoire: Repertoire, name: str, rng: np.random.Generator) -> Situation:
+    """Just up from a dive, or in the turn and the steps that follow, and pushed."""
+    now = Situation(trials.random_landing(body, repertoire, rng, holding=bool(rng.integers(2))))
+    supervisor = Supervisor(skills(body, repertoire.saves[0].controls["start"], {}))
+    for _ in range(round((_RISEN + 2.0 * rng.uniform() ** 3) / TICK)):
+        supervisor.step(now)
+    trials.shove(now.sim, rng.uniform() ** 3 * _SHOVES[name], rng.uniform(0.0, 360.0))
+    for _ in range(7):
+        supervisor.step(now)
+    return Situation(now.sim, (now.sim.centre[0], 0.0, now.sim.centre[2]))
 
 
 def _on_feet(body: Body, qpos: Floats, targets: Floats, name: str, rng: np.random.Generator) -> Situation:
