@@ -1,5 +1,9 @@
-"""How reliably the simulated keeper gets up, keeps his feet and goes back: python benchmarks/footing.py"""
+"""How reliably the simulated keeper gets up, keeps his feet and goes back.
 
+python benchmarks/footing.py [ROW...]    rows are numbered from 0
+"""
+
+import sys
 import time
 from collections import Counter
 
@@ -14,7 +18,6 @@ from cleansheet.physics.simulation import Simulation
 
 repertoire = built_in_repertoire()
 body, controls = build_body(repertoire.skeleton, mass=repertoire.mass), repertoire.saves[0].controls
-rng = np.random.default_rng(2024)
 
 
 def shoved(impulse, degrees):
@@ -23,16 +26,16 @@ def shoved(impulse, degrees):
     return recover(sim, controls["start"])
 
 
-def walked():
+def walked(rng):
     x, heading, z = rng.uniform((-2.5, -np.pi, -1.0), (2.5, np.pi, 1.0))
     return recover(Simulation(body, controls["start"]), controls["start"], goal=(x, heading, z))
 
 
-def landed(holding):
+def landed(rng, holding):
     return recover(trials.random_landing(body, repertoire, rng, holding=holding), controls["start"])
 
 
-def sprawled(roll, holding):
+def sprawled(rng, roll, holding):
     return recover(trials.sprawled(body, rng, roll=roll, holding=holding), controls["start"], seconds=20.0)
 
 
@@ -49,13 +52,18 @@ def row(label, results):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+ROWS = (
+    ("Dive's landing, with the ball", lambda rng: (landed(rng, True) for _ in range(100))),
+    ("Dive's landing, without", lambda rng: (landed(rng, False) for _ in range(100))),
+    ("Any lying pose", lambda rng: (sprawled(rng, roll, roll % 2 == 0) for roll in range(-175, 180, 9))),
+    ("Shove of 40 N·s", lambda rng: (shoved(40, degrees) for degrees in range(0, 360, 15))),
+    ("Shove of 150 N·s", lambda rng: (shoved(150, degrees) for degrees in range(0, 360, 15))),
+    ("Sent to a place and heading", lambda rng: (walked(rng) for _ in range(30))),
+)
 print("| Start | Trials | Fell | Hit head | Up and facing in 4 s | Back on his marks | Out of bounds |")
 print("|---|---|---|---|---|---|---|")
-row("Dive's landing, with the ball", (landed(True) for _ in range(100)))
-row("Dive's landing, without", (landed(False) for _ in range(100)))
-row("Any lying pose", (sprawled(roll, holding) for roll in range(-175, 180, 18) for holding in (False, True)))
-for impulse in (40, 150):
-    row(f"Shove of {impulse} N·s", (shoved(impulse, degrees) for degrees in range(0, 360, 15)))
-row("Sent to a place and heading", (walked() for _ in range(30)))
-start, result = time.process_time(), walked()
+for number in map(int, sys.argv[1:] or range(len(ROWS))):
+    label, run = ROWS[number]
+    row(label, run(np.random.default_rng([2024, number])))
+start, result = time.process_time(), walked(np.random.default_rng(0))
 print(f"\nStepping runs at {result.clip.duration / (time.process_time() - start):.0f} times real time.")
