@@ -46,6 +46,7 @@ def arena(body: Body, posts: tuple[Post, ...]) -> Any:
         )
     _add_ball(spec, body)
     _firm_up(spec)
+    _add_thumbs(spec, body)
     for foot in h.FOOT:
         spec.add_sensor(
             type=mujoco.mjtSensor.mjSENS_CONTACT,
@@ -79,6 +80,22 @@ def _add_ball(spec: Any, body: Body) -> None:
         solref=(_HARD, 1.0),
         solimp=(0.98, 0.995, 0.005, 0.5, 2.0),
     )
+
+
+def _add_thumbs(spec: Any, body: Body) -> None:
+    """They stick out of the hand's capsules, and he leans on them to get up."""
+    for hand, name in zip(h.HAND, h.SIDES, strict=True):
+        first = h.ROLES.index(f"{name}HandThumb1")
+        tip = body.skeleton.offsets[first : first + 3].sum(axis=0)
+        thumb = spec.body(h.ROLES[hand]).add_geom(
+            name=f"{name.lower()}_thumb",
+            pos=tip,
+            size=(_SPREAD, 0.0, 0.0),
+            mass=0.0,
+            priority=1,
+            conaffinity=0,
+        )
+        thumb.solref[0], thumb.friction[0] = _BALL_SOFTNESS, 0.7
 
 
 def _firm_up(spec: Any) -> None:
