@@ -12,17 +12,26 @@ from cleansheet.physics.body import build_body
 
 repertoire = built_in_repertoire()
 body = build_body(repertoire.skeleton, mass=repertoire.mass)
-routines = {}
-for script in SCRIPTS:
-    for holding in (True, False):
-        name = floor_routines.routine_name(script, holding=holding)
-        print(name)
-        routines[name] = floor_routines.find_routine(
-            body,
-            repertoire,
-            script,
-            holding=holding,
-            like=routines["get_up_holding"] if name == "get_up" else None,
-            report=lambda costs: print(f"  cost {sum(costs.values()):.2f}", flush=True),
-        )
+
+
+def find(script, holding, like=None):
+    print(floor_routines.routine_name(script, holding=holding))
+    return floor_routines.find_routine(
+        body,
+        repertoire,
+        script,
+        holding=holding,
+        like=like,
+        report=lambda costs: print(f"  cost {sum(costs.values()):.2f}", flush=True),
+    )
+
+
+draft = find("get_up", True)  # Both get-ups are refined from this one.
+routines = {
+    floor_routines.routine_name(script, holding=holding): find(
+        script, holding, draft if script == "get_up" else None
+    )
+    for script in SCRIPTS
+    for holding in (True, False)
+}
 floor_routines.write_routines(routines, Path(floor_routines.__file__).with_name(floor_routines.FILE))
