@@ -18,7 +18,7 @@ from cleansheet.motion.rig import Rig
 from cleansheet.motion.skeleton import Skeleton
 
 _GRIPS = 12  # steps in which the fingers close
-_HEIGHTS = (0.5, 3.5)  # m
+_SHORTEST, _TALLEST = 0.5, 3.5  # m
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +32,9 @@ class Cast:
     @classmethod
     def of_character(cls, character: Character) -> "Cast":
         rig = Rig.of(character.skeleton)
-        if not _HEIGHTS[0] <= rig.height <= _HEIGHTS[1]:
+        if not _SHORTEST <= rig.height <= _TALLEST:
             raise InputError(
-                f"The character is {rig.height:.2f} m tall, and a keeper must be {_HEIGHTS[0]} to {_HEIGHTS[1]} m. "
+                f"The character is {rig.height:.2f} m tall, and a keeper is {_SHORTEST} to {_TALLEST} m. "
                 "Rescale it with `cleansheet convert --units`."
             )
         return cls(rig, Build.of(rig.standard, fit_shape(character, rig)), character)

@@ -54,7 +54,7 @@ class LiveBall:
         return x, y, z
 
     def advance(self, pose: Floats, dt: float, *, pinned: bool) -> list[list[float]]:
-        """Follow the keeper to `pose`, and return the rows of `collisions` hits. A `pinned` ball stays put."""
+        """Follow the keeper to `pose`, and return the rows of hits. A `pinned` ball stays put."""
         shape = self._build.shape
         self._before, self._after = self._after, self._before
         body.place_capsules(pose, shape.joints, shape.ends, self._after)
