@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cleansheet.control.controller import TICK
+from cleansheet.editing.feet import ease
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
@@ -54,12 +55,8 @@ _PROPS = np.array(
     ]
 )
 """Against rolling onto his back, and onto his front."""
-_FORESIGHT, _LEVEL, _PROPPING, _EASING = (
-    0.3,
-    0.15,
-    3.0,
-    0.25,
-)  # s ahead, the roll let be, its gain, share a tick
+_FORESIGHT, _LEVEL = 0.3, 0.15  # s that he looks ahead, and the roll that he lets be
+_PROPPING, _EASING = 3.0, 0.25  # the gain against a roll, and the share of it that comes in each tick
 _LYING = 0.2  # m, the height of the centre of mass as he meets the ground
 _ON_TOES = 1.05  # m, the same after a jump
 _AFTER_IMPACT, _AFTER_JUMP = 0.2, 0.5  # s that are rehearsed
@@ -75,12 +72,6 @@ _IN_FRONT = 0.08  # m from the line that he keeps his hands, with the ball in th
 _PLANTED, _MOST_SLIP = 0.04, 0.4  # m and m/s: a toe under that height should move no faster than this
 _FORESIGHT_UPRIGHT, _OFF_BALANCE = 0.25, 0.08  # s, and m that his weight may by then be off his feet's middle
 _MOST_ROLL = 0.45  # the upward part of his chest's facing
-
-
-def ease(share: Floats) -> Floats:
-    """`vec.smoothstep` for arrays."""
-    share = np.clip(share, 0.0, 1.0)
-    return np.asarray(share * share * (3.0 - 2.0 * share))
 
 
 class Landing:

@@ -6,8 +6,8 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from cleansheet.control.routine import mirrored
+from cleansheet.editing.feet import ease
 from cleansheet.geometry.arrays import Floats
-from cleansheet.keeper.simulated.landing import ease
 from cleansheet.physics import joints
 from cleansheet.physics.body import READINGS, STEP
 from cleansheet.physics.simulation import Simulation

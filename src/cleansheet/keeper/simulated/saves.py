@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cleansheet.control.controller import STEPS, TICK, Controller, Situation
+from cleansheet.editing.feet import ease
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
@@ -12,7 +13,7 @@ from cleansheet.keeper.bake import poses
 from cleansheet.keeper.engine import Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated import reaching
-from cleansheet.keeper.simulated.landing import Landing, ease
+from cleansheet.keeper.simulated.landing import Landing
 from cleansheet.keeper.simulated.moves import CENTRE, LEFT_SHOULDER, RIGHT_SHOULDER
 from cleansheet.keeper.simulated.reaching import UPPER_BODY
 from cleansheet.keeper.simulated.tactics import Tactics

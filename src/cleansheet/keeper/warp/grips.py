@@ -30,7 +30,6 @@ _LOWEST_PALM, _LOWEST_BALL = 0.075, 0.135  # m
 _IN_FRONT = 0.3  # m from the spine
 _GIVE = 0.9  # m/s at which the hands yield to a caught ball
 _DRAW_IN = 0.3  # m/s
-_RIGHT_ROUND = 0.9  # rad short of a half turn
 _GATHER = 0.11  # s, the half-life of bringing it to where it is carried
 _MOST_JOLT = 160.0  # m/s²
 _CUSHION = 0.03  # s: the ball takes at least this long to halve its height above the turf
@@ -183,11 +182,8 @@ def apply(pose: Floats, grip: Floats, weight: float, arms: Arms, open_hands: boo
         facing = quat.rotate(body.rotation(pose, h.CHEST), vec.unit(vec.at(grip[side], FACING)))
         before = arm_locals(pose, side)
         _lay_on(pose, side, (x, max(y, RADIUS), z), facing, arms)
-        # An arm that would have to swing right round could go either way, and so stays out of it.
-        swing = vec.length(quat.to_rotvec(quat.mul(arm_locals(pose, side)[0], quat.inverse(before[0]))))
-        share = weight * vec.smoothstep((math.pi - swing) / _RIGHT_ROUND) if open_hands else weight
-        if share < 1.0:
-            blend_arm(pose, side, before, share)
+        if weight < 1.0:
+            blend_arm(pose, side, before, weight)
         if open_hands:
             ground.raise_arm(pose, arms[1], side)
 

@@ -14,10 +14,7 @@ Plans = dict[bytes, Floats]
 """The keys that were found, by the pose that the search started from."""
 
 _KNOT = 20  # steps between the keys of a change
-_WINDOW, _KEPT = (
-    7,
-    2,
-)  # keys that are sought at a time, and how many of them are played before the next search
+_WINDOW, _KEPT = 7, 2  # keys that are sought at a time, and those played before the next search
 _SAMPLE = 5  # steps between comparisons with the guide
 _CHANGED = joints.select(
     [
