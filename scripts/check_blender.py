@@ -27,7 +27,12 @@ TOLERANCE = 1e-3  # m
 FRAMES = 20
 
 IN_BLENDER = """
-import json, sys, bpy
+import builtins, json, sys, bpy, numpy
+# The add-ons of Debian's Blender 3.4 use an alias that NumPy 1.24 dropped, and a mode that Python 3.11 did.
+if "bool" not in vars(numpy):
+    numpy.bool = bool
+plain_open = open
+builtins.open = lambda file, mode="r", *rest, **named: plain_open(file, mode.replace("U", ""), *rest, **named)
 jobs = json.load(open(sys.argv[-1]))
 for job in jobs:
     bpy.ops.wm.read_factory_settings(use_empty=True)

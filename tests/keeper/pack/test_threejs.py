@@ -94,7 +94,9 @@ def test_he_saves_gets_up_and_goes_home_without_a_pop(opened, folder, in_place, 
             played = page.evaluate(WHOLE_SHOT, shot)
             points = np.array(played["points"])
             assert played["result"] == result
-            assert result == "wide" or {"get_up", "shuffle", "idle"} <= set(played["kinds"])
+            assert "get_up" in played["kinds"] or abs(shot[0]) < 2 or result == "wide"
+            assert result == "wide" or {"shuffle", "idle"} <= set(played["kinds"])
+            assert ("get_up" in played["kinds"]) == (points[:, 0, 1].min() < 0.4)
             assert np.linalg.norm(points[-1, 0] - points[0, 0]) < 0.15
             assert np.linalg.norm(np.diff(points[:, 0], 2, axis=0), axis=1).max() < 0.12
             assert points[..., 1].min() > -0.05

@@ -71,7 +71,7 @@ class Dive:
         forward: float,
         physical: bool,
     ) -> None:
-        self.move, self.fit, self.place = move, fit, place
+        self.move, self.fit, self.place, self.forward = move, fit, place, forward
         rate, wind_up = float(fit[zones.RATE]), float(zone["take_off"])
         self.take_off, progress = wind_up / rate, float(fit[zones.PROGRESS])
         self.time = progress * self.take_off

@@ -26,6 +26,7 @@ HURRY = 1.25
 """The most by which a professional's wind-up outpaces the reference."""
 
 _FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward of a post or the line, in turn
+_VEER = 0.08  # m more, at each second thought
 _BEFORE_THE_LINE = 0.1  # m
 _POST_GAP = 0.06  # m
 _UNCOMMITTED = 0.2  # share of the wind-up within which he can still go the other way
@@ -101,7 +102,8 @@ def choose(
     if math.isinf(costs[index]):
         return None
     move, zone, fit = library.moves[index], library.zones[index : index + 1], fits[index]
-    for forward in _FORWARD:
+    dive = None
+    for forward in _FORWARD if begun is None else (begun.forward, begun.forward + _VEER):
         if forward:
             shifted = local - ((0.0, 0.0, forward), vec.ZERO)
             refit = zones.fit_all(zone, shifted, PATH_STEP, elapsed, fastest, state)[0]
