@@ -91,10 +91,16 @@ def swivel_angle(pose: Floats, limb: int, hint: Vec) -> float:
 
 
 @kernel
+def swing(pose: Floats, limb: int, angle: float) -> None:
+    """Turn the whole limb about its `line`, with its hand or foot."""
+    body.turn(pose, limb, quat.about(line(pose, limb), angle))
+
+
+@kernel
 def swivel(pose: Floats, limb: int, angle: float) -> None:
     """Swing the elbow or knee about the limb's `line`. The hand or foot stays as it is."""
     held = body.rotation(pose, limb + 2)
-    body.turn(pose, limb, quat.about(line(pose, limb), angle))
+    swing(pose, limb, angle)
     body.orient(pose, limb + 2, held)
 
 
@@ -105,14 +111,14 @@ def swivel_above(pose: Floats, limb: int, height: float) -> None:
     if middle[1] >= height:
         return
     spoke = vec.reject(vec.sub(middle, start), along)
-    # As it swivels the joint's height is that of its circle's centre plus swing * cos(angle to the top).
-    swing = vec.length(spoke) * math.sqrt(max(1.0 - along[1] * along[1], 0.0))
-    if swing < 1e-3:
+    # As it swivels the joint's height is that of its circle's centre plus rise * cos(angle to the top).
+    rise = vec.length(spoke) * math.sqrt(max(1.0 - along[1] * along[1], 0.0))
+    if rise < 1e-3:
         return
     to_top = math.atan2(vec.cross(along, spoke)[1], spoke[1])
-    allowed = math.acos(vec.clamp((height - middle[1] + spoke[1]) / swing, -1.0, 0.7))
+    allowed = math.acos(vec.clamp((height - middle[1] + spoke[1]) / rise, -1.0, 0.7))
     # A nearly straight limb gains little by swivelling, and would spin to get it.
-    share = vec.smoothstep(swing / 0.1)
+    share = vec.smoothstep(rise / 0.1)
     swivel(pose, limb, share * math.copysign(max(abs(to_top) - allowed, 0.0), to_top))
 
 

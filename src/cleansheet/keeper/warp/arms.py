@@ -9,23 +9,25 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.quat import Quat
 from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.warp.momentum import swivel_from
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.shape import PALM_NORMAL
 
 _MOST_TWIST, _MOST_BEND, _MOST_TILT = math.radians(82.0), math.radians(66.0), math.radians(22.0)
 _ELBOW = (0.6, -0.8, 0.0)  # Where the left elbow points when the arm is straight ahead: down and out.
-_TUCK = 0.9
+_TUCK, _FLARE = 0.9, 0.8
 _HANDSHAKE = 0.3  # The forearm's liking for no twist, which decides when the palm could be turned either way.
 
 
 @kernel
 def cup(
-    pose: Floats, side: int, centre: Vec, facing: Vec, pocket: Vec, shape: Capsules, floor: float
+    pose: Floats, side: int, centre: Vec, facing: Vec, pocket: Vec, shape: Capsules, floor: float, bend: Vec
 ) -> float:
     """Lay a palm on the ball at `centre`, turned toward `facing` as far as the wrist allows.
 
     `pocket` is where a ball on that palm lies in the hand's frame, and `floor` the elbow's least height.
+    The elbow goes on from pointing along `bend`, unless that is zero.
     Returns the distance by which the hand falls short.
     """
     arm, hand = h.ARM[side], h.HAND[side]
@@ -38,15 +40,22 @@ def cup(
     elbow = h.OUTWARD[side] * _ELBOW[0] * (1.0 - _TUCK * tuck), _ELBOW[1], _ELBOW[2]
     hint = quat.rotate(quat.mul(chest, quat.between(vec.Z, line)), elbow)
     # It turns away from the turf well before he lands on it.
-    hint = hint[0], max(hint[1], min(0.4 - 1.5 * body.position(pose, arm)[1], 0.0)), hint[2]
+    height = body.position(pose, arm)[1]
+    hint = hint[0], max(hint[1], min(0.4 - 1.5 * height, 0.0)), hint[2]
+    prone = vec.smoothstep(-2.0 * quat.rotate(chest, vec.Z)[1] - 0.6) * vec.smoothstep(2.0 - height / 0.35)
+    hint = vec.step(hint, quat.rotate(chest, vec.X), h.OUTWARD[side] * _FLARE * prone)
     # Fingers point up for a high ball, and down for a low one.
     fingers = vec.scale(quat.rotate(chest, vec.Y), vec.clamp(2.5 * line[1] + 0.8, -0.4, 1.0))
     wrist = vec.step(vec.step(centre, facing, pocket[1]), quat.rotate(chest, line), -0.5 * abs(pocket[0]))
-    for _ in range(3):
+    for attempt in range(3):
         ik.reach(pose, arm, wrist)
-        ik.swivel(pose, arm, ik.swivel_angle(pose, arm, hint))
-        clear_elbow(pose, shape, side)
-        ik.swivel_above(pose, arm, floor)
+        # It turns from where it was first, so that it clears things on the side where it already is.
+        ik.swing(pose, arm, ik.swivel_angle(pose, arm, hint))
+        swivel_from(pose, arm, bend)
+        if attempt:  # The first only finds roughly where the wrist goes.
+            clear_elbow(pose, shape, side)
+            ik.swivel_above(pose, arm, floor)
+            swivel_from(pose, arm, bend)
         _aim_hand(pose, side, facing, fingers)
         wrist = vec.sub(centre, quat.rotate(body.rotation(pose, hand), pocket))
     return ik.place(pose, arm, wrist)

@@ -15,12 +15,15 @@ from cleansheet.keeper import positioning
 from cleansheet.keeper.engine import Decision, Reading
 from cleansheet.keeper.posts import out_of_posts
 from cleansheet.keeper.skill import Skill
+from cleansheet.keeper.warp import momentum
 from cleansheet.keeper.warp.block import LegBlock
 from cleansheet.keeper.warp.dive import Dive
 from cleansheet.keeper.warp.gaze import look_at
 from cleansheet.keeper.warp.hands import Hands
+from cleansheet.keeper.warp.legs import limit_legs
 from cleansheet.keeper.warp.library import Library
 from cleansheet.keeper.warp.recoil import Recoil
+from cleansheet.keeper.warp.room import Room
 from cleansheet.keeper.warp.tactics import Tactics
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
@@ -30,6 +33,7 @@ from cleansheet.synthesis.player import Motion
 from cleansheet.synthesis.states import States, Transition
 
 _SHUFFLE = 1.9  # m/s
+_SHY = 0.04  # m from a post at which he begins to shrink from it
 _SETTLING = 0.92  # share of the body's balancing shift that is left a tick after landing
 
 
@@ -39,7 +43,7 @@ class WarpEngine:
     tick = 1.0 / 60.0
 
     def __init__(self, library: Library, skill: Skill, goal: Goal, ball: Vec) -> None:
-        self._library, self._frame = library, goal.frame
+        self._library, self._room = library, (library.build.capsules, library.build.floors, goal.frame)
         self._speed = _SHUFFLE * skill.athleticism * math.sqrt(library.build.size)
         self._footwork = Footwork(
             library.set_position, positioning.set_position(ball, goal), speed=self._speed
@@ -62,6 +66,7 @@ class WarpEngine:
             lock_feet=library.physical,
         )
         self.pose = self._states.player.pose
+        self._trail = momentum.new_trail(self.pose)
         self.dive: Dive | None = None
         """The save that he is making, or made last."""
         self._time, self._recoil = 0.0, Recoil(library.build, self.tick)
@@ -95,20 +100,23 @@ class WarpEngine:
 
     def advance(self, time: float, ball: Vec, reading: Reading | None) -> None:
         self._time = time
+        momentum.remember(self._trail, self.pose)
         if self._states.state == "set":
             self._tactics.stand(time, ball, reading, self._footwork)
         elif self._states.state == "save" and self.dive:
             self._tactics.go_on(time, reading, self.dive)
         self._states.advance(self.tick)
 
-        build, pose = self._library.build, self.pose
+        build, pose, planted = self._library.build, self.pose, self._states.player.planted
         dive = self.dive if self._states.state == "save" else None
         flying = bool(dive and dive.airborne and self._library.physical)
         self._recoil.bend(pose)
-        _settle(pose, self._balance, build.floors, build.capsules, self._states.player.planted, flying)
+        _settle(pose, self._balance, build.floors, build.capsules, planted, flying)
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
-        self._hands.move(pose, self._states.player.source, self.tick)
-        _make_way(pose, self._balance, build.capsules, self._frame)
+        self._hands.move(pose, self._trail, self._states.player.source, self.tick)
+        _make_way(
+            pose, self._balance, self._room, self._trail, planted, self._hands.holding, self._library.physical
+        )
         if dive:
             _balance(pose, self._balance, build.masses, dive.centre, flying)
 
@@ -117,7 +125,8 @@ class WarpEngine:
             self._recoil.strike(self.pose, part, point, impulse)
 
     def hold(self, centre: Vec, velocity: Vec) -> bool:
-        self._hands.hold(self.pose, centre, velocity)
+        if not self._hands.hold(self.pose, self._trail, centre, velocity):
+            return False
         self._tactics.next = None
         return True
 
@@ -166,14 +175,20 @@ def _settle(
 
 
 @kernel
-def _make_way(pose: Floats, balance: Floats, shape: Capsules, frame: Floats) -> None:
-    """Head and knees give way to the arms, and the whole of him to a post."""
+def _make_way(
+    pose: Floats, balance: Floats, room: Room, trail: Floats, planted: Bools, holding: bool, physical: bool
+) -> None:
+    """Head and knees give way to the arms, and all of him to a post. Then the limbs do what they can."""
+    shape, floors, frame = room
     clear_head(pose, shape)
     clear_knees(pose, shape)
-    push = out_of_posts(pose, shape, frame)
+    push = out_of_posts(pose, (shape[0], shape[1], shape[2] + _SHY), frame)
     body.shift(pose, push)
     for row in range(2):
         vec.put(balance, row, vec.add(vec.at(balance, row), push))
+    if physical:
+        limit_legs(pose, floors, planted)
+        momentum.follow(trail, pose, room, planted, holding)
 
 
 @kernel

@@ -15,6 +15,8 @@ from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.segments import nearest_point
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.warp.arms import arm_locals, blend_arm, cup
+from cleansheet.keeper.warp.momentum import last_bend
+from cleansheet.keeper.warp.room import way_out
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.shape import PALM_NORMAL, PARTS
@@ -29,11 +31,15 @@ CATCHING, _CARRYING = math.radians(50.0), math.radians(80.0)  # from the back of
 _LOWEST_PALM, _LOWEST_BALL = 0.075, 0.135  # m
 _IN_FRONT = 0.3  # m from the spine
 _GIVE = 0.9  # m/s at which the hands yield to a caught ball
+_UNLOCKED, _FOLDED = 0.99, 0.5  # shares of an arm's length: the furthest wrist, and the nearest ball
+_SLIDE, _NUDGE = 0.35, 0.012  # m: the furthest that a hand slides, and that a held ball is moved at a time
 _DRAW_IN = 0.3  # m/s
 _GATHER = 0.11  # s, the half-life of bringing it to where it is carried
 _MOST_JOLT = 160.0  # m/s²
 _CUSHION = 0.03  # s: the ball takes at least this long to halve its height above the turf
-_CHEST, _FOREARM, _THIGH = (PARTS.index(part) for part in ("chest", "left_forearm", "left_thigh"))
+_CHEST, _HEAD, _FOREARM, _FINGERS, _THIGH = (
+    PARTS.index(part) for part in ("chest", "head", "left_forearm", "left_fingers", "left_thigh")
+)
 _OBSTACLES = (
     _CHEST,
     *(PARTS.index(part) for part in ("pelvis", "belly", "head", "left_thigh", "right_thigh")),
@@ -45,7 +51,10 @@ def shortfalls(pose: Floats, centre: Vec, incoming: Vec, arms: Arms) -> tuple[fl
     """How far each hand would be from catching a ball at `centre`. This moves the arms of `pose`."""
     left, right = 0.0, 0.0
     for side in range(2):
-        left, right = right, _lay_on(pose, side, centre, _around(pose, side, incoming, CATCHING), arms)
+        left, right = (
+            right,
+            _lay_on(pose, side, centre, _around(pose, side, incoming, CATCHING), arms, vec.ZERO),
+        )
     return left, right
 
 
@@ -99,22 +108,39 @@ def correct(grip: Floats, pose: Floats, wanted: Floats, planned: Floats, most: f
 
 
 @kernel
-def take(grip: Floats, carry: Floats, pose: Floats, centre: Vec, incoming: Vec) -> None:
-    """Close on a ball at `centre`, and start the state `carry` (4, 3) for `bring_in`."""
+def take(
+    grip: Floats, carry: Floats, pose: Floats, centre: Vec, incoming: Vec, arms: Arms, trail: Floats
+) -> None:
+    """Close on a ball at `centre`, and start the state `carry` (4, 3) for `carry_on`."""
     back = quat.inverse(body.rotation(pose, h.CHEST))
-    vec.put(carry, 0, body.seen_from(pose, h.CHEST, centre))
     vec.put(carry, 1, quat.rotate(back, vec.scale(vec.unit(incoming), _GIVE)))
-    vec.put(carry, _LAST, centre)
     carry[_TRAVEL] = math.nan
     for side in range(2):
-        vec.put(grip[side], CENTRE, vec.at(carry, 0))
+        hand, arm = h.HAND[side], h.ARM[side]
+        # He takes it short of where an elbow would lock.
+        wrist = vec.sub(centre, quat.rotate(body.rotation(pose, hand), vec.at(arms[0], side)))
+        out = vec.sub(wrist, body.position(pose, arm))
+        centre = vec.step(
+            centre, vec.unit(out), min(_UNLOCKED * ik.limb_length(pose, arm) - vec.length(out), 0.0)
+        )
         vec.put(
             grip[side], FACING, quat.rotate(quat.mul(back, body.rotation(pose, h.HAND[side])), PALM_NORMAL)
         )
+    _hold_at(grip, carry, pose, centre, arms, trail)
 
 
 @kernel
-def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float, dt: float) -> None:
+def carry_on(
+    grip: Floats, carry: Floats, pose: Floats, arms: Arms, trail: Floats, reach: float, dt: float
+) -> None:
+    """One tick of holding the ball."""
+    _bring_in(grip, carry, pose, arms, reach, dt)
+    apply(pose, grip, 1.0, arms, trail, False)
+    _make_room(grip, carry, pose, arms, trail)
+
+
+@kernel
+def _bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float, dt: float) -> None:
     """Move a held ball toward where the clip has its hands, or toward the chest if they are apart."""
     pockets, _, (joints, ends, radii) = arms
     left = body.point(pose, h.HAND[0], (pockets[0, 0], 0.0, 0.0))
@@ -139,6 +165,9 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
     for _ in range(2):
         out = vec.sub(centre, shoulders)
         centre = vec.step(shoulders, vec.unit(out), min(vec.length(out), furthest))
+        for arm in h.ARM:
+            out = vec.sub(centre, body.position(pose, arm))
+            centre = vec.step(centre, vec.unit(out), max(_FOLDED * reach - vec.length(out), 0.0))
         for part in _OBSTACLES:
             start = body.point(pose, joints[part], vec.at(ends[part], 0))
             end = body.point(pose, joints[part], vec.at(ends[part], 1))
@@ -158,30 +187,46 @@ def bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: float
 
 
 @kernel
-def make_room(grip: Floats, carry: Floats, pose: Floats, arms: Arms) -> None:
-    """Move a held ball on, if the forearms that hold it are in his thighs."""
-    for _ in range(2):
-        push = vec.ZERO
+def _make_room(grip: Floats, carry: Floats, pose: Floats, arms: Arms, trail: Floats) -> None:
+    """Move a held ball on, if his forearms are in his thighs, or his fingers in his face or the turf."""
+    for _ in range(3):
+        push, fingers = vec.ZERO, vec.ZERO
         for side in range(2):
             push = vec.add(push, overlap(pose, arms[2], _FOREARM + side, _THIGH + side))
-        if push == vec.ZERO:
+            sunk = max(
+                ground.depth(pose, arms[1], h.HAND[side]) - arms[1][h.HAND[side], 3],
+                -pose[h.FOREARM[side], 5],
+            )
+            fingers = vec.add(fingers, overlap(pose, arms[2], _FINGERS + side, _HEAD))
+            fingers = vec.step(fingers, vec.Y, max(sunk, 0.0))
+        if push == vec.ZERO and fingers == vec.ZERO:
             return
         away = vec.unit(vec.reject(quat.rotate(body.rotation(pose, h.HIPS), vec.Z), vec.Y))
-        centre = vec.add(vec.at(carry, _LAST), vec.step(vec.scale(push, 0.5), away, 0.5 * vec.length(push)))
-        vec.put(carry, _LAST, centre)
-        for rows in (carry, grip[0], grip[1]):
-            vec.put(rows, CENTRE, body.seen_from(pose, h.CHEST, centre))
-        apply(pose, grip, 1.0, arms, False)
+        push = vec.step(vec.scale(push, 0.5), away, 0.6 * vec.length(push))
+        push = vec.step(push, fingers, 0.7)
+        centre = vec.step(vec.at(carry, _LAST), vec.unit(push), min(vec.length(push), _NUDGE))
+        _hold_at(grip, carry, pose, centre, arms, trail)
 
 
 @kernel
-def apply(pose: Floats, grip: Floats, weight: float, arms: Arms, open_hands: bool) -> None:
+def _hold_at(grip: Floats, carry: Floats, pose: Floats, centre: Vec, arms: Arms, trail: Floats) -> None:
+    vec.put(carry, _LAST, centre)
+    for rows in (carry, grip[0], grip[1]):
+        vec.put(rows, CENTRE, body.seen_from(pose, h.CHEST, centre))
+    apply(pose, grip, 1.0, arms, trail, False)
+
+
+@kernel
+def apply(pose: Floats, grip: Floats, weight: float, arms: Arms, trail: Floats, open_hands: bool) -> None:
     """Blend the arms of `pose` onto a grip by `weight`."""
     for side in range(2):
         x, y, z = body.point(pose, h.CHEST, vec.at(grip[side], CENTRE))
+        # A hand that meets the turf slides out along it, or he would come down on his own arm.
+        centre = vec.step((x, max(y, RADIUS), z), way_out(pose, side), vec.clamp(RADIUS - y, 0.0, _SLIDE))
         facing = quat.rotate(body.rotation(pose, h.CHEST), vec.unit(vec.at(grip[side], FACING)))
         before = arm_locals(pose, side)
-        _lay_on(pose, side, (x, max(y, RADIUS), z), facing, arms)
+        bend = last_bend(trail, pose, side) if weight == 1.0 else vec.ZERO
+        _lay_on(pose, side, centre, facing, arms, bend)
         if weight < 1.0:
             blend_arm(pose, side, before, weight)
         if open_hands:
@@ -189,10 +234,10 @@ def apply(pose: Floats, grip: Floats, weight: float, arms: Arms, open_hands: boo
 
 
 @kernel
-def _lay_on(pose: Floats, side: int, centre: Vec, facing: Vec, arms: Arms) -> float:
+def _lay_on(pose: Floats, side: int, centre: Vec, facing: Vec, arms: Arms, bend: Vec) -> float:
     pockets, floors, shape = arms
     facing = _below(facing, (centre[1] - _LOWEST_PALM) / RADIUS)
-    return cup(pose, side, centre, facing, vec.at(pockets, side), shape, floors[h.FOREARM[side], 3])
+    return cup(pose, side, centre, facing, vec.at(pockets, side), shape, floors[h.FOREARM[side], 3], bend)
 
 
 @kernel

@@ -8,7 +8,7 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
-from cleansheet.keeper.warp import grips
+from cleansheet.keeper.warp import grips, momentum
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 
@@ -55,11 +55,13 @@ class Hands:
         travel = max(math.dist(centre, body.position(pose, hand)) for hand in h.HAND)
         self._left, self._shortest = left, (_QUICKEST[0] + _QUICKEST[1] * min(travel, 1.0)) / self._quickness
 
-    def hold(self, pose: Floats, centre: Vec, incoming: Vec) -> None:
-        """Close both hands on a ball at `centre`, in this very pose."""
-        self.holding, self._progress = True, 1.0
-        grips.take(self._grip, self._carry, pose, centre, incoming)
-        grips.apply(pose, self._grip, 1.0, self._arms, False)
+    def hold(self, pose: Floats, trail: Floats, centre: Vec, incoming: Vec) -> bool:
+        """Close both hands on a ball at `centre`, in this very pose. Returns whether they can."""
+        grip, closed = self._grip.copy(), pose.copy()
+        grips.take(grip, self._carry, closed, centre, incoming, self._arms, trail)
+        if self._linear or momentum.attainable(trail, closed):
+            self.holding, self._progress, self._grip, pose[:] = True, 1.0, grip, closed
+        return self.holding
 
     def let_go(self) -> None:
         """Stop holding the ball, or reaching for it."""
@@ -70,12 +72,10 @@ class Hands:
             return None
         return np.array([body.point(pose, h.CHEST, tuple(hand[grips.CENTRE])) for hand in self._grip])
 
-    def move(self, pose: Floats, planned: Floats, dt: float) -> None:
+    def move(self, pose: Floats, trail: Floats, planned: Floats, dt: float) -> None:
         """Pose the arms of `pose`. The aim is relative to the chest of `planned`, which is exact."""
         if self.holding:
-            grips.bring_in(self._grip, self._carry, pose, self._arms, self._reach, dt)
-            grips.apply(pose, self._grip, 1.0, self._arms, False)
-            grips.make_room(self._grip, self._carry, pose, self._arms)
+            grips.carry_on(self._grip, self._carry, pose, self._arms, trail, self._reach, dt)
             return
         self._left -= dt
         if self._left < -_LINGER:
@@ -87,4 +87,4 @@ class Hands:
             self._progress = min(self._progress + dt * min(needed, 1.0 / self._shortest), 1.0)
         if self._progress > 0.0:
             weight = self._progress if self._linear else vec.smoothstep(self._progress)
-            grips.apply(pose, self._grip, weight, self._arms, True)
+            grips.apply(pose, self._grip, weight, self._arms, trail, True)

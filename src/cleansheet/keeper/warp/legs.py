@@ -1,0 +1,108 @@
+"""Keeping hips and ankles within what a supple person can do, whatever a clip or an edit asks of them."""
+
+import math
+
+from cleansheet.editing import ground, ik
+from cleansheet.editing.pins import place_toe
+from cleansheet.geometry import quat, vec
+from cleansheet.geometry.arrays import Bools, Floats
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.vec import Vec
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.anatomy import RANGES
+
+_SUPPLE = 4.0  # degrees past the clinical range
+_FLEX, _ABDUCT, _ROTATE, _ANKLE = (
+    (math.radians(RANGES[name][0] - _SUPPLE), math.radians(RANGES[name][1] + _SUPPLE))
+    for name in ("left_hip_flex", "left_hip_abduct", "left_hip_rotate", "left_ankle")
+)
+_MOST_TILT = 0.35  # rad
+_CLEAR = 0.1  # m below which a free toe comes no lower, or it would scrape the turf
+
+
+@kernel
+def limit_legs(pose: Floats, floors: Floats, planted: Bools) -> None:
+    """Bring both legs within range. A `planted` toe stays where it is, and so does all above the waist."""
+    _tilt_pelvis(pose, floors)
+    for side in range(2):
+        toe = body.position(pose, h.TOE[side])
+        for _ in range(3):
+            if not _limit_hip(pose, side) | _limit_ankle(pose, side):
+                break
+            x, y, z = toe if planted[side] else body.position(pose, h.TOE[side])
+            place_toe(pose, side, (x, max(y, min(toe[1], _CLEAR)), z))
+            ground.raise_leg(pose, floors, side)
+
+
+@kernel
+def _tilt_pelvis(pose: Floats, floors: Floats) -> None:
+    """When a hip can fold or open no further, the pelvis goes with the thigh and the back makes it up."""
+    left, right = _excess(_flexion(pose, 0), _FLEX), _excess(_flexion(pose, 1), _FLEX)
+    tilt = -max(left, right, 0.0) - min(left, right, 0.0), 0.0, _spread(pose, 0) - _spread(pose, 1)
+    if tilt == vec.ZERO:
+        return
+    before = pose.copy()
+    body.turn(
+        pose, h.HIPS, quat.limit(quat.from_rotvec(quat.rotate(body.rotation(pose, h.HIPS), tilt)), _MOST_TILT)
+    )
+    body.shift(pose, vec.sub(body.position(before, h.SPINE), body.position(pose, h.SPINE)))
+    body.orient(pose, h.SPINE, body.rotation(before, h.SPINE))
+    for side, thigh in enumerate(h.THIGH):
+        body.orient(pose, thigh, body.rotation(before, thigh))
+        ik.place(pose, thigh, body.position(before, thigh + 2))
+        ground.raise_leg(pose, floors, side)
+
+
+@kernel
+def _limit_hip(pose: Floats, side: int) -> bool:
+    """Returns whether it was out of range."""
+    joint, out, pelvis = h.THIGH[side], h.OUTWARD[side], body.rotation(pose, h.HIPS)
+    thigh, across = _thigh(pose, side), quat.rotate(quat.inverse(body.local_rotation(pose, joint)), vec.X)
+    spread = _spread(pose, side)
+    twist = _excess(out * math.atan2(across[2], across[0]), _ROTATE)
+    if spread == 0.0 and twist == 0.0:
+        return False
+    turn = quat.mul(
+        quat.about(vec.unit(vec.cross(vec.X, thigh)), out * spread), quat.about(thigh, out * twist)
+    )
+    body.turn(pose, joint, quat.mul(quat.mul(pelvis, turn), quat.inverse(pelvis)))
+    return True
+
+
+@kernel
+def _limit_ankle(pose: Floats, side: int) -> bool:
+    """Returns whether it was out of range."""
+    foot = h.FOOT[side]
+    ahead = quat.rotate(body.local_rotation(pose, foot), vec.Z)
+    excess = _excess(math.asin(vec.clamp(ahead[1], -1.0, 1.0)), _ANKLE)
+    if excess == 0.0:
+        return False
+    axis = quat.rotate(body.rotation(pose, foot - 1), vec.unit(vec.cross(vec.Y, ahead)))
+    flat = body.rotation(pose, foot + 1)
+    body.turn(pose, foot, quat.about(axis, excess))
+    body.orient(pose, foot + 1, flat)
+    return True
+
+
+@kernel
+def _thigh(pose: Floats, side: int) -> Vec:
+    """From hip to knee, as the pelvis sees it."""
+    return quat.rotate(body.local_rotation(pose, h.THIGH[side]), (0.0, -1.0, 0.0))
+
+
+@kernel
+def _spread(pose: Floats, side: int) -> float:
+    """By how much a thigh is too far out to the side, or across him."""
+    return _excess(math.asin(vec.clamp(h.OUTWARD[side] * _thigh(pose, side)[0], -1.0, 1.0)), _ABDUCT)
+
+
+@kernel
+def _flexion(pose: Floats, side: int) -> float:
+    _, up, ahead = _thigh(pose, side)
+    return math.atan2(ahead, -up)
+
+
+@kernel
+def _excess(angle: float, span: tuple[float, float]) -> float:
+    return angle - vec.clamp(angle, span[0], span[1])
