@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cleansheet
@@ -75,3 +77,24 @@ def test_constant_arguments_do_not_compile_a_kernel_again(tmp_path, monkeypatch)
         return twice(1) + twice(2) + twice(3)
 
     assert (total(), len(twice.signatures)) == (12, 1)
+
+
+def test_a_view_that_is_returned_keeps_its_array_alive_and_a_borrowed_one_does_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLEANSHEET_CACHE", str(tmp_path))
+
+    @jit.kernel
+    def tail(numbers):
+        return 0, numbers[1:]
+
+    @jit.kernel
+    def second(numbers):
+        return tail(numbers)[1][0]
+
+    numbers = np.arange(3.0)
+    alive, (_, view) = weakref.ref(numbers), tail(numbers)
+    assert second(numbers) == 1.0
+    del numbers
+    assert alive() is not None
+    assert view.tolist() == [1.0, 2.0]
+    del view
+    assert alive() is None

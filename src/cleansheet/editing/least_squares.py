@@ -14,7 +14,7 @@ import numpy as np
 from cleansheet.editing.freedoms import Freedoms, articulate, read_values, second, write_values
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Bools, Floats, Ints
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import kernel, uncounted_kernel
 
 LEVER = 0.3  # m: an orientation that is out by a radian counts as much as a point that is out by this
 
@@ -121,7 +121,7 @@ def solve_frames(
 _Goals = tuple[Ints, Floats, Floats, Floats, Floats]
 
 
-@kernel
+@uncounted_kernel
 def _descend(
     free: Freedoms, goals: _Goals, work: _Work, values: Floats, home: Floats, tolerance: float, steps: int
 ) -> tuple[float, float]:
@@ -162,7 +162,7 @@ def _descend(
     return cost, worst
 
 
-@kernel
+@uncounted_kernel
 def _measure(free: Freedoms, goals: _Goals, work: _Work, values: Floats) -> tuple[float, float, float]:
     """Pose the joints. Returns the weighted sum of squared errors, the worst error and the mean weight."""
     rows, points, positions, orientations, weights = goals
@@ -186,7 +186,7 @@ def _measure(free: Freedoms, goals: _Goals, work: _Work, values: Floats) -> tupl
     return cost, worst, total / max(count, 1.0)
 
 
-@kernel
+@uncounted_kernel
 def _find_step(free: Freedoms, goals: _Goals, work: _Work, values: Floats, damping: float) -> None:
     """Fill `work.step`. A value that would cross a limit stops there, and the others are found again."""
     for row in range(len(values)):
@@ -216,11 +216,11 @@ def _find_step(free: Freedoms, goals: _Goals, work: _Work, values: Floats, dampi
             return
 
 
-@kernel
+@uncounted_kernel
 def _gather(goals: _Goals, work: _Work) -> None:
     rows, points, _, _, weights = goals
     q = work.quadratics
-    q.fill(0.0)
+    q[:] = 0.0
     for target in range(len(rows)):
         row, weight, error = rows[target], weights[target], vec.at(work.errors, target)
         if not weight > 0.0 or math.isnan(vec.dot(error, error)):
@@ -239,7 +239,7 @@ def _gather(goals: _Goals, work: _Work) -> None:
                     q[row, i, j] += weight * line[i] * line[j]
 
 
-@kernel
+@uncounted_kernel
 def _eliminate(free: Freedoms, work: _Work, damping: float) -> None:
     """Leave in `gains` each value's best step as a function of the motion above it."""
     q, twists, gains = work.quadratics, work.twists, work.gains

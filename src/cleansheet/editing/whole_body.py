@@ -137,6 +137,6 @@ def _each_frame(name: str, values: ArrayLike | None, shape: tuple[int, ...], def
     if (given := np.shape(values)) not in (shape, shape[1:]):
         raise InputError(f"{name} must have shape {shape[1:]}, or {shape} with frames, not {given}.")
     result[:] = values
-    if np.isinf(result).any():
+    if np.count_nonzero(np.isinf(result)):  # Far cheaper than `any`.
         raise InputError(f"{name} must not be infinite. Use NaN for a target that is missing.")
     return result

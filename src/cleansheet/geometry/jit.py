@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
@@ -31,11 +32,41 @@ def cache_folder() -> Path:
 
 def kernel(function: _Function) -> _Function:
     """Compile `function` on first use. Division by zero gives inf or NaN, as in NumPy."""
+    return _compiled(function, counting=True)
+
+
+def uncounted_kernel(function: _Function) -> _Function:
+    """A `kernel` that counts no references, for a hot loop that is handed many arrays by another kernel.
+
+    It must neither make an array nor be returned one.
+    """
+    return _compiled(function, counting=False)
+
+
+def _compiled(function: _Function, *, counting: bool) -> _Function:
     if numba.config.DISABLE_JIT:
         return function
-    compiled = _Kernel(function, targetoptions=dict(_OPTIONS))
+    compiled = _Kernel(function, targetoptions=_OPTIONS | {"_nrt": counting}, pipeline_class=_Borrowing)
     compiled.cache_in = cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename))
     return cast(_Function, compiled)
+
+
+class _Borrowing(Compiler):  # type: ignore[misc]
+    """A kernel that returns no array only borrows those that Python gives it.
+
+    Numba would allocate a reference count for each, and update it atomically at every view and inner call.
+    That can cost more than a small kernel's work, and the caller keeps the arrays alive anyway.
+    """
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        counting = self.state.targetctx
+
+        def wrap(library: Any, function: Any, *rest: Any, **options: Any) -> None:
+            escapes = counting.data_model_manager[function.restype].contains_nrt_meminfo()
+            counting.subtarget(enable_nrt=escapes).create_cpython_wrapper(library, function, *rest, **options)
+
+        self.state.targetctx = counting.subtarget(create_cpython_wrapper=wrap)
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
