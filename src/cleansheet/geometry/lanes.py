@@ -55,11 +55,27 @@ def _shuffle(builder: Any, first: Any, second: Any, order: Iterable[int]) -> Any
     return builder.shuffle_vector(first, second, ir.VectorType(cgutils.int32_t, len(places))(places))
 
 
+def _prefetch(builder: Any, address: Any) -> None:
+    """Only a hint, so the address may be past the end of an array."""
+    to_read, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
+    arguments = builder.bitcast(address, cgutils.voidptr_t), to_read, keep_near, is_data
+    kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+
+
 def _rows(context: Any, builder: Any, signature: Any, arguments: Any, size: int) -> Iterator[Any]:
-    """The address of a joint's `size` numbers in each of the frames."""
+    """The address of a joint's `size` numbers in each of the frames.
+
+    A processor cannot foresee so many strides, so each joint also asks for its share of the next batch.
+    """
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     frame, joint = arguments[1:3]
     joints = builder.extract_value(array.shape, 1)
+    share = builder.mul(builder.add(joints, joint), frame.type(WIDTH))
+    ahead = builder.add(builder.mul(frame, joints), share)
+    for line in range(size):
+        place = builder.add(builder.mul(ahead, frame.type(size)), frame.type(line * WIDTH))
+        _prefetch(builder, builder.gep(array.data, [place]))
     for lane in range(WIDTH):
         row = builder.add(builder.mul(builder.add(frame, frame.type(lane)), joints), joint)
         start = builder.gep(array.data, [builder.mul(row, frame.type(size))])

@@ -33,7 +33,9 @@ class Pose:
         return positions, turns
 
     def world_positions(self) -> Floats:
-        return self.world_transforms()[0]
+        positions = np.empty(self.translations.shape)
+        kinematics.place_pose(self.skeleton.parents, self.translations, self.rotations, positions)
+        return positions
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -44,6 +44,12 @@ def forward_pose(parents: Ints, offsets: Floats, local: Floats, positions: Float
 
 
 @kernel
+def place_pose(parents: Ints, offsets: Floats, local: Floats, positions: Floats) -> None:
+    """`forward_pose` for the positions alone. An array costs less to make here than in Python."""
+    forward_pose(parents, offsets, local, positions, np.empty((len(parents), 4)))
+
+
+@kernel
 def _forward_frames(parents: Ints, offsets: Floats, local: Floats, positions: Floats, turns: Floats) -> None:
     """`forward_pose` for `lanes.WIDTH` frames at a time. The last batch overlaps the one before."""
     world = np.empty((len(parents), *lanes.TRANSFORM))
