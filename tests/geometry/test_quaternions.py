@@ -35,7 +35,7 @@ def test_products_and_conversions_agree_with_scipy():
     assert_same_turn(q.multiply(A, B), (a * Rotation.from_quat(B)).as_quat())
     assert_allclose(q.rotate(A, VECTORS), a.apply(VECTORS), atol=1e-12)
     assert_allclose(q.to_matrix(A), a.as_matrix(), atol=1e-12)
-    assert_same_turn(q.from_matrix(a.as_matrix()), A, atol=1e-6)
+    assert_same_turn(q.from_matrix(a.as_matrix()), A)
     assert_same_turn(q.from_rotvec(a.as_rotvec()), A)
     assert_same_turn(q.from_rotvec(q.to_rotvec(A)), A)
     assert_allclose(q.to_rotvec(B), Rotation.from_quat(B).as_rotvec(), atol=1e-12)
@@ -66,6 +66,14 @@ def test_between_is_the_shortest_turn_even_for_opposite_directions():
     angles = np.arccos(np.clip((unit(starts) * unit(ends)).sum(axis=1), -1, 1))
     assert_allclose(np.linalg.norm(q.to_rotvec(turns), axis=1), angles, atol=2e-6)
     assert_allclose(q.between((0, 0, 0), (1, 0, 0)), q.identity())
+
+
+def test_a_matrix_may_be_scaled_flat_or_all_but_a_half_turn():
+    turns = q.from_rotvec((np.pi - 1e-6) * np.eye(3))
+    assert_allclose(q.from_matrix(q.to_matrix(turns) * (0.01, 3.0, -1.0)), turns, atol=1e-12)
+    line = q.to_matrix(B) * (2.0, 0.0, 0.0)
+    assert_allclose(q.rotate(q.from_matrix(line), vec.X), 0.5 * line[..., 0], atol=1e-9)
+    assert_allclose(q.from_matrix(np.zeros((3, 3))), q.identity())
 
 
 def test_continuous_changes_only_signs():

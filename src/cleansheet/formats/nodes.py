@@ -13,8 +13,9 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike
 from cleansheet.formats import limits
-from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats, Ints, seal
+from cleansheet.geometry import quat, quaternions, vec
+from cleansheet.geometry.arrays import Floats, Ints, frozen, seal
+from cleansheet.geometry.jit import kernel
 from cleansheet.motion.character import Mesh, matrices
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.skeleton import Skeleton
@@ -68,13 +69,19 @@ def kept_parents(parents: Sequence[int], kept: Sequence[int]) -> list[int]:
     return result
 
 
-def world_matrices(parents: Sequence[int], local: Floats) -> Floats:
-    """World matrices from `local` ones (..., nodes, 4, 4), where parents come first."""
-    world = local.copy()
-    for node, parent in enumerate(parents):
-        if parent >= 0:
-            world[..., node, :, :] = world[..., parent, :, :] @ local[..., node, :, :]
-    return world
+@kernel
+def to_world(parents: Ints, frames: Floats) -> None:
+    """Turn local matrices (frames, nodes, 4, 4) into world ones, in place. Parents come first."""
+    for nodes in frames:
+        for node in range(len(parents)):
+            if parents[node] >= 0:
+                above, matrix = nodes[parents[node]], nodes[node]
+                for column in range(4):
+                    local = _column(matrix, column)
+                    for row in range(3):
+                        matrix[row, column] = vec.dot(vec.at(above, row), local)
+                for row in range(3):
+                    matrix[row, 3] += above[row, 3]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +95,7 @@ class RigidTree:
     @classmethod
     def from_world(cls, names: Iterable[str], parents: Sequence[int], world: Floats) -> "RigidTree":
         """From nodes, parents first, and their world matrices (nodes, 4, 4) at rest."""
-        offsets, rotations, linear = _split(np.array(parents, np.int64), world)
+        offsets, rotations, linear = (part[0] for part in _split(frozen(parents, np.int64), world[None]))
         linear[_is_flat(linear)] = np.eye(3)  # A node scaled to nothing may still grow in a clip.
         stretch = np.tile(np.eye(4), (len(world), 1, 1))
         stretch[:, :3, :3] = linear
@@ -96,10 +103,10 @@ class RigidTree:
 
     def clip(self, world: Floats | Iterable[Floats], *, fps: float, name: str) -> Clip:
         """A clip from the nodes' world matrices (frames, nodes, 4, 4), whole or in runs of frames."""
-        undo, runs = np.linalg.inv(self.stretch[:, :3, :3]), []
+        undo, runs = frozen(np.linalg.inv(self.stretch[:, :3, :3])), []
         for run in [world] if isinstance(world, np.ndarray) else world:
             places, turns, linear = _split(self.skeleton.parents, run)
-            runs.append((places, turns, np.einsum("fjik,jki->fji", linear, undo)))
+            runs.append((places, turns, _swelling(linear, undo)))
         translations, rotations, scales = (seal(np.concatenate(part)) for part in zip(*runs, strict=True))
         swells = scales.max() > 1.0 + 10 * _SAME or scales.min() < 1.0 - 10 * _SAME
         rotations = seal(quaternions.continuous(rotations))
@@ -130,14 +137,43 @@ class RigidTree:
 
 def _split(parents: Ints, world: Floats) -> tuple[Floats, Floats, Floats]:
     """Local translations and rotations of the rigid part of `world`, and the (..., 3, 3) stretch left."""
-    linear, places = world[..., :3, :3], world[..., :3, 3].copy()
-    turns = quaternions.from_matrix(linear)
-    stretch = quaternions.to_matrix(turns).swapaxes(-1, -2) @ linear
-    inner = parents >= 0
-    back = quaternions.inverse(turns[..., parents[inner], :])
-    places[..., inner, :] = quaternions.rotate(back, places[..., inner, :] - places[..., parents[inner], :])
-    turns[..., inner, :] = quaternions.multiply(back, turns[..., inner, :])
+    places, turns, stretch = (np.empty((*world.shape[:2], *shape)) for shape in ((3,), (4,), (3, 3)))
+    _fill_split(parents, frozen(world), places, turns, stretch)
     return places, turns, stretch
+
+
+@kernel
+def _fill_split(parents: Ints, world: Floats, places: Floats, turns: Floats, stretch: Floats) -> None:
+    backs = np.empty((len(parents), 4))
+    for frame in range(len(world)):
+        for joint in range(len(parents)):
+            matrix, parent = world[frame, joint], parents[joint]
+            place, turn = _column(matrix, 3), quat.from_axes(_column(matrix, 0), _column(matrix, 1))
+            quat.put(backs, joint, quat.inverse(turn))
+            for column in range(3):
+                left = quat.rotate(quat.inverse(turn), _column(matrix, column))
+                for row in range(3):
+                    stretch[frame, joint, row, column] = left[row]
+            if parent >= 0:
+                back = quat.at(backs, parent)
+                place = quat.rotate(back, vec.sub(place, _column(world[frame, parent], 3)))
+                turn = quat.mul(back, turn)
+            vec.put(places[frame], joint, place)
+            quat.put(turns[frame], joint, turn)
+
+
+@kernel
+def _swelling(stretch: Floats, undo: Floats) -> Floats:
+    """The diagonals of `stretch` (frames, joints, 3, 3) times `undo` (joints, 3, 3)."""
+    scales = np.empty(stretch.shape[:3])
+    for frame, joint, axis in np.ndindex(scales.shape):
+        scales[frame, joint, axis] = vec.dot(vec.at(stretch[frame, joint], axis), _column(undo[joint], axis))
+    return scales
+
+
+@kernel
+def _column(matrix: Floats, column: int) -> vec.Vec:
+    return matrix[0, column], matrix[1, column], matrix[2, column]
 
 
 def _is_flat(linear: Floats) -> np.ndarray:

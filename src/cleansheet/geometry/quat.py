@@ -99,6 +99,27 @@ def align(first: Vec, second: Vec, onto_first: Vec, onto_second: Vec) -> Quat:
 
 
 @kernel
+def from_axes(x: Vec, y: Vec) -> Quat:
+    """`align` of X and Y onto `x` and `y`. It needs no trigonometry unless they fail to span a plane."""
+    i = vec.unit(x)
+    across = vec.cross(i, y)
+    if not vec.dot(across, across) > 1e-12 * vec.dot(y, y) + 1e-20:
+        return align(vec.X, vec.Y, x, y)
+    k = vec.unit(across)
+    j = vec.cross(k, i)
+    # Each is the quaternion times one of its components, which the branch makes sure is not small.
+    if i[0] + j[1] + k[2] > 0.0:
+        q = j[2] - k[1], k[0] - i[2], i[1] - j[0], 1.0 + i[0] + j[1] + k[2]
+    elif i[0] >= max(j[1], k[2]):
+        q = 1.0 + i[0] - j[1] - k[2], i[1] + j[0], k[0] + i[2], j[2] - k[1]
+    elif j[1] >= k[2]:
+        q = i[1] + j[0], 1.0 - i[0] + j[1] - k[2], j[2] + k[1], k[0] - i[2]
+    else:
+        q = k[0] + i[2], j[2] + k[1], 1.0 - i[0] - j[1] + k[2], i[1] - j[0]
+    return normalise(q if q[3] >= 0.0 else (-q[0], -q[1], -q[2], -q[3]))
+
+
+@kernel
 def slerp(a: Quat, b: Quat, share: float) -> Quat:
     """From `a` toward `b` at a steady rate, by the shorter arc."""
     cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]

@@ -97,9 +97,9 @@ def from_matrix(matrices: ArrayLike) -> Floats:
 
 def continuous(q: ArrayLike) -> Floats:
     """The same rotations, with signs chosen so that neighbours along the first axis are close."""
-    result = np.array(q, dtype=np.float64)
-    flips = np.einsum("...i,...i->...", result[1:], result[:-1]) < 0.0
-    result[1:] *= np.cumprod(np.where(flips, -1.0, 1.0), axis=0)[..., None]
+    result = np.array(q, dtype=np.float64, order="C")
+    if result.size:
+        _make_continuous(result.reshape(len(result), -1, 4))
     return result
 
 
@@ -153,6 +153,15 @@ def _to_rotvec(q: Floats, out: Floats) -> None:
 
 
 @kernel
+def _make_continuous(q: Floats) -> None:
+    for frame in range(1, len(q)):
+        for i in range(q.shape[1]):
+            a, b = quat.at(q[frame - 1], i), quat.at(q[frame], i)
+            if vec.dot(a[:3], b[:3]) + a[3] * b[3] < 0.0:
+                quat.put(q[frame], i, (-b[0], -b[1], -b[2], -b[3]))
+
+
+@kernel
 def _from_axes(x: Floats, y: Floats, out: Floats) -> None:
     for i in range(len(out)):
-        quat.put(out, i, quat.align(vec.X, vec.Y, vec.at(x, i), vec.at(y, i)))
+        quat.put(out, i, quat.from_axes(vec.at(x, i), vec.at(y, i)))

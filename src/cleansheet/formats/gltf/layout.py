@@ -38,5 +38,5 @@ def picture_type(picture: bytes) -> str | None:
 
 def unit_rotations(rotations: Floats) -> Floats:
     """Quaternions at length one, as glTF requires. Zero becomes no rotation."""
-    sizes = np.linalg.norm(rotations, axis=-1, keepdims=True)
+    sizes = np.sqrt(np.einsum("...i,...i->...", rotations, rotations))[..., None]
     return np.where(sizes > 1e-12, rotations / np.maximum(sizes, 1e-12), quaternions.identity())

@@ -13,7 +13,7 @@ from cleansheet.formats.gltf.scene import AT_REST, Scene, checked_world, compose
 from cleansheet.formats.gltf.storage import Storage
 from cleansheet.formats.nodes import kept_parents, unique_names
 from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats, Ints
+from cleansheet.geometry.arrays import Floats, Ints, seal
 from cleansheet.motion.clip import Clip
 
 _RATES = (30.0, 24.0, 25.0, 60.0, 50.0, 48.0, 120.0, 100.0, 90.0, 72.0, 240.0)
@@ -135,6 +135,7 @@ def _worlds(
     """The world matrices of the joints, in runs of frames."""
     places = {node: place for place, node in enumerate(needed)}
     parents, moved = kept_parents(scene.parents, needed), sorted({node for node, _ in tracks})
+    composed, joints = (np.array([places[node] for node in nodes]) for nodes in (moved, scene.sources))
     columns = {node: column for column, node in enumerate(moved)}
     keys = {clock: clocks[clock] * rate for clock in {track.clock for track in tracks.values()}}
     keys = {clock: np.where(_on_grid(at, 1e-3), np.rint(at), at) for clock, at in keys.items()}
@@ -146,8 +147,8 @@ def _worlds(
         for (node, path), track in tracks.items():
             values[path][:, columns[node]] = _sample(track, clocks[track.clock], *spans[track.clock])
         local = np.repeat(scene.local[None, needed], len(run), axis=0)
-        local[:, [places[node] for node in moved]] = compose(**values)
-        yield checked_world(parents, local, animation)[:, [places[node] for node in scene.sources]]
+        compose(local, composed, *values.values())
+        yield seal(checked_world(parents, local, animation).take(joints, axis=1))
 
 
 def _spans(keys: Floats, frames: Floats) -> tuple[Ints, Ints, Floats]:
@@ -166,8 +167,8 @@ def _sample(track: _Track, times: Floats, before: Ints, after: Ints, share: Floa
         seconds = (times[after] - times[before])[:, None]
         slopes = seconds * t * (t - 1.0) * ((t - 1.0) * slope_out[before] + t * slope_in[after])
         return point[before] + t * t * (3.0 - 2.0 * t) * (point[after] - point[before]) + slopes
-    if track.interpolation == "STEP" or not share.any():
-        return values[before]
+    if track.interpolation == "STEP" or not share.any() or (values[1:] == values[:-1]).all():
+        return values.take(before, axis=0)
     if values.shape[1] == 4:
         return quaternions.slerp(values[before], values[after], share)
     return values[before] + t * (values[after] - values[before])

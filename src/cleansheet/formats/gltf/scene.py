@@ -8,11 +8,10 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.formats import limits
 from cleansheet.formats.gltf.document import Item
-from cleansheet.formats.gltf.layout import unit_rotations
-from cleansheet.formats.nodes import RigidTree, kept_parents, parents_first, world_matrices
-from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats
-from cleansheet.motion.character import matrices
+from cleansheet.formats.nodes import RigidTree, kept_parents, parents_first, to_world
+from cleansheet.geometry import quat, quaternions, vec
+from cleansheet.geometry.arrays import Floats, Ints, frozen
+from cleansheet.geometry.jit import kernel
 
 AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
 """The properties of a node that an animation can change, and their defaults."""
@@ -37,11 +36,20 @@ class Scene:
     """The joint that each node is, or hangs from. -1 if there is none."""
 
 
-def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
-    """Matrices from a node's three properties. Rotations need not have unit length."""
-    result = matrices(translation, unit_rotations(rotation))
-    result[..., :3, :3] *= scale[..., None, :]
-    return result
+@kernel
+def compose(local: Floats, nodes: Ints, translation: Floats, rotation: Floats, scale: Floats) -> None:
+    """Set the `nodes` of `local` (frames, all nodes, 4, 4) from their properties (frames, nodes, ...).
+
+    Rotations need not have unit length.
+    """
+    for frame in range(len(local)):
+        for at in range(len(nodes)):
+            turn = quat.normalise(quat.at(rotation[frame], at))
+            axes = quat.rotate(turn, vec.X), quat.rotate(turn, vec.Y), quat.rotate(turn, vec.Z)
+            for row in range(3):
+                for column in range(3):
+                    local[frame, nodes[at], row, column] = axes[column][row] * scale[frame, at, column]
+                local[frame, nodes[at], row, 3] = translation[frame, at, row]
 
 
 def read_scene(document: Item, animated: Collection[int]) -> Scene:
@@ -59,14 +67,15 @@ def read_scene(document: Item, animated: Collection[int]) -> Scene:
     limits.JOINTS.check(len(joints), document.source)
 
     rest = {key: np.array([node.numbers(key, value) for node in nodes]) for key, value in AT_REST.items()}
-    local = compose(**rest)
+    local = np.empty((len(nodes), 4, 4))
+    compose(local[None], np.arange(len(nodes)), *(values[None] for values in rest.values()))
     for index, node in enumerate(nodes):
         if "matrix" in node:
             local[index] = node.numbers("matrix", (0.0,) * 16).reshape(4, 4).T
             _decompose(local[index], rest, index)
     local[:, 3] = (0.0, 0.0, 0.0, 1.0)
     world = np.empty_like(local)
-    world[order] = checked_world(kept_parents(parents, order), local[order], document)
+    world[order] = checked_world(kept_parents(parents, order), local[None, order], document)[0]
 
     carriers, sources = [-1] * len(nodes), list(joints)
     places = {node: place for place, node in enumerate(joints)}
@@ -84,10 +93,10 @@ def read_scene(document: Item, animated: Collection[int]) -> Scene:
 
 
 def checked_world(parents: list[int], local: Floats, item: Item) -> Floats:
-    """`world_matrices`, refused if scales multiply up beyond any use."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        world = world_matrices(parents, local)
-    if not np.abs(world).max() < 1e30:
+    """World matrices from `local` ones, which it takes over. Refused if scales multiply up beyond any use."""
+    world = np.ascontiguousarray(local)
+    to_world(frozen(parents, np.int64), world)
+    if not -1e30 < world.min() <= world.max() < 1e30:
         raise InputError(f"{item.source} has nodes that are scaled or moved absurdly far. Export it again.")
     return world
 
