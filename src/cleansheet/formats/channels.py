@@ -87,6 +87,7 @@ def _turn(rows: Floats, columns: Ints, axes: Ints, out: Floats) -> None:
     joints = axes.shape[1]
     room = -(-joints // _BATCH) * _BATCH
     angles, last, order = np.zeros(3 * room + 1), np.zeros(4 * room), np.zeros((3, room), np.int64)
+    sines, cosines = np.empty(3 * room), np.empty(3 * room)
     slots = np.full(rows.shape[1], 3 * room, np.uint64)  # What is no angle goes to a spare place.
     for joint in range(joints):
         for turn in range(3):
@@ -97,9 +98,11 @@ def _turn(rows: Floats, columns: Ints, axes: Ints, out: Floats) -> None:
     for frame in range(len(rows)):
         for column in range(len(slots)):
             angles[slots[column]] = rows[frame, column]
+        for slot in range(3 * room):
+            sines[slot], cosines[slot] = _half_angle(angles[slot])
         for joint in range(room):
-            (sa, ca), (sb, cb) = _half_angle(angles[joint]), _half_angle(angles[room + joint])
-            sine, cosine = _half_angle(angles[2 * room + joint])
+            sa, sb, sine = sines[joint], sines[room + joint], sines[2 * room + joint]
+            ca, cb, cosine = cosines[joint], cosines[room + joint], cosines[2 * room + joint]
             # The product of three turns about different axes. `hand` is 1 if they go x, y, z in a circle.
             first, second, hand = order[0, joint], order[1, joint], float(order[2, joint])
             cc, cs, sc, ss, handed = ca * cb, ca * sb, sa * cb, sa * sb, hand * sine

@@ -11,10 +11,11 @@ import numpy as np
 
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.space import TO_Y_UP, UNITS, Units, move_in_place, rebase
-from cleansheet.geometry import quaternions
+from cleansheet.geometry import quat, quaternions, vec
 from cleansheet.geometry.arrays import Bools, Floats, seal
+from cleansheet.geometry.jit import kernel
 from cleansheet.motion import kinematics
-from cleansheet.motion.clip import Clip, unchecked_clip
+from cleansheet.motion.clip import unchecked_clip
 from cleansheet.motion.skeleton import Skeleton
 
 _SAMPLES = 24  # Frames looked at.
@@ -25,7 +26,6 @@ _COMMON_UNITS = ("m", "cm", "in", "cmu", "mm")
 _FLOOR = 0.08  # Share of the height within which the lowest joint counts as touching the plane through 0.
 _AXES = ("y", "z", "x", "-y", "-z", "-x")
 _DIRECTIONS = np.array([(0, 1, 0), (0, 0, 1), (1, 0, 0), (0, -1, 0), (0, 0, -1), (-1, 0, 0)], np.float64)
-_ONES = np.ones(3)
 _FAVOUR = np.array([0.35, 0.15, -0.4, -0.5, -0.5, -0.6])  # How usual each of those is, added to its score.
 
 
@@ -78,7 +78,7 @@ def interpret(
     moves, turns = motion.translations, motion.rotations
     move_in_place(skeleton.parents, moves, turns, asset.units, asset.up)
     clip = unchecked_clip(asset.skeleton, moves, turns, fps=motion.fps, name=motion.name)
-    return replace(asset, clips=(clip,), t_pose_first=_starts_with_t_pose(clip))
+    return replace(asset, clips=(clip,), t_pose_first=_starts_with_t_pose(clip.rotations[:8]))
 
 
 def mistaken_metres(skeleton: Skeleton) -> float:
@@ -91,11 +91,7 @@ def mistaken_metres(skeleton: Skeleton) -> float:
 def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     """Measured along the bones, so that no pose is needed."""
     parents, count = skeleton.parents.tolist(), len(skeleton)
-    lengths = _lengths(moves)
-    # A joint that travels is the body's place under a static root, and no bone.
-    longest = lengths.max(axis=0)
-    bones = (longest * (lengths.min(axis=0) >= 0.8 * longest)).tolist()
-    reach, span = _lengths(skeleton.tips).tolist(), 0.0
+    bones, reach, span = _bones(moves).tolist(), _bones(skeleton.tips[None]).tolist(), 0.0
     limbs: list[list[tuple[float, int]]] = [[] for _ in parents]
     for joint in reversed(range(count)):
         if (parent := parents[joint]) >= 0:
@@ -120,9 +116,17 @@ def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     return _Figure(span / _SPAN_PER_HEIGHT, np.array(legs))
 
 
-def _lengths(vectors: Floats) -> Floats:
-    """`np.linalg.norm` is slow along so short an axis."""
-    return np.asarray(np.sqrt((vectors * vectors) @ _ONES))
+@kernel
+def _bones(moves: Floats) -> Floats:
+    """Each joint's length. One that travels is the body's place under a static root, and has none."""
+    bones = np.empty(moves.shape[1])
+    for joint in range(len(bones)):
+        shortest, longest = math.inf, 0.0
+        for frame in range(len(moves)):
+            length = vec.length(vec.at(moves[frame], joint))
+            shortest, longest = min(shortest, length), max(longest, length)
+        bones[joint] = longest if shortest >= 0.8 * longest else 0.0
+    return bones
 
 
 def _units(figure: _Figure, stated: float | None) -> float:
@@ -138,14 +142,34 @@ def _units(figure: _Figure, stated: float | None) -> float:
 def _up_axes(positions: Floats, legs: Bools) -> tuple[str, str]:
     """Up at rest and up in motion, from joint positions at rest and then in some frames, in body heights."""
     upper = np.sort(positions[:, ~legs], axis=1)  # Its median is not led astray by a root left behind.
-    rise = upper[:, upper.shape[1] // 2] - legs / np.count_nonzero(legs) @ positions
-    cosines = rise @ _DIRECTIONS.T / (_lengths(rise)[:, None] + 1e-15)
-    heights = _DIRECTIONS @ positions[1:].swapaxes(1, 2)
-    # A body that is merely thin along an axis straddles the plane through 0. One on a floor is above it.
-    grounded = (np.abs(heights.min(axis=2)) < _FLOOR) & (heights.sum(axis=2) > len(legs) * _FLOOR / 2)
-    moving = (0.8 * cosines[1:] + grounded).sum(axis=0) / len(grounded)
-    up = _AXES[(moving + 0.6 * cosines[0] + _FAVOUR).argmax()]
-    return (_AXES[cosines[0].argmax()] if cosines[0].max() > 0.9 else up), up
+    resting, scores = _uprightness(positions, upper[:, upper.shape[1] // 2], legs)
+    up = _AXES[scores.argmax()]
+    return (_AXES[resting.argmax()] if max(resting) > 0.9 else up), up
+
+
+@kernel
+def _uprightness(positions: Floats, trunks: Floats, legs: Bools) -> tuple[Floats, Floats]:
+    """For each of `_DIRECTIONS`: its cosine with the body at rest, and its score as the way up."""
+    resting, scores, frames = np.empty(len(_AXES)), _FAVOUR.copy(), len(positions) - 1
+    for frame in range(len(positions)):
+        joints, below, count = positions[frame], vec.ZERO, 0
+        for joint in range(len(legs)):
+            if legs[joint]:
+                below, count = vec.add(below, vec.at(joints, joint)), count + 1
+        rise = vec.unit(vec.step(vec.at(trunks, frame), below, -1.0 / count))
+        for axis in range(len(_AXES)):
+            up, lowest, total = vec.at(_DIRECTIONS, axis), math.inf, 0.0
+            if frame == 0:
+                resting[axis] = vec.dot(rise, up)
+                scores[axis] += 0.6 * resting[axis]
+                continue
+            for joint in range(len(legs)):
+                height = vec.dot(vec.at(joints, joint), up)
+                lowest, total = min(lowest, height), total + height
+            # A body that is merely thin along an axis straddles the plane through 0. One on a floor is above.
+            grounded = abs(lowest) < _FLOOR and total > len(legs) * _FLOOR / 2
+            scores[axis] += (0.8 * vec.dot(rise, up) + grounded) / frames
+    return resting, scores
 
 
 def _stood_up(skeleton: Skeleton, resting: str, up: str) -> Skeleton:
@@ -156,11 +180,21 @@ def _stood_up(skeleton: Skeleton, resting: str, up: str) -> Skeleton:
     return replace(skeleton, rotations=rotations)
 
 
-def _starts_with_t_pose(clip: Clip) -> bool:
-    """Whether the pose jumps after the first frame, far more than it moves in the next few."""
-    turns = clip.rotations[:8]
-    if len(turns) < 3:
-        return False
-    angles = 2.0 * np.arccos(np.minimum(np.abs((turns[1:] * turns[:-1]).sum(axis=2)), 1.0))
-    jumps = angles[0] > np.maximum(math.radians(20.0), 4.0 * angles[1:].max(axis=0))
-    return bool(jumps[0] or jumps.sum() >= 2)
+@kernel
+def _starts_with_t_pose(turns: Floats) -> bool:
+    """Whether the pose jumps after the first frame, far more than it moves in the others."""
+    jumps = 0
+    for joint in range(turns.shape[1] if len(turns) >= 3 else 0):
+        usual = 0.0
+        for frame in range(1, len(turns) - 1):
+            usual = max(usual, _step(turns, frame, joint))
+        if _step(turns, 0, joint) > max(math.radians(20.0), 4.0 * usual):
+            jumps += 1 if joint else 2  # The root is enough by itself.
+    return jumps >= 2
+
+
+@kernel
+def _step(turns: Floats, frame: int, joint: int) -> float:
+    """The angle through which a joint turns after `frame`."""
+    change = quat.mul(quat.at(turns[frame + 1], joint), quat.inverse(quat.at(turns[frame], joint)))
+    return 2.0 * math.acos(min(abs(change[3]), 1.0))

@@ -29,17 +29,19 @@ _EACH = 0x0101010101010101  # Times a byte: that byte eight times over.
 _BLOCK, _RUN = 64, 1024  # Bytes searched at once, and bytes whose words are converted together.
 _ROOM = _RUN // 2 + 40  # Words in a run, and enough more that the lists do not share cache sets.
 _START, _END, _FIRST, _EARLY, _LATE = range(0, 5 * _ROOM, _ROOM)  # The lists that `_gather` fills.
+SCRATCH = 5 * _ROOM
+"""The length of `words`. The caller makes it, so that the kernels only borrow it."""
 
 
 @kernel
 def scan_lines(
-    text: Text, at: int, point: int, labelled: bool, values: Floats, rows: Ints
+    text: Text, at: int, point: int, labelled: bool, values: Floats, rows: Ints, words: Ints
 ) -> tuple[int, int, int]:
     """Fill `values` with numbers, and `rows` with each line's count, label and start.
 
     Returns how many rows and values are filled, and where a bad number starts or -1.
     """
-    row, used, words = 0, 0, np.empty(5 * _ROOM, np.int64)
+    row, used = 0, 0
     while at < len(text) and row < len(rows):
         if text[at] <= _SPACE:
             at += 1
@@ -203,7 +205,8 @@ def _eight(text: Text, at: int) -> int:
 @kernel
 def _last_bytes(count: int) -> int:
     """A mask for the last `count` bytes of eight."""
-    return -1 << (64 - 8 * min(count, 8)) if count > 0 else 0
+    half = 32 - 4 * min(max(count, 0), 8)  # A shift by 64 at once is undefined.
+    return -1 << half << half
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike, decode_text
-from cleansheet.formats.scanner import LARGEST, hash_word, scan_lines
+from cleansheet.formats.scanner import LARGEST, SCRATCH, hash_word, scan_lines
 from cleansheet.geometry.arrays import Floats, Ints
 
 _LOOKALIKES = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\ufeff": None})
@@ -41,7 +41,7 @@ class Table:
 
 def as_utf8(data: bytes) -> bytes:
     """A text file in UTF-8, however it was saved. Plain ASCII, the usual case, is not copied."""
-    if data.isascii() and 0 not in data[:200]:
+    if np.frombuffer(data, np.uint8).max(initial=0) < 128 and 0 not in data[:200]:  # Faster than `isascii`.
         return data
     return decode_text(data).translate(_LOOKALIKES).encode(errors="replace")
 
@@ -82,7 +82,7 @@ def scan(text: bytes, start: int, source: PathLike, *, most_rows: int, labelled:
     # Commas are decimal marks only in a text that has no points. Elsewhere they separate numbers.
     point = ord("." if text.find(b".", start) >= 0 else ",")
     raw = np.frombuffer(text, np.uint8)
-    count, used, fault = scan_lines(raw, start, point, labelled, values, rows)
+    count, used, fault = scan_lines(raw, start, point, labelled, values, rows, np.empty(SCRATCH, np.int64))
     if fault >= 0 and not re.fullmatch(rb"[-+]?([.,]|[\d.,]+[eE][-+]?)?\s*", text[fault : fault + 64]):
         raise InputError(
             f"{source}, line {line_at(text, fault)}: {word_at(text, fault)!r} is not a usable number. "
