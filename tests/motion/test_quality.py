@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from motion.posing import CROUCH, along, held, jump
 
+from cleansheet.geometry.segments import separation
 from cleansheet.motion import humanoid as h
-from cleansheet.motion.quality import measure_standard, skate
+from cleansheet.motion.quality import measure_standard, overlaps, skate
 
 TIMES = np.arange(31) / 60
 
@@ -91,3 +92,13 @@ def test_anatomy_names_the_fault(angles, fault):
 @pytest.mark.parametrize(("grip", "failures"), [(0.009, ()), (0.011, ("grip",)), (np.nan, ("grip",))])
 def test_grip(grip, failures):
     assert replace(measure_standard(held()), grip=grip).failures == failures
+
+
+@pytest.mark.parametrize("least", [-np.inf, 0.04])
+def test_ruling_out_distant_capsules_loses_no_overlap(least):
+    capsules, radii = np.random.default_rng(0).normal(0.0, 0.6, (6, 8, 2, 3)), np.linspace(0.03, 0.2, 8)
+    pairs = np.transpose(np.triu_indices(8, 1)).copy()
+    gaps = [[separation(*map(tuple, ends.reshape(4, 3))) for ends in frame[pairs]] for frame in capsules]
+    deepest = radii[pairs].sum(axis=1) - np.linalg.norm(gaps, axis=-1).min(axis=0)
+    assert deepest.min() < 0.04 < deepest.max()
+    assert overlaps(capsules, radii, pairs, least=least) == pytest.approx(np.maximum(deepest, least))

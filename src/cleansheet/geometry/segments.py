@@ -19,6 +19,17 @@ def nearest_point(point: Vec, start: Vec, end: Vec) -> Vec:
 
 
 @kernel
+def box_gap(a_start: Vec, a_end: Vec, b_start: Vec, b_end: Vec) -> float:
+    """The squared gap between two segments' bounding boxes: a cheap way to rule out a near `separation`."""
+    square = 0.0
+    for axis in range(3):
+        below = min(b_start[axis], b_end[axis]) - max(a_start[axis], a_end[axis])
+        above = min(a_start[axis], a_end[axis]) - max(b_start[axis], b_end[axis])
+        square += max(below, above, 0.0) ** 2
+    return square
+
+
+@kernel
 def separation(a_start: Vec, a_end: Vec, b_start: Vec, b_end: Vec) -> Vec:
     """The shortest vector from segment b to segment a."""
     b_axis = vec.unit(vec.sub(b_end, b_start))

@@ -41,7 +41,7 @@ class LiveBall:
         self.wake: Wake | None = None
         self._build, self._goal, self._hits = build, goal.size, collisions.new_hits()
         self._before, self._after = np.empty((2, len(PARTS), 2, 3))
-        body.place_capsules(pose, build.shape.joints, build.shape.ends, self._after)
+        self._follow(pose)
 
     @property
     def centre(self) -> Vec:
@@ -55,12 +55,11 @@ class LiveBall:
 
     def advance(self, pose: Floats, dt: float, *, pinned: bool) -> list[list[float]]:
         """Follow the keeper to `pose`, and return the rows of hits. A `pinned` ball stays put."""
-        shape = self._build.shape
-        self._before, self._after = self._after, self._before
-        body.place_capsules(pose, shape.joints, shape.ends, self._after)
         if self.held:
             _carry(self.state, self.rotation, pose, self._build.pockets, dt)
-        if self.held or pinned:
+            return []
+        self._follow(pose)
+        if pinned:
             return []
         if self.wake:
             self.wake.buffet(self.state, 0.5 * dt)
@@ -70,7 +69,7 @@ class LiveBall:
             self._goal,
             self._before,
             self._after,
-            shape.radii,
+            self._build.shape.radii,
             _RESTITUTION,
             _FRICTION,
             self._hits,
@@ -97,6 +96,15 @@ class LiveBall:
             quat.mul(quat.inverse(body.rotation(pose, h.HAND[0])), quat.at(self.rotation, 0)),
         )
         _carry(self.state, self.rotation, pose, self._build.pockets, np.inf)
+
+    def let_go(self, pose: Floats) -> None:
+        """A held ball hits nothing, so his body has not been followed meanwhile."""
+        self.held = False
+        self._follow(pose)
+
+    def _follow(self, pose: Floats) -> None:
+        self._before, self._after = self._after, self._before
+        body.place_capsules(pose, self._build.shape.joints, self._build.shape.ends, self._after)
 
 
 @kernel

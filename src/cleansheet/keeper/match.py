@@ -139,7 +139,7 @@ class Match:
 
     def _take_ball(self, centre: Vec) -> None:
         if self._ball.held:
-            self._ball.held = False
+            self._ball.let_go(self.engine.pose)
             self.engine.let_go()
         self._ball.state[:], self._ball.wake = (centre, vec.ZERO, vec.ZERO), None
         self._earlier = self._earlier[0], np.array(centre), self._earlier[2], False

@@ -7,7 +7,7 @@ from cleansheet.football.goal import POST_RADIUS, Goal
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
-from cleansheet.geometry.segments import separation
+from cleansheet.geometry.segments import box_gap, separation
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
@@ -43,24 +43,18 @@ def out_of_posts(pose: Floats, shape: Capsules, frame: Floats) -> Vec:
 
 def frame_overlaps(bodies: Floats, shape: Shape, goal: Goal) -> Floats:
     """(parts,): the deepest that each part ever is in the goal's frame. It is negative for a gap."""
-    capsules = body.all_capsules(bodies, shape.joints, shape.ends)
-    return shape.radii + POST_RADIUS - _nearest(capsules, goal.frame)
+    nearest = np.full(len(shape.radii), np.inf)
+    _approach(nearest, body.all_capsules(bodies, shape.joints, shape.ends), goal.frame)
+    return np.asarray(shape.radii + POST_RADIUS - nearest)
 
 
 @kernel
-def _nearest(capsules: Floats, bars: Floats) -> Floats:
-    """(parts,): how near each capsule's axis ever comes to a bar's."""
-    nearest = np.full(capsules.shape[1], np.inf)
+def _approach(nearest: Floats, capsules: Floats, bars: Floats) -> None:
+    """Lower `nearest` (parts,) to how near each capsule's axis ever comes to a bar's."""
     for frame in range(len(capsules)):
         for part in range(len(nearest)):
             start, end = vec.at(capsules[frame, part], 0), vec.at(capsules[frame, part], 1)
             for bar in range(len(bars)):
                 foot, top = vec.at(bars[bar], 0), vec.at(bars[bar], 1)
-                boxes = 0.0  # The gap between their bounding boxes, squared, rules most pairs out.
-                for axis in range(3):
-                    below = min(foot[axis], top[axis]) - max(start[axis], end[axis])
-                    above = min(start[axis], end[axis]) - max(foot[axis], top[axis])
-                    boxes += max(below, above, 0.0) ** 2
-                if boxes < nearest[part] ** 2:
+                if box_gap(start, end, foot, top) < nearest[part] ** 2:
                     nearest[part] = min(nearest[part], vec.length(separation(start, end, foot, top)))
-    return nearest

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cleansheet.geometry.arrays import Bools, Floats
+from cleansheet.geometry.jit import kernel
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
@@ -16,7 +17,8 @@ _BRIEF = 0.04  # s; a contact or a gap no longer than this is noise
 
 def runs(flags: Bools) -> list[tuple[int, int]]:
     """Each run of true values, as a start and a stop for slicing."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    padded = np.concatenate(([False], flags, [False]))
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
@@ -48,8 +50,17 @@ def foot_contacts(clip: Clip, *, height: float = PLANTED_HEIGHT, speed: float = 
 
 def clearance(bodies: Floats, shape: Shape) -> Floats:
     """(frames,): the gap between the ground and the lowest part of the body."""
-    capsules = body.all_capsules(bodies, shape.joints, shape.ends)
-    return np.asarray((capsules[..., 1].min(axis=2) - shape.radii).min(axis=1))
+    return _clearance(body.all_capsules(bodies, shape.joints, shape.ends), shape.radii)
+
+
+@kernel
+def _clearance(capsules: Floats, radii: Floats) -> Floats:
+    gaps = np.full(len(capsules), np.inf)
+    for frame in range(len(capsules)):
+        for part in range(len(radii)):
+            lowest = min(capsules[frame, part, 0, 1], capsules[frame, part, 1, 1])
+            gaps[frame] = min(gaps[frame], lowest - radii[part])
+    return gaps
 
 
 def flights(gaps: Floats, fps: float, *, height: float, duration: float) -> list[tuple[int, int]]:

@@ -1,9 +1,11 @@
 """Where a standard skeleton's mass is."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Floats, seal
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.skeleton import Skeleton
@@ -23,6 +25,7 @@ _HAND = (0.0061, 0.790)  # wrist to knuckle
 _FOOT = (0.0137, 0.442)  # heel to toe tip
 
 
+@lru_cache(maxsize=8)
 def segment_masses(standard: Skeleton) -> Floats:
     """(BODY, 4): the centre of each joint's mass in its own frame, and its share of the body.
 
@@ -39,7 +42,7 @@ def segment_masses(standard: Skeleton) -> Floats:
         table[h.HAND[side]] = *(_HAND[1] * 0.5 * body.tips[h.HAND[side]]), _HAND[0]
         table[h.FOOT[side]] = *(_FOOT[1] * body.offsets[h.TOE[side]]), _FOOT[0]
     table[:, 3] /= table[:, 3].sum()
-    return table
+    return seal(table)
 
 
 def standard_centre_of_mass(clip: Clip) -> Floats:

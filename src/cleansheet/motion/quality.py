@@ -7,7 +7,7 @@ import numpy as np
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.geometry.jit import kernel
-from cleansheet.geometry.segments import separation
+from cleansheet.geometry.segments import box_gap, separation
 from cleansheet.motion import anatomy, body, contacts, mass
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, retime
@@ -132,7 +132,9 @@ def _gravity(bodies: Floats, shape: Shape, masses: Floats) -> float | None:
     gaps = contacts.clearance(bodies, shape)
     for start, stop in contacts.flights(gaps, RATE, height=_FLIGHT_HEIGHT, duration=_FLIGHT_TIME):
         heights = body.all_centres(bodies[start:stop], masses)[:, 1]
-        fits.append(-2.0 * float(np.polyfit(np.arange(stop - start) / RATE, heights, 2)[0]))
+        squares = ((np.arange(stop - start) - 0.5 * (stop - start - 1)) / RATE) ** 2
+        bend = squares - squares.mean()  # At right angles to every straight line, so it is fitted alone.
+        fits.append(-2.0 * float(bend @ heights / (bend @ bend)))
     return max(fits, key=lambda fit: abs(fit - mass.GRAVITY), default=None)
 
 
@@ -140,7 +142,7 @@ def _joints_out_of_range(bodies: Floats) -> tuple[str, ...]:
     angles = anatomy.joint_angles(bodies)
     faults = []
     for (name, (low, high)), least, most in zip(
-        anatomy.RANGES.items(), angles.min(0), angles.max(0), strict=True
+        anatomy.RANGES.items(), angles.min(0).tolist(), angles.max(0).tolist(), strict=True
     ):
         if least < low - ANGLE_MARGIN or most > high + ANGLE_MARGIN:
             worst = least if low - least > most - high else most
@@ -149,7 +151,8 @@ def _joints_out_of_range(bodies: Floats) -> tuple[str, ...]:
 
 
 def _limbs_through_body(bodies: Floats, shape: Shape) -> tuple[str, ...]:
-    depths = overlaps(body.all_capsules(bodies, shape.joints, shape.ends), shape.radii, _PAIR_PARTS)
+    capsules = body.all_capsules(bodies, shape.joints, shape.ends)
+    depths = overlaps(capsules, shape.radii, _PAIR_PARTS, least=OVERLAP_MARGIN).tolist()
     return tuple(
         f"{limb} is {100 * depth:.0f} cm into {other}".replace("_", " ")
         for (limb, other), depth in zip(_PAIRS, depths, strict=True)
@@ -157,13 +160,19 @@ def _limbs_through_body(bodies: Floats, shape: Shape) -> tuple[str, ...]:
     )
 
 
+def overlaps(capsules: Floats, radii: Floats, pairs: Ints, *, least: float = -np.inf) -> Floats:
+    """For each pair of capsules (frames, parts, 2, 3), the deepest that they ever overlap, or `least`."""
+    deepest = np.full(len(pairs), least)
+    _deepen(deepest, capsules, radii, pairs)
+    return deepest
+
+
 @kernel
-def overlaps(capsules: Floats, radii: Floats, pairs: Ints) -> Floats:
-    """For each pair of capsules (frames, parts, 2, 3), the deepest that they ever overlap."""
-    deepest = np.full(len(pairs), -np.inf)
+def _deepen(deepest: Floats, capsules: Floats, radii: Floats, pairs: Ints) -> None:
     for frame in range(len(capsules)):
         for pair in range(len(pairs)):
             a, b = capsules[frame, pairs[pair, 0]], capsules[frame, pairs[pair, 1]]
-            apart = vec.length(separation(vec.at(a, 0), vec.at(a, 1), vec.at(b, 0), vec.at(b, 1)))
-            deepest[pair] = max(deepest[pair], radii[pairs[pair, 0]] + radii[pairs[pair, 1]] - apart)
-    return deepest
+            ends = vec.at(a, 0), vec.at(a, 1), vec.at(b, 0), vec.at(b, 1)
+            touching = radii[pairs[pair, 0]] + radii[pairs[pair, 1]]
+            if box_gap(*ends) < (touching - deepest[pair]) ** 2:
+                deepest[pair] = max(deepest[pair], touching - vec.length(separation(*ends)))
