@@ -22,7 +22,9 @@ BENCHMARKS = {
     "sizes": (),
     "startup": (),
     "evaluation": ("drill", "measured"),
+    "baking": (),
 }
+ON_REQUEST = ("baking",)
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -31,13 +33,14 @@ def main(names):
         sys.exit(f"There is no benchmark {unknown[0]!r}. Choose from {', '.join(BENCHMARKS)}.")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     began, failed = time.perf_counter(), []
-    for name in names or BENCHMARKS:
+    for name in names or [name for name in BENCHMARKS if name not in ON_REQUEST]:
         print(f"\n== {name}", flush=True)
         line = [sys.executable, Path(__file__).with_name(f"{name}.py"), *BENCHMARKS[name]]
         if subprocess.run(line, env=os.environ | ONE_THREAD, check=False).returncode:
             failed.append(name)
-    print("\nBaking is not timed: it takes minutes, and has no peer to install.")
-    print(f"Done in {time.perf_counter() - began:.0f} s.")
+    if not names:
+        print("\nBaking takes minutes more, so it is run only by name: make bench ARGS=baking")
+    print(f"\nDone in {time.perf_counter() - began:.0f} s.")
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}.")
 
