@@ -36,7 +36,7 @@ def _mapped(skeleton: Skeleton, path: PathLike) -> Skeleton:
 
 def roles_beside(path: PathLike) -> Path | None:
     """`hero.roles.toml` for `hero.glb`, if there is such a file."""
-    file = Path(path).parent / f"{Path(path).stem}.roles.toml"
+    file = Path(path).with_suffix(".roles.toml")
     return file if file.is_file() else None
 
 

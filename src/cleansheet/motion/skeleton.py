@@ -42,7 +42,7 @@ class Skeleton:
         if not count or len(set(names)) != count:
             raise InputError("A skeleton needs at least one joint, and a different name for each.")
         tree = frozen(parents, np.int64)
-        if tree.shape != (count,) or (tree < -1).any() or (tree >= np.arange(count)).any():
+        if tree.shape != (count,) or any(not -1 <= above < at for at, above in enumerate(tree.tolist())):
             raise InputError("Each joint needs a parent that is listed before it, or -1 for a root.")
         turns = quaternions.identity(count) if rotations is None else rotations
         self.__dict__.update(
@@ -78,6 +78,6 @@ def checked(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
     array = frozen(values)
     if array.shape != shape:
         raise InputError(f"{name} must have shape {shape}, not {array.shape}.")
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:  # Far cheaper than `all`, on a small array.
         raise InputError(f"{name} must hold only finite numbers.")
     return array
