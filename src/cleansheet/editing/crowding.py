@@ -70,7 +70,9 @@ def clear_elbow(pose: Floats, shape: Capsules, side: int) -> None:
 def clear_knees(pose: Floats, shape: Capsules) -> None:
     """Open the knees for forearms that reach down between them. The feet stay as they are."""
     for side in (0, 1, 0, 1):  # Twice, since a swivel is not quite in the direction of the push.
-        _swivel_along(pose, h.THIGH[side], overlap(pose, shape, _THIGH + side, _FOREARM + side))
+        push = overlap(pose, shape, _THIGH + side, _FOREARM + side)
+        outward = h.OUTWARD[side] * vec.dot(vec.unit(push), quat.rotate(body.rotation(pose, h.HIPS), vec.X))
+        _swivel_along(pose, h.THIGH[side], vec.scale(push, vec.smoothstep(outward / 0.3)))
 
 
 @kernel

@@ -20,8 +20,8 @@ from cleansheet.keeper.warp.block import LegBlock
 from cleansheet.keeper.warp.dive import Dive
 from cleansheet.keeper.warp.gaze import look_at
 from cleansheet.keeper.warp.hands import Hands
-from cleansheet.keeper.warp.legs import limit_legs
 from cleansheet.keeper.warp.library import Library
+from cleansheet.keeper.warp.ranges import limit_back, limit_legs
 from cleansheet.keeper.warp.recoil import Recoil
 from cleansheet.keeper.warp.room import Room
 from cleansheet.keeper.warp.tactics import Tactics
@@ -169,6 +169,7 @@ def _settle(
     if not flying:
         vec.put(balance, 0, vec.scale(vec.at(balance, 0), _SETTLING))
     body.shift(pose, vec.at(balance, 0))
+    limit_back(pose)
     raise_body(pose, floors)
     part_legs(pose, shape, planted)
     raise_body(pose, floors)
@@ -182,13 +183,20 @@ def _make_way(
     shape, floors, frame = room
     clear_head(pose, shape)
     clear_knees(pose, shape)
-    push = out_of_posts(pose, (shape[0], shape[1], shape[2] + _SHY), frame)
-    body.shift(pose, push)
-    for row in range(2):
-        vec.put(balance, row, vec.add(vec.at(balance, row), push))
+    _shove(pose, balance, out_of_posts(pose, (shape[0], shape[1], shape[2] + _SHY), frame))
     if physical:
         limit_legs(pose, floors, planted)
         momentum.follow(trail, pose, room, planted, holding)
+        # An elbow or a foot that has found no way out of the turf props him up.
+        _shove(pose, balance, (0.0, max(-pose[:, 5].min(), 0.0), 0.0))
+
+
+@kernel
+def _shove(pose: Floats, balance: Floats, push: Vec) -> None:
+    """Move all of him in a way that `_balance` does not undo."""
+    body.shift(pose, push)
+    for row in range(2):
+        vec.put(balance, row, vec.add(vec.at(balance, row), push))
 
 
 @kernel

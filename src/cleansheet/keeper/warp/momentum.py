@@ -18,9 +18,12 @@ from cleansheet.keeper.warp.room import LIMBS, Room, pushes
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 
-# Rows of a trail: the middle joint and the end now and a tick ago, how far the end is from where it should
-# be, the way that the middle joint points as the trunk sees it, and the end's own rotation vector.
-_NOW, _BEFORE, _LAG, _BEND, _TURN = 0, 2, 4, 5, 6
+# Rows of a trail.
+_NOW, _BEFORE = 0, 2  # two each: the middle joint and the end
+_LAG = 4  # how far the end is from where it should be
+_BEND = 5  # the way that the middle joint points, as the trunk sees it
+_TURN = 6  # the rotation vector of the hand or the toes
+_SLACK = 7
 _MIDDLE, _END = range(2)
 
 # All for a tick of 1/60 s.
@@ -29,14 +32,15 @@ _SNATCH = 0.09  # The same, as the hands close on a ball.
 _MOST_SWIVEL, _MOST_TURN = (
     0.2,
     0.35,
-)  # rad of an elbow or a knee about the limb's line, and of a wrist
-_CATCH_UP = (0.25, 0.008)  # share of its lag that a hand or a foot makes up, and m more
+)  # rad of an elbow or a knee about the limb's line, and of a wrist or toes
+_CATCH_UP = (0.18, 0.008)  # share of its lag that a hand or a foot makes up, and m more
+_STRAIGHTENING = 0.25  # the least share of its slack that an arm keeps
 _SETTLED = 0.001  # m
 
 
 def new_trail(pose: Floats) -> Floats:
     """Of limbs at rest in `pose`."""
-    trail = np.zeros((len(LIMBS), _TURN + 1, 3))
+    trail = np.zeros((len(LIMBS), _SLACK + 1, 3))
     remember(trail, pose)
     remember(trail, pose)
     return trail
@@ -50,9 +54,10 @@ def remember(trail: Floats, pose: Floats) -> None:
         for joint in (_MIDDLE, _END):
             vec.put(rows, _BEFORE + joint, vec.at(rows, _NOW + joint))
             vec.put(rows, _NOW + joint, body.position(pose, limb + 1 + joint))
+        rows[_SLACK, 0] = _slack(pose, limb)
         back = quat.inverse(body.rotation(pose, h.PARENTS[limb]))
         vec.put(rows, _BEND, quat.rotate(back, ik.bend_direction(pose, limb)))
-        vec.put(rows, _TURN, quat.to_rotvec(body.local_rotation(pose, limb + 2)))
+        vec.put(rows, _TURN, quat.to_rotvec(body.local_rotation(pose, _tip(limb))))
 
 
 @kernel
@@ -99,6 +104,10 @@ def follow(trail: Floats, pose: Floats, room: Room, planted: Bools, holding: boo
         elif moved and not held:
             ground.raise_arm(pose, floors, side)
         vec.put(rows, _LAG, vec.sub(body.position(pose, limb + 2), wanted))
+        if leg and _turn_from(pose, _tip(limb), vec.at(rows, _TURN)):
+            # The foot rises while its toes tuck under.
+            sunk = max(ground.depth(pose, floors, _tip(limb)), 0.0)
+            ik.place(pose, limb, vec.step(body.position(pose, limb + 2), vec.Y, sunk))
 
 
 @kernel
@@ -118,12 +127,39 @@ def _keep_going(rows: Floats, pose: Floats, limb: int, bend: Vec) -> bool:
     lag = _beyond(vec.scale(vec.at(rows, _LAG), 1.0 - _CATCH_UP[0]), _CATCH_UP[1])
     if lag != vec.ZERO:
         ik.reach(pose, limb, vec.add(body.position(pose, limb + 2), lag))
-    turn = quat.to_rotvec(body.local_rotation(pose, limb + 2))
-    excess = _beyond(vec.sub(turn, vec.at(rows, _TURN)), _MOST_TURN)
-    if limb in h.ARM and excess != vec.ZERO:
+    moved = lag != vec.ZERO
+    if limb in h.ARM:
+        short = _STRAIGHTENING * rows[_SLACK, 0] - _slack(pose, limb)
+        if short > 0.2 * _SETTLED:  # An elbow slows before it locks.
+            ik.reach(pose, limb, vec.step(body.position(pose, limb + 2), ik.line(pose, limb), -short))
+            moved = True
+        moved |= _turn_from(pose, _tip(limb), vec.at(rows, _TURN))
+    return swivel_from(pose, limb, bend) or moved
+
+
+@kernel
+def _slack(pose: Floats, limb: int) -> float:
+    """How much further a limb would reach if it were straight."""
+    return ik.limb_length(pose, limb) - vec.length(
+        vec.sub(body.position(pose, limb + 2), body.position(pose, limb))
+    )
+
+
+@kernel
+def _turn_from(pose: Floats, joint: int, last: Vec) -> bool:
+    """Turn a joint back to within a tick of the rotation vector `last`. Returns whether it had to."""
+    turn = quat.to_rotvec(body.local_rotation(pose, joint))
+    excess = _beyond(vec.sub(turn, last), _MOST_TURN)
+    if excess != vec.ZERO:
         local = quat.from_rotvec(vec.sub(turn, excess))
-        body.orient(pose, limb + 2, quat.mul(body.rotation(pose, limb + 1), local))
-    return swivel_from(pose, limb, bend) or lag != vec.ZERO or excess != vec.ZERO
+        body.orient(pose, joint, quat.mul(body.rotation(pose, joint - 1), local))
+    return excess != vec.ZERO
+
+
+@kernel
+def _tip(limb: int) -> int:
+    """The hand, or the toes."""
+    return limb + (2 if limb in h.ARM else 3)
 
 
 @kernel
@@ -152,9 +188,9 @@ def _give_way(
     spoke = vec.step(
         vec.reject(vec.sub(middle, root), ik.line(pose, limb)), ik.bend_direction(pose, limb), 0.03
     )
-    angle = ik.swivel_angle(pose, limb, spoke)
+    angle = vec.clamp(ik.swivel_angle(pose, limb, spoke), -_MOST_SWIVEL, _MOST_SWIVEL)
     if held:
-        ik.swivel(pose, limb, vec.clamp(angle, -_MOST_SWIVEL, _MOST_SWIVEL))
+        ik.swivel(pose, limb, angle)
     else:
         ik.swing(pose, limb, angle)
     return True

@@ -65,7 +65,7 @@ def pushes(pose: Floats, capsules: Floats, limb: int, room: Room) -> tuple[Vec, 
         for other in range(len(radii)):
             if _SOLID[row, other]:
                 push = vec.add(push, _out(own, _ends(capsules, other), radii[part] + radii[other] - _PRESS))
-        for bar in range(len(frame)):
+        for bar in range(len(frame) if limb < 2 else 0):  # A leg would be hooked there as he gets up.
             push = vec.add(push, _out(own, _ends(frame, bar), radii[part] + POST_RADIUS))
         middle, end = vec.step(middle, push, _SHARES[row, 0]), vec.step(end, push, _SHARES[row, 1])
     if limb > 1:

@@ -1,4 +1,4 @@
-"""Keeping hips and ankles within what a supple person can do, whatever a clip or an edit asks of them."""
+"""Keeping back and legs within what a supple person can do, whatever a clip or an edit asks of them."""
 
 import math
 
@@ -13,24 +13,41 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.anatomy import RANGES
 
 _SUPPLE = 4.0  # degrees past the clinical range
-_FLEX, _ABDUCT, _ROTATE, _ANKLE = (
+_TWIST, _FLEX, _ABDUCT, _ROTATE, _KNEE, _ANKLE = (
     (math.radians(RANGES[name][0] - _SUPPLE), math.radians(RANGES[name][1] + _SUPPLE))
-    for name in ("left_hip_flex", "left_hip_abduct", "left_hip_rotate", "left_ankle")
+    for name in (
+        "spine_twist",
+        "left_hip_flex",
+        "left_hip_abduct",
+        "left_hip_rotate",
+        "left_knee",
+        "left_ankle",
+    )
 )
-_MOST_TILT = 0.35  # rad
+_MOST_TILT, _SLIGHT = 0.35, 0.005  # rad
 _CLEAR = 0.1  # m below which a free toe comes no lower, or it would scrape the turf
 
 
 @kernel
+def limit_back(pose: Floats) -> None:
+    """Untwist the spine as far as need be, a third at each joint."""
+    back = quat.mul(quat.inverse(body.rotation(pose, h.HIPS)), body.rotation(pose, h.CHEST))
+    excess = _excess(quat.twist_angle(back, vec.Y), _TWIST)
+    if excess != 0.0:
+        for joint in (h.SPINE, h.SPINE1, h.CHEST):
+            body.turn(pose, joint, quat.about(quat.rotate(body.rotation(pose, joint), vec.Y), -excess / 3.0))
+
+
+@kernel
 def limit_legs(pose: Floats, floors: Floats, planted: Bools) -> None:
-    """Bring both legs within range. A `planted` toe stays where it is, and so does all above the waist."""
+    """Bring both legs within range. All above the waist stays put, and a `planted` toe if it can."""
     _tilt_pelvis(pose, floors)
     for side in range(2):
         toe = body.position(pose, h.TOE[side])
-        for _ in range(3):
-            if not _limit_hip(pose, side) | _limit_ankle(pose, side):
+        for attempt in range(3):
+            if not _limit_hip(pose, side) | _limit_knee(pose, side) | _limit_ankle(pose, side):
                 break
-            x, y, z = toe if planted[side] else body.position(pose, h.TOE[side])
+            x, y, z = toe if planted[side] and attempt < 2 else body.position(pose, h.TOE[side])
             place_toe(pose, side, (x, max(y, min(toe[1], _CLEAR)), z))
             ground.raise_leg(pose, floors, side)
 
@@ -38,7 +55,7 @@ def limit_legs(pose: Floats, floors: Floats, planted: Bools) -> None:
 @kernel
 def _tilt_pelvis(pose: Floats, floors: Floats) -> None:
     """When a hip can fold or open no further, the pelvis goes with the thigh and the back makes it up."""
-    left, right = _excess(_flexion(pose, 0), _FLEX), _excess(_flexion(pose, 1), _FLEX)
+    left, right = _fold(pose, 0), _fold(pose, 1)
     tilt = -max(left, right, 0.0) - min(left, right, 0.0), 0.0, _spread(pose, 0) - _spread(pose, 1)
     if tilt == vec.ZERO:
         return
@@ -59,15 +76,26 @@ def _limit_hip(pose: Floats, side: int) -> bool:
     """Returns whether it was out of range."""
     joint, out, pelvis = h.THIGH[side], h.OUTWARD[side], body.rotation(pose, h.HIPS)
     thigh, across = _thigh(pose, side), quat.rotate(quat.inverse(body.local_rotation(pose, joint)), vec.X)
-    spread = _spread(pose, side)
+    fold, spread = _fold(pose, side), _spread(pose, side)
     twist = _excess(out * math.atan2(across[2], across[0]), _ROTATE)
-    if spread == 0.0 and twist == 0.0:
+    if max(abs(fold), abs(spread), abs(twist)) < _SLIGHT:
         return False
     turn = quat.mul(
         quat.about(vec.unit(vec.cross(vec.X, thigh)), out * spread), quat.about(thigh, out * twist)
     )
+    turn = quat.mul(quat.about(vec.X, fold), turn)
     body.turn(pose, joint, quat.mul(quat.mul(pelvis, turn), quat.inverse(pelvis)))
     return True
+
+
+@kernel
+def _limit_knee(pose: Floats, side: int) -> bool:
+    """Returns whether it was folded too far."""
+    _, up, ahead = quat.rotate(body.local_rotation(pose, h.SHIN[side]), (0.0, -1.0, 0.0))
+    excess = math.atan2(-ahead, -up) - _KNEE[1]
+    if excess > _SLIGHT:
+        body.turn(pose, h.SHIN[side], quat.about(ik.hinge(pose, h.THIGH[side]), -excess))
+    return excess > _SLIGHT
 
 
 @kernel
@@ -98,9 +126,10 @@ def _spread(pose: Floats, side: int) -> float:
 
 
 @kernel
-def _flexion(pose: Floats, side: int) -> float:
+def _fold(pose: Floats, side: int) -> float:
+    """By how much a thigh is too far forward, or behind him."""
     _, up, ahead = _thigh(pose, side)
-    return math.atan2(ahead, -up)
+    return _excess(math.atan2(ahead, -up), _FLEX)
 
 
 @kernel
