@@ -12,7 +12,7 @@ from timing import compare, race, require_same
 
 from cleansheet.formats import load, table
 from cleansheet.formats.bvh.header import read_header
-from cleansheet.formats.channels import poses
+from cleansheet.formats.channels import rotations, translations
 
 
 def disagreement(path):
@@ -30,7 +30,8 @@ def main(path):
 
     def rows_alone():
         values = table.scan(path.read_bytes(), header.end, path, most_rows=header.frames).values
-        return poses(values.reshape(header.frames, -1), header.channels, header.skeleton.offsets)
+        rows = values.reshape(header.frames, -1)
+        return translations(rows, header.channels, header.skeleton.offsets), rotations(rows, header.channels)
 
     ours, bare, theirs = race(
         lambda: load(path),

@@ -23,36 +23,37 @@ _SINE = tuple((-1.0) ** n / math.factorial(2 * n + 1) for n in range(7, -1, -1))
 _COSINE = tuple((-1.0) ** n / math.factorial(2 * n) for n in range(8, -1, -1))
 
 
-def poses(rows: Floats, channels: Sequence[Sequence[Channel]], offsets: Floats) -> tuple[Floats, Floats]:
-    """Translations (frames, joints, 3) and rotations (frames, joints, 4) from `rows` (frames, columns).
+def translations(
+    rows: Floats, channels: Sequence[Sequence[Channel]], offsets: Floats, size: float = 1.0
+) -> Floats:
+    """(frames, joints, 3) from `rows` (frames, columns), times `size`. A joint's moves replace its offset."""
+    moves = [(at, 3 * joint + kind) for joint, own in enumerate(channels) for at, kind in own if kind < TURN]
+    out, layout = np.empty((len(rows), len(offsets), 3)), np.array(moves, np.uint64).reshape(-1, 2)
+    _move(np.ascontiguousarray(rows), layout, size * offsets.ravel(), size, out.reshape(len(rows), -1))
+    return out
 
-    A joint's turns are in degrees, about different axes, and multiply in the order listed. Its moves
-    replace its offset.
-    """
-    turns, moves = [], []
-    for joint, listed in enumerate(channels):
+
+def rotations(rows: Floats, channels: Sequence[Sequence[Channel]]) -> Floats:
+    """(frames, joints, 4). A joint's turns are degrees about different axes, and multiply as listed."""
+    turns: list[int] = []
+    for listed in channels:
         columns = {kind - TURN: column for column, kind in listed if TURN <= kind < IGNORED}
         if len(columns) < 3:
             columns |= {axis: -1 for axis in range(3) if axis not in columns}
-        turns.append([*columns.values(), *columns])
-        moves += [(column, 3 * joint + kind) for column, kind in listed if kind < TURN]
-    translations, rotations = np.empty((len(rows), len(offsets), 3)), np.empty((len(rows), len(offsets), 4))
-    rows, layout = np.ascontiguousarray(rows), np.array(turns, np.int64).T.copy()
-    _move(
-        rows, np.array(moves, np.uint64).reshape(-1, 2), offsets.ravel(), translations.reshape(len(rows), -1)
-    )
-    _turn(rows, layout[:3], layout[3:], rotations.reshape(len(rows), -1))
-    return translations, rotations
+        turns += *columns.values(), *columns
+    out, layout = np.empty((len(rows), len(channels), 4)), np.array(turns, np.int64).reshape(-1, 6).T.copy()
+    _turn(np.ascontiguousarray(rows), layout[:3], layout[3:], out.reshape(len(rows), -1))
+    return out
 
 
 @kernel
-def _move(rows: Floats, moves: NDArray[np.uint64], offsets: Floats, out: Floats) -> None:
+def _move(rows: Floats, moves: NDArray[np.uint64], offsets: Floats, size: float, out: Floats) -> None:
     """Each row of `moves` is a column of `rows`, and the column of `out` that it fills."""
     for frame in range(len(rows)):
         for column in range(len(offsets)):
             out[frame, column] = offsets[column]
         for move in range(len(moves)):
-            out[frame, moves[move, 1]] = rows[frame, moves[move, 0]]
+            out[frame, moves[move, 1]] = size * rows[frame, moves[move, 0]]
 
 
 @kernel

@@ -5,12 +5,13 @@ Only the skeleton's shape and motion are used, never its names.
 
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cleansheet.formats.asset import Asset
-from cleansheet.formats.space import TO_Y_UP, UNITS, Units, move_in_place, rebase
+from cleansheet.formats.space import TO_Y_UP, UNITS, Units, rebase, turn_in_place
 from cleansheet.geometry import quat, quaternions, vec
 from cleansheet.geometry.arrays import Bools, Floats, seal
 from cleansheet.geometry.jit import kernel
@@ -33,7 +34,8 @@ _FAVOUR = np.array([0.35, 0.15, -0.4, -0.5, -0.5, -0.6])  # How usual each of th
 class Motion:
     """A clip's makings in a file's own space, all finite. `interpret` takes the arrays over."""
 
-    translations: Floats
+    translations: Callable[[slice, float], Floats]
+    """Makes those of some frames, times a size, so that they are written once the units are known."""
     rotations: Floats
     fps: float
     name: str
@@ -62,7 +64,7 @@ def interpret(
     # The rest pose, then a sample of the frames.
     moves, turns = skeleton.offsets[None], skeleton.rotations[None]
     frames = slice(None, None, 1 + (0 if motion is None else len(motion.rotations) // _SAMPLES))
-    moves = seal(np.concatenate([moves, moves if motion is None else motion.translations[frames]]))
+    moves = seal(np.concatenate([moves, moves if motion is None else motion.translations(frames, 1.0)]))
     turns = seal(np.concatenate([turns, turns if motion is None else motion.rotations[frames]]))
     figure = _figure(skeleton, moves[1:])
     if up is None and figure.legs is not None:
@@ -75,8 +77,8 @@ def interpret(
     asset = rebase(Asset(skeleton, None, ()), units=size, up="y" if up is None else up)
     if motion is None:
         return asset
-    moves, turns = motion.translations, motion.rotations
-    move_in_place(skeleton.parents, moves, turns, asset.units, asset.up)
+    moves, turns = motion.translations(slice(None), asset.units), motion.rotations
+    turn_in_place(skeleton.parents, moves, turns, asset.up)
     clip = unchecked_clip(asset.skeleton, moves, turns, fps=motion.fps, name=motion.name)
     return replace(asset, clips=(clip,), t_pose_first=_starts_with_t_pose(clip.rotations[:8]))
 

@@ -76,9 +76,8 @@ def rebase(asset: Asset, *, units: Units, up: str) -> Asset:
     return replace(asset, skeleton=skeleton, character=character, clips=clips, units=size, up=up)
 
 
-def move_in_place(parents: Ints, places: Floats, turns: Floats, size: float, up: str) -> None:
-    """`rebase` for local translations and rotations that nothing else holds yet."""
-    places *= size
+def turn_in_place(parents: Ints, places: Floats, turns: Floats, up: str) -> None:
+    """Stand `up` along +Y, in local translations and rotations that nothing else holds yet."""
     if up != "y":
         roots = parents < 0
         places[..., roots, :] = quaternions.rotate(TO_Y_UP[up], places[..., roots, :])
@@ -86,8 +85,8 @@ def move_in_place(parents: Ints, places: Floats, turns: Floats, size: float, up:
 
 
 def _moved(parents: Ints, places: Floats, turns: Floats, size: float, up: str) -> tuple[Floats, Floats]:
-    places, turns = places.copy(), turns if up == "y" else turns.copy()
-    move_in_place(parents, places, turns, size, up)
+    places, turns = size * places, turns if up == "y" else turns.copy()
+    turn_in_place(parents, places, turns, up)
     return seal(places), seal(turns)
 
 

@@ -51,7 +51,7 @@ def read_amc(
     moves, turns = _poses(_rows(text, start, definition, path, asf), definition, degrees=degrees)
     if fps is None and (stated := _STATED_RATE.search(header)):
         fps = table.number(stated[1])
-    motion = detect.Motion(moves, turns, fps or CMU_FPS, Path(path).stem)
+    motion = detect.Motion(lambda frames, size: size * moves[frames], turns, fps or CMU_FPS, Path(path).stem)
     return detect.interpret(definition.skeleton, motion, units=units, up=up, stated=definition.units)
 
 
@@ -133,7 +133,7 @@ def _poses(rows: Floats, definition: Definition, *, degrees: bool) -> tuple[Floa
             layout[joint].insert(0, (column, channels.TURN + "xyz".index(dof[1])))
             if not degrees:
                 rows[:, column] *= 180.0 / math.pi
-    moves, turns = channels.poses(rows, layout, skeleton.offsets)
+    moves, turns = channels.translations(rows, layout, skeleton.offsets), channels.rotations(rows, layout)
     for column, (joint, dof) in enumerate(columns):
         if dof[0] == "t":
             along = np.eye(3)["xyz".index(dof[1])]

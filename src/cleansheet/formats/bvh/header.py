@@ -30,11 +30,11 @@ _NAME = re.compile(
     rb"([^\r\n]{0,1000}?)(?:[\r\n]%b)?\{(?=%b(?:offset|channels|joint|end|\}))" % (_GAP, _GAP), re.IGNORECASE
 )
 _POINT = rb"((?:[ \t]++-?\d{1,12}+(?:\.\d{0,30}+)?){3})"
-# The start of a joint as nearly every program writes it, which is taken in one step.
+# A joint as nearly every program writes it, and any braces that close after it, taken in one step.
 _USUAL_JOINT = re.compile(
-    rb" ([\w:.]{1,200}+)\s++\{\s++OFFSET%b"
+    rb"\s++(?:ROOT|JOINT) ([\w:.]{1,200}+)\s++\{\s++OFFSET%b"
     rb"\s++CHANNELS ([36])((?: [XYZ](?:position|rotation)){3,6}+)(?=\s)"
-    rb"(?:\s++End Site\s++\{\s++OFFSET%b\s++\})?" % (_POINT, _POINT)
+    rb"(?:\s++End Site\s++\{\s++OFFSET%b\s++\})?((?:\s++\})*+)" % (_POINT, _POINT)
 )
 _FRAMES = re.compile(_GAP + rb"frames\s*+:?", re.IGNORECASE)
 _FRAME_TIME = re.compile(_GAP + rb"frame[ \t_]*+time\s*+:?", re.IGNORECASE)
@@ -137,13 +137,16 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
     inside: list[int] = []
     columns = 0
     while True:
-        word, joint = cursor.word(), joints[inside[-1]] if inside else None
+        parent = inside[-1] if inside else -1
+        usual, closed = _usual_joint(cursor, parent, columns, len(inside))
+        word, joint = b"joint" if usual else cursor.word(), joints[parent] if inside else None
         if word in (b"root", b"joint"):
             limits.JOINTS.check(len(joints) + 1, cursor.source)
             limits.NESTING.check(len(inside) + 1, cursor.source)
-            joints.append(_open_joint(cursor, inside[-1] if inside else -1, columns))
+            inside.append(len(joints))
+            joints.append(usual or _Joint(_name(cursor), parent))
             columns += len(joints[-1].channels)
-            inside.append(len(joints) - 1)
+            del inside[len(inside) - closed :]
         elif joint is None:
             if joints and word in (b"motion", b"motion:", b""):
                 return joints, word
@@ -161,19 +164,22 @@ def _joints(cursor: _Cursor) -> tuple[list[_Joint], bytes]:
             raise cursor.expected(f"JOINT, End Site or the }} that closes {joint.name!r}")
 
 
-def _open_joint(cursor: _Cursor, parent: int, columns: int) -> _Joint:
+def _usual_joint(cursor: _Cursor, parent: int, columns: int, depth: int) -> tuple[_Joint | None, int]:
+    """The next joint if it is written as usual, and how many joints close after it."""
     if usual := _USUAL_JOINT.match(cursor.text, cursor.at):
-        title, offset, count, words, tip = usual.groups()
-        if kinds := _usual_kinds(count, words):
+        title, offset, count, words, tip, braces = usual.groups()
+        if (closed := braces.count(b"}")) <= depth + 1 and (kinds := _usual_kinds(count, words)):
             cursor.at, numbers = usual.end(), offset.split()
             cursor.numbers += numbers
-            end = list(map(float, tip.split())) if tip else None
-            return _Joint(
-                title.decode(), parent, list(map(float, numbers)), end, list(enumerate(kinds, columns))
-            )
+            place, end = [*map(float, numbers)], [*map(float, tip.split())] if tip else None
+            return _Joint(title.decode(), parent, place, end, [*enumerate(kinds, columns)]), closed
+    return None, 0
+
+
+def _name(cursor: _Cursor) -> str:
     if (name := cursor.take(_NAME)) is None:
         raise cursor.expected("a joint's name, then { and OFFSET,")
-    return _Joint(name.decode(errors="replace").strip(), parent)
+    return name.decode(errors="replace").strip()
 
 
 @lru_cache(maxsize=64)

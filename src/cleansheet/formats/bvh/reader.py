@@ -25,8 +25,12 @@ def read_bvh(
     rows, motion = _rows(text, header, path), None
     if len(rows):
         rate = fps or _rate(header, len(rows), path)
+        layout, offsets = header.channels, header.skeleton.offsets
         motion = detect.Motion(
-            *channels.poses(rows, header.channels, header.skeleton.offsets), rate, Path(path).stem
+            lambda frames, size: channels.translations(rows[frames], layout, offsets, size),
+            channels.rotations(rows, layout),
+            rate,
+            Path(path).stem,
         )
     if header.own:
         units, up = "cm" if units is None else units, "y" if up is None else up
