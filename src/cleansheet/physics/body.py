@@ -18,7 +18,7 @@ from cleansheet.motion.mass import GRAVITY, segment_masses
 from cleansheet.motion.shape import PARTS, Shape, standard_shape
 from cleansheet.motion.skeleton import Skeleton
 from cleansheet.physics.joints import HINGES, SIDES, hanging
-from cleansheet.physics.kinematics import place_body
+from cleansheet.physics.kinematics import placed_bodies
 
 STEP = 0.005  # s
 STANDARD_MASS = 85.0  # kg, a professional keeper
@@ -112,9 +112,8 @@ def describe(body: Body) -> Any:
 
 def to_clip(body: Body, qpos: Floats, *, fps: float, name: str = "") -> Clip:
     """Simulated poses (frames, qpos) as a clip on the body's skeleton, without fingers."""
-    skeleton, poses = h.without_fingers(body.skeleton), np.empty((len(qpos), h.BODY, 7))
-    for pose, row in zip(poses, np.array(qpos), strict=True):
-        place_body(pose, row, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
+    skeleton = h.without_fingers(body.skeleton)
+    poses = placed_bodies(np.array(qpos), skeleton.offsets, skeleton.tips[h.TOE[0], 2])
     still = Clip.from_root(skeleton, np.zeros(3), quaternions.identity(len(qpos), h.BODY), fps=fps)
     rotations = quaternions.continuous(with_bodies(still, poses).rotations)
     return Clip.from_root(skeleton, qpos[:, :3], rotations, fps=fps, name=name)

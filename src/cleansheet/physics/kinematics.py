@@ -42,6 +42,15 @@ def place_body(pose: Floats, qpos: Floats, offsets: Floats, toe_length: float) -
 
 
 @kernel
+def placed_bodies(qpos: Floats, offsets: Floats, toe_length: float) -> Floats:
+    """A pose for each row of `qpos`."""
+    poses = np.empty((len(qpos), h.BODY, 7))
+    for row in range(len(qpos)):
+        place_body(poses[row], qpos[row], offsets, toe_length)
+    return poses
+
+
+@kernel
 def place_joints(pose: Floats, qpos: Floats, offsets: Floats, first: int, stop: int) -> None:
     """Hang the joints from `first` up to `stop` on their parents."""
     for joint in range(first, stop):

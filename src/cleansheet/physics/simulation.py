@@ -56,6 +56,8 @@ class Simulation:
         """Of mass."""
         self.foot_forces = sensed[len(READINGS) :]
         """(2, 3): the ground's force on each foot in the last step, in newtons."""
+        self.contact_force = _view(data.qfrc_constraint[:3])
+        """The force of the ground and the posts on all of him, in the last step."""
         self.stiffness = _view(self.model.actuator_gainprm[:, 0])
         """Of each servo, in N·m/rad."""
         self.outside_impulse = np.zeros(3)

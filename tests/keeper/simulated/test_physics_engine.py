@@ -43,7 +43,7 @@ def rally(match, shots, *, dt=1.0 / 60.0):
         (-0.4, 0.15, "scoop"),
         (0.0, 2.2, "jump"),
         (1.1, 0.4, "collapse"),
-        (-2.6, 1.5, "dive"),
+        (-2.6, 1.0, "dive"),
         (3.3, 1.5, "step dive"),
     ],
 )

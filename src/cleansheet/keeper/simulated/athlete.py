@@ -12,7 +12,7 @@ from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated.moves import Moves
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import Body, build_body
-from cleansheet.physics.kinematics import place_body
+from cleansheet.physics.kinematics import place_body, placed_bodies
 from cleansheet.physics.simulation import Simulation
 
 _SAME_BONE = 0.002  # m
@@ -36,6 +36,11 @@ class Athlete:
         pose, skeleton = np.empty((h.BODY, 7)), self.build.skeleton
         place_body(pose, qpos, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
         return pose
+
+    def poses(self, qpos: Floats) -> Floats:
+        """The same for each row."""
+        skeleton = self.build.skeleton
+        return placed_bodies(qpos, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
 
 
 @lru_cache(maxsize=4)

@@ -102,7 +102,7 @@ class GetUp(_OnGround):
 
     def act(self, now: Situation) -> Floats:
         if self._left(now) > 0.0:
-            next(self._nudging, None)
+            self._nudging.think()
             return rows_at(self._targets, now.elapsed)
         return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
 

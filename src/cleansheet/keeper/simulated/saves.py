@@ -13,7 +13,8 @@ from cleansheet.keeper.bake import poses
 from cleansheet.keeper.engine import Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated import reaching
-from cleansheet.keeper.simulated.landing import Landing
+from cleansheet.keeper.simulated.foresight import Foresight
+from cleansheet.keeper.simulated.landing import landing
 from cleansheet.keeper.simulated.moves import CENTRE, LEFT_SHOULDER, RIGHT_SHOULDER
 from cleansheet.keeper.simulated.reaching import UPPER_BODY
 from cleansheet.keeper.simulated.tactics import Tactics
@@ -117,7 +118,8 @@ class Save(Controller):
         self._correction = np.zeros(UPPER_BODY)
         self._reading: Reading | None = tactics.reading
         self._stray, self._looked = vec.ZERO, now.sim.time
-        self._landing: Landing | None = None
+        self._landing: Foresight | None = None
+        self._past = [now.sim.qpos.copy()]
 
     def act(self, now: Situation) -> Floats:
         sim, tactics = now.sim, self._tactics
@@ -133,8 +135,8 @@ class Save(Controller):
                 due = self._due(sim.time)
             if due and TICK < self._plan.meeting - sim.time < _LONGEST_LOOK:
                 self._rehearse(sim)
-        rows = self._rows(sim.time, STEPS)
-        return rows + self._landing.prop(sim) if self._landing else rows
+        self._past.append(sim.qpos.copy())
+        return self._rows(sim.time, STEPS)
 
     def as_expected(self, now: Situation) -> bool:
         """The centre of mass keeps near its track, until he has met the ball or is bound to land."""
@@ -174,8 +176,10 @@ class Save(Controller):
     def _come_down(self, sim: Simulation) -> None:
         move, self._tactics.hand_targets = self._moves.moves[self._plan.move], None
         if move.ends_down or move.first.kind == "jump":
-            self._landing = self._landing or Landing(self._athlete, self._tactics.goal, move, sim)
-            self._landing.improve(sim, self._targets[round((sim.time - self._plan.start) / STEP) :])
+            if self._landing is None:
+                left = self._targets[round((sim.time - self._plan.start) / STEP) :]
+                self._landing = landing(self._athlete, self._tactics.goal, move, sim, left, self._past[-30:])
+            self._landing.think()
 
     def _due(self, time: float) -> bool:
         plan = self._plan
