@@ -7,7 +7,7 @@ from cleansheet.keeper.repertoire import built_in_repertoire
 from cleansheet.keeper.simulated import floor_poses, trials
 from cleansheet.keeper.simulated.floor_routines import built_in_routines, routine_name
 from cleansheet.keeper.simulated.floor_search import FloorSearch
-from cleansheet.keeper.simulated.footing import SKILLS, built_in_preconditions, footing_controllers
+from cleansheet.keeper.simulated.footing import SKILLS, built_in_preconditions, skills
 from cleansheet.keeper.simulated.learning import run_trials
 from cleansheet.keeper.simulated.recovery import recover
 from cleansheet.motion.quality import measure_standard
@@ -31,7 +31,7 @@ def sim(body):
 
 
 def test_he_stays_near_the_set_position_and_is_not_a_statue(sim):
-    supervisor, now, heights = Supervisor(footing_controllers(sim.body, SET)), Situation(sim), []
+    supervisor, now, heights = Supervisor(skills(sim.body, SET)), Situation(sim), []
     for _ in range(400):
         supervisor.step(now)
         heights.append(sim.centre[1])
@@ -105,7 +105,7 @@ def test_a_learned_precondition_lowers_the_bid_for_a_hopeless_step(sim):
         shoved = Simulation(sim.body, SET, targets=sim.targets)
         trials.shove(shoved, impulse, 180.0)
         shoved.step(sim.targets, steps=7 * STEPS)
-        step = next(one for one in footing_controllers(sim.body, SET) if one.name == "step")
+        step = next(one for one in skills(sim.body, SET) if one.name == "step")
         return step.bid(Situation(shoved))
 
     assert confidence(40.0) > 0.6 > 0.2 > confidence(140.0)

@@ -64,6 +64,30 @@ def test_a_ball_beyond_both_hands_is_met_with_one():
     assert match.outcome != "goal"
 
 
+@pytest.mark.parametrize(("x", "y"), [(-1.33, 1.41), (1.62, 1.47), (-1.53, 1.17), (2.47, 1.31)])
+def test_he_keeps_a_caught_ball_in_front_of_his_line_and_gets_up_at_the_first_try(x, y):
+    match = Match(KEEPER)
+    replay = record(match, Shot.at(x, y, time=1.2))
+    assert replay.outcome == "caught" and replay.ball[replay.held, 2].min() > -0.1
+    assert "fall" not in [turn.name for turn in match.engine.supervisor.history]
+
+
+@pytest.mark.parametrize(("x", "leg"), [(0.8, "left"), (-0.7, "right")])
+def test_at_close_range_he_blocks_with_a_leg_and_stays_up(x, leg):
+    match = Match(KEEPER.replace(level="pro"), seed=1)
+    replay = record(match, Shot.at(x, 0.15, speed=14, origin=(0, 0, 7)))
+    assert (replay.decision.clip, replay.outcome) == ("leg_block", "blocked")
+    assert next(event.part for event in replay.events if event.part) in (f"{leg}_shin", f"{leg}_foot")
+    assert replay.quality().failures == () and replay.bodies[:, h.HIPS, 5].min() > 0.6
+
+
+def test_he_fetches_a_ball_that_stops_near_him_and_leaves_one_that_does_not():
+    for z, fetched in ((3.0, True), (6.5, False)):
+        match = Match(KEEPER)
+        rally(match, [Shot((1.5, 0.11, z), (0.0, 0.0, -1.5))], dt=0.25)
+        assert match.step().held == fetched and match.time < 15.0
+
+
 def test_nothing_but_gravity_contact_and_his_joints_acts_on_him_through_a_rally(monkeypatch):
     match = Match(KEEPER)
     sim, step, left, blows = match.engine.sim, mujoco.mj_step2, [], []

@@ -17,7 +17,9 @@ from cleansheet.keeper.engine import Decision, Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.bearing import Bearing
-from cleansheet.keeper.simulated.footing import footing_controllers
+from cleansheet.keeper.simulated.blocking import LegBlock
+from cleansheet.keeper.simulated.fetching import PickUp, behind
+from cleansheet.keeper.simulated.footing import skills
 from cleansheet.keeper.simulated.saves import CONFIDENCE, GetSet, Save
 from cleansheet.keeper.simulated.tactics import Tactics
 from cleansheet.keeper.skill import Skill
@@ -55,9 +57,9 @@ class PhysicsEngine:
         self._athlete, self._goal = athlete, goal
         self._now, self._tactics = Situation(self.sim, place), Tactics(athlete, skill, goal)
         saves = [Save(kind, self._tactics) for kind in get_args(Kind)]
-        self.supervisor = Supervisor(
-            [*saves, GetSet(self._tactics), *footing_controllers(athlete.body, athlete.set_qpos)]
-        )
+        footing = skills(athlete.body, athlete.set_qpos)
+        others = LegBlock(self._tactics), GetSet(self._tactics), PickUp(self._tactics, footing[0].legs)
+        self.supervisor = Supervisor([*saves, *others, *footing])
         self.pose = athlete.pose(self.sim.qpos)
         self.override: Floats | None = None
         """Servo targets that are used instead of the controllers', for as long as they are set."""
@@ -102,10 +104,8 @@ class PhysicsEngine:
             tactics.read(sim, reading)
         now = self._now
         if tactics.path is None:
-            spot = positioning.set_position(ball, self._goal)
-            if not (reading and reading.loose) and (
-                spot == vec.ZERO or math.dist(spot, now.goal) > _RESTLESS
-            ):
+            spot = self._spot(ball, reading)
+            if spot == vec.ZERO or math.dist(spot, now.goal) > _RESTLESS:
                 now.goal = spot
         elif not tactics.begun:
             now.goal = tactics.wait(sim)
@@ -144,6 +144,13 @@ class PhysicsEngine:
         return np.concatenate(
             [[sim.time], sim.centre, sim.foot_forces.ravel(), np.degrees(sim.angles), sim.torques]
         )
+
+    def _spot(self, ball: Vec, reading: Reading | None) -> Place:
+        """Where to stand with no shot to save. He waits where he is while a rebound is out of reach."""
+        if reading is None or not reading.loose:
+            return positioning.set_position(ball, self._goal)
+        x, y, z = reading.path[-1, 0].tolist()
+        return behind((x, y, z), self._tactics.place(self.sim), self._athlete.body.size) or self._now.goal
 
     def _free(self) -> bool:
         """Whether he is upright, under a controller that would give way to a save."""

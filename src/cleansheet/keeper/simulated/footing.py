@@ -6,7 +6,6 @@ from importlib import resources
 
 import numpy as np
 
-from cleansheet.control.controller import Controller
 from cleansheet.control.preconditions import Precondition, load_preconditions
 from cleansheet.control.standing import Balance, Legs, ProtectiveStep, Shuffle, Skill, Turn
 from cleansheet.geometry.arrays import Floats
@@ -21,14 +20,12 @@ FILE = "preconditions.npz"
 SKILLS = (Balance, ProtectiveStep, Shuffle, Turn, ProtectiveFall, RollOver, GetUp)
 
 
-def footing_controllers(body: Body, set_qpos: Floats, set_targets: Floats | None = None) -> list[Controller]:
-    """Fresh controllers for one simulation of `body`, whose set position is `set_qpos`."""
-    return [*skills(body, set_qpos, built_in_preconditions())]
-
-
-def skills(body: Body, set_qpos: Floats, learned: Mapping[str, Precondition]) -> list[Skill]:
+def skills(body: Body, set_qpos: Floats, learned: Mapping[str, Precondition] | None = None) -> list[Skill]:
+    """Fresh controllers for one simulation of `body`. The `learned` preconditions are the built-in ones."""
     carrying = np.where(joints.select(poses.HOLDING_ARMS), joints.angles(poses.HOLDING_ARMS), set_qpos[ROOT:])
-    legs = Legs(Simulation(body, set_qpos), carrying, learned)
+    legs = Legs(
+        Simulation(body, set_qpos), carrying, built_in_preconditions() if learned is None else learned
+    )
     return [skill(legs) for skill in SKILLS]
 
 

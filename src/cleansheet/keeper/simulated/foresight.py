@@ -16,7 +16,7 @@ from cleansheet.physics.simulation import Simulation
 _EFFORT = 42  # ticks that are rehearsed in one. A frame may hold two.
 _ASTRAY = 0.01  # rad or m by which he may leave his rehearsal before it is made afresh
 _MOST_CHANGE = math.radians(50.0)  # of any hinge in a stage, beyond which it is no longer the same motion
-_WORTH_REPEATING = 0.9  # the share of the fault that a change must get under, to be tried again at once
+_WORTH_KEEPING, _WORTH_REPEATING = 0.98, 0.9  # shares of the fault that a change must get under
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -125,7 +125,7 @@ class Foresight:
                 course = Course(
                     qpos[: tick + 1], readings[: tick + 1], forces[: step + 1], copy.holding, whole
                 )
-                if (fault := self._judge(course)) >= self._fault:
+                if (fault := self._judge(course)) > _WORTH_KEEPING * self._fault:
                     break
                 if whole:
                     self._fault, self._targets[:] = fault, targets

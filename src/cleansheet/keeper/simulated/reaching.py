@@ -71,12 +71,12 @@ class Grip:
     """For a parry, the ball's direction: a hand that is anywhere on its line will do."""
 
 
-def catching(pose: Floats, centre: Vec, incoming: Vec, errors: Floats) -> Grip:
+def catching(pose: Floats, centre: Vec, incoming: Vec, errors: Floats, *, cup: float = _CUP) -> Grip:
     """Both hands in a cup behind a ball that comes to them with the velocity `incoming`."""
     behind = vec.unit(incoming)
     across = vec.unit(vec.reject(quat.rotate(body.rotation(pose, h.CHEST), vec.X), behind))
     facings = [
-        _off_the_turf(vec.step(vec.scale(behind, -math.cos(_CUP)), across, -out * math.sin(_CUP)), centre)
+        _off_the_turf(vec.step(vec.scale(behind, -math.cos(cup)), across, -out * math.sin(cup)), centre)
         for out in h.OUTWARD
     ]
     return Grip(centre + errors, np.array(facings), np.ones(2), vec.step(centre, behind, -0.6))

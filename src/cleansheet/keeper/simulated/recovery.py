@@ -9,7 +9,7 @@ from cleansheet.control.controller import TICK, Situation
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import ZERO
-from cleansheet.keeper.simulated.footing import built_in_preconditions, skills
+from cleansheet.keeper.simulated.footing import skills
 from cleansheet.motion.clip import Clip
 from cleansheet.physics.body import to_clip
 from cleansheet.physics.simulation import Simulation
@@ -36,7 +36,7 @@ class Recovery:
 
 def recover(sim: Simulation, set_qpos: Floats, *, goal: Place = ZERO, seconds: float = 15.0) -> Recovery:
     """Step `sim` for `seconds` at most."""
-    controllers = skills(sim.body, set_qpos, built_in_preconditions())
+    controllers = skills(sim.body, set_qpos)
     supervisor, now, poses = Supervisor(controllers), Situation(sim, goal), [sim.qpos.copy()]
     names: list[str] = []
     facing = settled = math.inf
