@@ -21,7 +21,7 @@ PALM_GAP = 0.17  # m between the palms as they meet a ball
 PALM_DEPTH = 0.07  # m from its centre back to them
 _HELD_GAP = 0.21  # m between palms that hold it
 _SOLE = 0.025  # m, the height of a planted heel or toe marker
-_ATTACK = 0.09  # m forward for each metre sideways
+_ATTACK, _LEAST_ATTACK = 0.09, 0.14  # m forward for each metre sideways, and in all
 _POST = 3.66  # m to the left
 
 _MAX_LOAD = 5.0  # body weights; real landings give 4.2 to 8.6 (Schmitt et al. 2010)
@@ -264,7 +264,7 @@ def _no_retreat(phase: Phase) -> Floats:
 def _forward(phase: Phase) -> Floats:
     """He attacks the ball: his weight is ahead of where he stood, and the more so the further he goes."""
     weight = phase.end("centre_of_mass")
-    return _below(weight[:, Z], ANKLE_LINE + _ATTACK * weight[:, X])
+    return _below(weight[:, Z], ANKLE_LINE + np.maximum(_ATTACK * weight[:, X], _LEAST_ATTACK))
 
 
 def _in_place(phase: Phase) -> Floats:
