@@ -45,9 +45,9 @@ def set_position(ball: Vec, goal: Goal) -> Place:
 def quickest(ball: Vec, size: float) -> float:
     """Seconds from a professional's first movement to a ball there, for legs of this `size`.
 
-    A line through the built-in saves, which take 0.4 s to the chest and 0.95 s to a ball 2.6 m away.
+    A line through the built-in saves, which take 0.36 s to the chest and 0.88 s to a ball 2.6 m away.
     """
-    return math.sqrt(size) * (0.36 + 0.22 * math.hypot(ball[0] / size, 1.1 * (ball[1] / size - 1.25)))
+    return math.sqrt(size) * (0.35 + 0.2 * math.hypot(ball[0] / size, 1.1 * (ball[1] / size - 1.25)))
 
 
 def steps_first(path: Floats, elapsed: float, place: Place, *, size: float, stepping: bool) -> Place | None:

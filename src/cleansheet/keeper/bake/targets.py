@@ -46,7 +46,7 @@ TARGETS = (
     Target("step_catch_head",    "catch",     (0.68, 1.62, 0.52), 0.61),
     Target("step_catch_chest",   "catch",     (0.95, 1.28, 0.54), 0.84),
     Target("jump",               "jump",      (0.00, 2.35, 0.38), 0.66),
-    Target("jump_side",          "jump",      (0.72, 2.28, 0.36), 0.65, "jump"),
+    Target("jump_side",          "jump",      (0.86, 2.28, 0.36), 0.68, "jump"),
 )
 # fmt: on
 """For the standard keeper, each after the one that it starts from."""

@@ -31,6 +31,7 @@ _IN_FRONT, _ON_THE_LINE = 0.1, -0.05  # m: the z that he likes to keep a ball at
 _PLANTED, _MOST_SLIP = 0.035, 0.4  # m and m/s: a toe under that height should move no faster than this
 _FORESIGHT = 0.25  # s that he looks beyond the end of a rehearsal
 _OFF_BALANCE = 0.08  # m that his weight may by then be off the middle of his feet
+_ABSORBING = 30  # ticks
 _POISED, _FLAT, _APART, _SQUAT = 0.05, 0.06, 0.3, 0.45  # m
 _FACE_DOWN = -0.4
 _MOST_ROLL, _LEVEL = 0.55, 0.22  # the upward part of his chest's facing: ever, and by then
@@ -86,9 +87,10 @@ def slipping(athlete: Athlete, poses: Floats) -> float:
 
 
 def off_balance(athlete: Athlete, course: Course) -> float:
-    """He ends with his weight going away from his feet."""
-    weight, middle = _coming(course.readings[:, _CENTRE]), course.readings[-1, _SOLES].mean(axis=0)
-    return 10.0 * course.whole * _over(math.dist(weight[::2], middle[::2]), _OFF_BALANCE * athlete.body.size)
+    """His weight is off his feet as he absorbs a landing, or is going away from them at the end."""
+    weights = np.vstack([course.readings[-_ABSORBING:, _CENTRE], _coming(course.readings[:, _CENTRE])])
+    off = np.linalg.norm((weights - course.readings[-1, _SOLES].mean(axis=0))[:, ::2], axis=1).max()
+    return 20.0 * course.whole * _over(off, _OFF_BALANCE * athlete.body.size)
 
 
 def toppled(course: Course) -> float:

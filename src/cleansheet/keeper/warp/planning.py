@@ -22,7 +22,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-HURRY = 1.25
+HURRY = 1.1
 """The most by which a professional's wind-up outpaces the reference."""
 
 _FORWARD = (0.0, 0.15, 0.3, 0.5, 0.75)  # m by which a dive may go forward of a post or the line, in turn
