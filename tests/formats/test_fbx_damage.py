@@ -58,6 +58,11 @@ def test_a_truncated_file_is_refused(path, encode, share):
     assert any(cause in message for cause in ("cut short", "header", "only 7100 to 7700"))
 
 
+def test_a_text_file_that_ends_at_a_sections_name_is_refused(path):
+    data = fbx.arm().text()
+    assert "cut short" in refusal(path, data[: data.index(b"Connections:") + len("Connections:")])
+
+
 @ENCODINGS
 @settings(max_examples=100)
 @given(seed=st.integers(0, 2**32))

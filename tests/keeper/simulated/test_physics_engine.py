@@ -58,7 +58,7 @@ def test_each_family_catches_its_ball_within_the_quality_bounds(x, y, family):
 
 def test_a_ball_beyond_both_hands_is_met_with_one():
     match = Match(KEEPER)
-    match.shoot(Shot.at(3.3, 1.06, time=1.1))
+    match.shoot(Shot.at(3.3, 1.06, time=1.0))
     touched = {event.part.split("_")[0] for event in match.step(1.3).events if event.kind == "touch"}
     assert len(touched) == 1
     assert match.outcome != "goal"

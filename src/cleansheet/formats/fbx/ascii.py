@@ -54,7 +54,7 @@ def parse(text: str) -> Record:
             raise damaged(f"line {_line(token)} is garbled or cut short")
         else:
             values.append(_value(token))
-    if len(levels) > 1:
+    if len(levels) > 1 or values == []:
         raise damaged(f"it is cut short, inside {levels[0][-1].name}")
     return Record("", (), levels[0])
 

@@ -24,7 +24,7 @@ TARGETS = (
     Target("dive_long_top",      "dive",      (2.60, 2.08, 0.40), 0.98, "dive_long_high"),
     Target("dive_far_mid",       "dive",      (3.15, 0.90, 0.57), 0.98, "dive_long_mid"),
     Target("dive_far_low",       "dive",      (3.15, 0.30, 0.58), 1.00, "dive_long_low"),
-    Target("dive_far_high",      "dive",      (3.10, 1.48, 0.52), 1.00, "dive_far_mid"),
+    Target("dive_far_high",      "dive",      (3.10, 1.54, 0.52), 1.02, "dive_far_mid"),
     Target("step_dive_top",      "step_dive", (3.12, 2.10, 0.42), 1.11),
     Target("step_dive_high",     "step_dive", (3.25, 1.75, 0.50), 1.09, "step_dive_top"),
     Target("dive_high",          "dive",      (2.05, 1.50, 0.48), 0.75, "dive_long_high"),

@@ -48,9 +48,13 @@ _GAP = 0.012  # m that a hand or a forearm keeps from the turf and the body
 _LOWEST_PALM = 0.075  # m
 _CUP = math.radians(50.0)  # from the back of the ball round to each palm
 _LIMBS = frozen(
-    [PARTS.index(f"{s}_{p}") for s in joints.SIDES for p in ("forearm", "palm", "fingers")], np.int64
+    [PARTS.index(f"{s}_{p}") for s in joints.SIDES for p in ("arm", "forearm", "palm", "fingers")], np.int64
 )
 _TRUNK = frozen([PARTS.index(p) for p in ("head", "chest", "belly", "left_thigh", "right_thigh")], np.int64)
+_KEPT_APART = frozen(
+    [[PARTS[part] == "head" or not PARTS[limb].endswith("_arm") for part in _TRUNK] for limb in _LIMBS],
+    np.bool_,
+)
 _RESIDUALS = 2 * 6 + 3 + len(_LIMBS) * (1 + len(_TRUNK))
 
 
@@ -139,7 +143,7 @@ def _linearise(
     (parts, ends, radii), (centres, facings, weights, watch, slack) = shape, grip
     capsules = np.empty((len(parts), 2, 3))
     firmness = _FACING + (_PARRY_FACING - _FACING) * vec.length(slack)
-    near = np.ones((len(_LIMBS), len(_TRUNK)), np.bool_)
+    near = _KEPT_APART.copy()
     for row in range(len(rows)):
         out, at = rows[row], 15
         qpos[ROOT + row - 1] += _NUDGE * (row > 0)
