@@ -7,7 +7,9 @@ import pytest
 
 import cleansheet as cs
 from cleansheet.cli import main
+from cleansheet.geometry import quaternions
 from cleansheet.keeper.clips import load_clips, write_findings
+from cleansheet.keeper.clips.study import Study
 from cleansheet.keeper.evaluation import evaluate, suite
 from cleansheet.keeper.figure import figure
 from cleansheet.keeper.repertoire import built_in_repertoire
@@ -77,6 +79,16 @@ def test_a_clip_that_starts_elsewhere_and_facing_away_is_the_same_save(folder):
     assert findings["turned.bvh"].reach == pytest.approx(
         np.multiply(findings["a.bvh"].reach, (-1, 1)), abs=0.02
     )
+
+
+@pytest.mark.parametrize(("roll", "kind"), [(0.0, "dive"), (1.5, "skip")])
+def test_flying_with_the_arms_apart_is_a_fall_if_he_is_face_down(roll, kind):
+    clip = SAVES["dive_long_mid"].clip
+    rotations = clip.rotations.copy()
+    rotations[:, [*h.ARM, *h.FOREARM]] = (0.0, 0.0, 0.0, 1.0)
+    turns = np.outer(np.minimum(clip.times / 0.6, 1.0), (0.0, roll, 0.0))
+    rotations[:, h.HIPS] = quaternions.multiply(rotations[:, h.HIPS], quaternions.from_rotvec(turns))
+    assert Study(replace(clip, rotations=rotations)).verdict()[0] == kind
 
 
 def test_a_hurried_wind_up_is_slowed(folder):

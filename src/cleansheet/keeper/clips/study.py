@@ -23,6 +23,7 @@ _STILL = 0.3  # m that any joint strays in an idle
 _TOGETHER = 0.36  # m between wrists that could have a ball between them
 _HELD = 0.45  # s that they stay so after a catch
 _DIVE = 1.05  # m to the side that a hand gets in any dive
+_FACE_DOWN = -0.85  # the upward part of the way that his chest faces
 _RUNS_OUT = 1.7  # m forward, beyond which a ball is claimed and not saved
 _KICK = 1.5  # m/s forward of a foot that is off the ground
 
@@ -120,7 +121,9 @@ class Study:
         head, hips = side * self._joints[frame, [h.HEAD, h.HIPS], 0]
         chest = quaternions.rotate(self.bodies[frame, h.CHEST, :4], vec.Z)
         sideways = reach[frame] > max(_DIVE, self._joints[frame, h.HEAD, 2])
-        return frame if sideways and head > hips + 0.15 and chest[2] > -0.2 else None
+        # One who is tripped also flies, but face down and with his arms flung apart.
+        sprawls = chest[1] < _FACE_DOWN and self._apart[frame] > 2.0 * _TOGETHER
+        return frame if sideways and head > hips + 0.15 and chest[2] > -0.2 and not sprawls else None
 
     def _catch(self) -> int | None:
         """A hand goes high over his head, or both come together in front of him and stay so."""

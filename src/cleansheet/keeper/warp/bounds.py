@@ -29,7 +29,7 @@ HANG = 5
 USUAL = np.array([0.14, 0.12, 0.07, 0.4, 0.3, 0.045])
 """How much of each costs the same. A dive may differ from another by about this, unnoticed."""
 
-_HURRIED_HIPS, _LANDING, _LEEWAY = 4.9, 4.9, 0.8  # m/s
+_HURRIED_HIPS, _LANDING, _LEEWAY = 4.9, 4.9, 0.9  # m/s
 KEY_GAP = 0.2  # s between the keys of the root's curves
 _KEY_SPEED = 4.5  # m/s between two keys of the root; Mixamo's dives peak at 4.9
 _FASTEST_TAKE_OFF = (

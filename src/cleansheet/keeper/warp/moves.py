@@ -20,6 +20,7 @@ from cleansheet.motion.shape import PARTS
 
 AIRBORNE = 0.012  # m between the body and the ground
 _ARMS = [part.endswith(("forearm", "palm", "fingers")) for part in PARTS]
+_WHOLE_ARMS = [part.endswith(("arm", "palm", "fingers")) for part in PARTS]
 _GRAZE = 0.025  # s; a touch of the ground this brief does not end a flight
 _FLIGHT = 0.09  # s, the shortest time in the air that counts as one
 _LAUNCH = 0.04  # s; the ball must be met this long before landing for the flight to be worth steering
@@ -98,7 +99,7 @@ def prepare(reference: Reference, build: Build, *, from_clips: bool, repair: boo
     """The move to either side, or the one move of a central save. `repair` mends feet and flight."""
     if repair:
         clip = keep_above_ground(soften(lock_feet(reference.clip), _SOFTEN), shape=build.shape)
-        reference = replace(reference, clip=_falling_truly(clip, build))
+        reference = replace(reference, clip=_falling_truly(clip, build, from_clips))
     x, y, z = reference.ball
     sides = [reference]
     if abs(x) > 0.1:
@@ -106,11 +107,14 @@ def prepare(reference: Reference, build: Build, *, from_clips: bool, repair: boo
     return [_phases(side, build, from_clips) for side in sides]
 
 
-def flights(bodies: Floats, build: Build, fps: float) -> list[tuple[int, int]]:
-    """The last frame on the ground before each flight, and the first after it."""
-    # An arm that touches down first does not end the flight, since the hands may be sent elsewhere.
-    shape = build.shape
-    air = contacts.clearance(bodies, replace(shape, radii=np.where(_ARMS, -np.inf, shape.radii))) > AIRBORNE
+def flights(bodies: Floats, build: Build, fps: float, *, propped: bool = False) -> list[tuple[int, int]]:
+    """The last frame on the ground before each flight, and the first after it.
+
+    A forearm that touches down first does not end the flight, since the hands may be sent elsewhere.
+    Nor does an upper arm, in a clip that may land `propped` on an elbow, as the built-in ones do not.
+    """
+    shape, arms = build.shape, _WHOLE_ARMS if propped else _ARMS
+    air = contacts.clearance(bodies, replace(shape, radii=np.where(arms, -np.inf, shape.radii))) > AIRBORNE
     for start, stop in contacts.runs(~air):
         if start > 0 and stop < len(air) and stop - start <= _GRAZE * fps:
             air[start:stop] = True
@@ -121,11 +125,11 @@ def flights(bodies: Floats, build: Build, fps: float) -> list[tuple[int, int]]:
     ]
 
 
-def _falling_truly(clip: Clip, build: Build) -> Clip:
+def _falling_truly(clip: Clip, build: Build, from_clips: bool) -> Clip:
     """`clip` with the centre of mass on a true parabola in each flight."""
     bodies = body.bodies_of(clip)
     centres = body.all_centres(bodies, build.masses)
-    for first, last in flights(bodies, build, clip.fps):
+    for first, last in flights(bodies, build, clip.fps, propped=from_clips):
         times = np.arange(last - first + 1) / clip.fps
         path = np.linspace(centres[first], centres[last], len(times))
         path[:, 1] += 0.5 * GRAVITY * times * (times[-1] - times)
@@ -136,7 +140,7 @@ def _falling_truly(clip: Clip, build: Build) -> Clip:
 def _phases(reference: Reference, build: Build, from_clips: bool) -> Move:
     clip, contact, side = reference.clip, reference.contact_time, int(reference.ball[0] < 0.0)
     bodies, planted = body.bodies_of(clip), contacts.foot_contacts(clip)
-    in_air = flights(bodies, build, clip.fps)
+    in_air = flights(bodies, build, clip.fps, propped=from_clips)
     airborne = np.zeros(len(clip), dtype=np.bool_)
     for first, last in in_air:
         airborne[first + 1 : last] = True
