@@ -37,8 +37,8 @@ _DRAW_IN = 0.3  # m/s
 _GATHER = 0.11  # s, the half-life of bringing it to where it is carried
 _MOST_JOLT = 160.0  # m/s²
 _CUSHION = 0.03  # s: the ball takes at least this long to halve its height above the turf
-_CHEST, _HEAD, _FOREARM, _FINGERS, _THIGH = (
-    PARTS.index(part) for part in ("chest", "head", "left_forearm", "left_fingers", "left_thigh")
+_CHEST, _HEAD, _FOREARM, _PALM, _FINGERS, _THIGH = (
+    PARTS.index(part) for part in ("chest", "head", "left_forearm", "left_palm", "left_fingers", "left_thigh")
 )
 _OBSTACLES = (
     _CHEST,
@@ -188,8 +188,8 @@ def _bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: floa
 
 @kernel
 def _make_room(grip: Floats, carry: Floats, pose: Floats, arms: Arms, trail: Floats) -> None:
-    """Move a held ball on, if his forearms are in his thighs, or his fingers in his face or the turf."""
-    for _ in range(3):
+    """Move a held ball on, if his forearms are in his thighs, or his hands in his face or the turf."""
+    for _ in range(5):
         push, fingers = vec.ZERO, vec.ZERO
         for side in range(2):
             push = vec.add(push, overlap(pose, arms[2], _FOREARM + side, _THIGH + side))
@@ -197,7 +197,8 @@ def _make_room(grip: Floats, carry: Floats, pose: Floats, arms: Arms, trail: Flo
                 ground.depth(pose, arms[1], h.HAND[side]) - arms[1][h.HAND[side], 3],
                 -pose[h.FOREARM[side], 5],
             )
-            fingers = vec.add(fingers, overlap(pose, arms[2], _FINGERS + side, _HEAD))
+            for part in (_PALM, _FINGERS):
+                fingers = vec.add(fingers, overlap(pose, arms[2], part + side, _HEAD))
             fingers = vec.step(fingers, vec.Y, max(sunk, 0.0))
         if push == vec.ZERO and fingers == vec.ZERO:
             return
