@@ -1,5 +1,7 @@
 """Keeping a body clear of the posts and the bar."""
 
+import math
+
 import numpy as np
 
 from cleansheet.editing.crowding import Capsules
@@ -14,8 +16,9 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.shape import Shape
 
 _LONGEST_BODY = 2.5  # m from the hips
-_FIELDWARD = 1.2  # He always slides off a post toward the field, so that he cannot come out behind it.
+_FIELDWARD, _HOMEWARD = 0.8, 0.8  # how much he slides round a post toward the field, and toward his hips
 _MOST_PUSH = 0.035  # m at a time
+_STEPS_ASIDE = (0.0, 0.15, 0.3, 0.45, 0.6)  # m, in turn
 
 
 @kernel
@@ -33,12 +36,32 @@ def out_of_posts(pose: Floats, shape: Capsules, frame: Floats) -> Vec:
             )
             apart = separation(start, end, vec.at(post, 0), vec.at(post, 1))
             depth = radii[part] + POST_RADIUS - vec.length(apart)
-            if depth > deepest:
-                deepest, push = (
-                    depth,
-                    vec.unit(vec.step(vec.unit(vec.reject(apart, vec.Y)), vec.Z, _FIELDWARD)),
-                )
-    return vec.scale(push, min(deepest, _MOST_PUSH))
+            if depth > 0.0:  # Two parts that pinch the post cancel, and he slides out between.
+                hips = vec.sub(body.position(pose, h.HIPS), vec.at(post, 0))
+                deepest, push = max(deepest, depth), vec.step(push, _way_round(apart, hips), depth)
+    return vec.scale(vec.unit(push), min(deepest, _MOST_PUSH))
+
+
+@kernel
+def _way_round(part: Vec, hips: Vec) -> Vec:
+    """The way out for a `part` of him, given where it and his `hips` are from the post. Never through it."""
+    out = vec.unit(vec.reject(part, vec.Y))
+    liked = vec.step(vec.scale(vec.Z, _FIELDWARD), vec.unit(vec.reject(hips, vec.Y)), _HOMEWARD)
+    return vec.unit(vec.step(liked, out, 1.0 + max(-vec.dot(liked, out), 0.0)))
+
+
+def step_aside(bodies: Floats, shape: Shape, goal: Goal) -> Vec:
+    """A move along the ground, away from the nearer post, that leaves room for the motion of `bodies`."""
+    trunk = body.position(bodies[0], h.SPINE1)
+    x, _, z = min(np.subtract(trunk, goal.frame[:2, 0]).tolist(), key=lambda apart: abs(apart[0]))
+    if math.hypot(x, z) > _LONGEST_BODY:
+        return vec.ZERO
+    for distance in _STEPS_ASIDE:
+        step, moved = vec.scale(vec.unit((x, 0.0, z)), distance), bodies.copy()
+        moved[..., 4:] += step
+        if frame_overlaps(moved, shape, goal).max() < 0.0:
+            break
+    return step
 
 
 def frame_overlaps(bodies: Floats, shape: Shape, goal: Goal) -> Floats:

@@ -24,6 +24,7 @@ from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.player import sample
 
 _SLIDE = 0.25  # s over which speed that the reference did not have is lost after landing
+_TOUCHING_DOWN = 0.1  # s before landing; arms that dropped any sooner would hold him in the air
 _LIFTING = 0.14  # s over which a foot that has left the ground comes to follow the body
 
 
@@ -123,6 +124,12 @@ class Dive:
     def progress(self) -> float:
         """The share of the wind-up that has been made."""
         return min(self.time / self.take_off, 1.0)
+
+    @property
+    def gathering(self) -> bool:
+        """Whether the reference is on its feet, and bringing in the ball that it has met."""
+        landing = self.flight.landing - _TOUCHING_DOWN if self.airborne else 0.0
+        return self.time > max(self.contact, landing) and not self.move.goes_down
 
     def advance(self, dt: float, pose: Floats, planted: Bools) -> None:
         self.time += dt

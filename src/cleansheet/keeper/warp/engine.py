@@ -44,6 +44,7 @@ class WarpEngine:
 
     def __init__(self, library: Library, skill: Skill, goal: Goal, ball: Vec) -> None:
         self._library, self._room = library, (library.build.capsules, library.build.floors, goal.frame)
+        self._goal = goal
         self._speed = _SHUFFLE * skill.athleticism * math.sqrt(library.build.size)
         self._footwork = Footwork(
             library.set_position, positioning.set_position(ball, goal), speed=self._speed
@@ -66,7 +67,7 @@ class WarpEngine:
             lock_feet=library.physical,
         )
         self.pose = self._states.player.pose
-        self._trail = momentum.new_trail(self.pose)
+        self._ready, self._trail = self.pose.copy(), momentum.new_trail(self.pose)
         self.dive: Dive | None = None
         """The save that he is making, or made last."""
         self._time, self._recoil = 0.0, Recoil(library.build, self.tick)
@@ -113,6 +114,8 @@ class WarpEngine:
         self._recoil.bend(pose)
         _settle(pose, self._balance, build.floors, build.capsules, planted, flying)
         look_at(pose, self._gaze, ball, 0.0 if self._hands.holding else 1.0, self.tick)
+        if self._library.physical:
+            self._hands.open(pose, self._ready, self.tick, gathering=bool(dive and dive.gathering))
         self._hands.move(pose, self._trail, self._states.player.source, self.tick)
         _make_way(
             pose, self._balance, self._room, self._trail, planted, self._hands.holding, self._library.physical
@@ -151,7 +154,8 @@ class WarpEngine:
         return motion
 
     def _get_up(self, pose: Floats) -> Motion:
-        return self._library.get_up_for(pose, holding=self._hands.holding).begin(pose)
+        way = self._library.get_up_for(pose, holding=self._hands.holding)
+        return way.begin(pose, self._library.build.shape, self._goal)
 
     def _stand(self, pose: Floats) -> Motion:
         loop = self._library.set_position
@@ -189,6 +193,8 @@ def _make_way(
         momentum.follow(trail, pose, room, planted, holding)
         # An elbow or a foot that has found no way out of the turf props him up.
         _shove(pose, balance, (0.0, max(-pose[:, 5].min(), 0.0), 0.0))
+        for _ in range(2):  # So does a post, for a limb that was too slow to get out of its way.
+            _shove(pose, balance, out_of_posts(pose, shape, frame))
 
 
 @kernel

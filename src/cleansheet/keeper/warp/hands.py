@@ -6,9 +6,11 @@ import numpy as np
 
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.warp import grips, momentum
+from cleansheet.keeper.warp.arms import arm_locals, blend_arm
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 
@@ -16,6 +18,7 @@ _REACH_TIME, _EARLY = 0.45, 0.05  # s before the ball that the hands set off, an
 _QUICKEST = (0.1, 0.13)  # s that the shortest reach takes, and s more for each metre
 _HAND_SPEED = 3.5  # m/s at which hands correct their aim
 _LINGER, _RETURN_TIME = 0.08, 0.4  # s that they stay after the ball has gone, and then take to go back
+_OPENING, _FORGETTING = 0.4, 0.6  # s that empty hands take to get set, and to be the clip's again
 
 
 class Hands:
@@ -27,6 +30,7 @@ class Hands:
         self._arms, self._reach = (build.pockets, build.floors, build.capsules), build.arm
         self._quickness, self._linear = quickness, linear
         self._progress, self._shortest, self._left = 0.0, _REACH_TIME, -math.inf
+        self._opened = 0.0
 
     def shortfalls(self, pose: Floats, centre: Vec, incoming: Vec) -> tuple[float, float]:
         """How far each hand would be from catching a ball at `centre`, if the body were `pose`."""
@@ -72,6 +76,15 @@ class Hands:
             return None
         return np.array([body.point(pose, h.CHEST, tuple(hand[grips.CENTRE])) for hand in self._grip])
 
+    def open(self, pose: Floats, ready: Floats, dt: float, *, gathering: bool) -> None:
+        """While the clip is `gathering` a ball that he does not have, take its arms to those of `ready`."""
+        if gathering and not self.holding:
+            self._opened = min(self._opened + dt / _OPENING, 1.0)
+        elif self._opened:
+            self._opened = max(self._opened - dt / _FORGETTING, 0.0)
+        if self._opened:
+            _take_arms(pose, ready, self._opened)
+
     def move(self, pose: Floats, trail: Floats, planned: Floats, dt: float) -> None:
         """Pose the arms of `pose`. The aim is relative to the chest of `planned`, which is exact."""
         if self.holding:
@@ -88,3 +101,9 @@ class Hands:
         if self._progress > 0.0:
             weight = self._progress if self._linear else vec.smoothstep(self._progress)
             grips.apply(pose, self._grip, weight, self._arms, trail, True)
+
+
+@kernel
+def _take_arms(pose: Floats, other: Floats, progress: float) -> None:
+    for side in range(2):
+        blend_arm(pose, side, arm_locals(other, side), 1.0 - vec.smoothstep(progress))

@@ -9,10 +9,12 @@ import numpy as np
 from cleansheet.editing.feet import lock_feet
 from cleansheet.editing.ground import keep_above_ground
 from cleansheet.errors import InputError
+from cleansheet.football.goal import Goal
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Bools, Floats, frozen
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
+from cleansheet.keeper.posts import step_aside
 from cleansheet.keeper.repertoire import Reference
 from cleansheet.keeper.warp.between import get_up, living
 from cleansheet.keeper.warp.moves import Move, prepare
@@ -22,6 +24,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.contacts import foot_contacts
 from cleansheet.motion.mirror import mirror_standard
+from cleansheet.motion.shape import Shape
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.player import Playback
@@ -30,6 +33,7 @@ from cleansheet.synthesis.player import Playback
 _THESIS_TARGETS = ((0.0, 0.2), (0.0, 1.3), (0.0, 2.35), (1.4, 0.5), (2.6, 1.1))
 
 
+_GLANCES = 10  # poses of a get-up that are checked against the posts
 _OWN_GET_UP = 0.25  # how much less well than the built-in one the user's get-up may match
 
 
@@ -40,13 +44,20 @@ class GetUp:
         self._clip, self._planted, self.own = clip, frozen(planted, np.bool_), own
         bodies = body.bodies_of(clip)
         (self._up, self._start), self._end = _lying(bodies[0]), facing.place_of(bodies[-1])
+        self._outline = bodies[:: max(len(bodies) // _GLANCES, 1)]
 
     def fit(self, up: Vec, spine: Place) -> float:
         heading = self._end[1] + spine[1] - self._start[1]
         return vec.dot(up, self._up) + 0.2 * math.cos(heading)
 
-    def begin(self, pose: Floats) -> Playback:
-        return Playback(self._clip, self._planted, place=facing.aligning(self._start, _lying(pose)[1]))
+    def begin(self, pose: Floats, shape: Shape, goal: Goal) -> Playback:
+        """From where he lies, or a little further from a post that would be in his way."""
+        x, heading, z = place = facing.aligning(self._start, _lying(pose)[1])
+        bodies = self._outline.copy()
+        for later in bodies:
+            facing.move(later, place)
+        across, _, out = step_aside(bodies, shape, goal)
+        return Playback(self._clip, self._planted, place=(x + across, heading, z + out))
 
 
 def _lying(pose: Floats) -> tuple[Vec, Place]:
