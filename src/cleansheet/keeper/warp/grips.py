@@ -152,6 +152,8 @@ def _bring_in(grip: Floats, carry: Floats, pose: Floats, arms: Arms, reach: floa
     hug = vec.lerp((0.0, -0.02, radii[_CHEST] + RADIUS + 0.05), (0.0, 1.1 * reach, 0.15), prone)
     apart = max(vec.smoothstep((vec.length(vec.sub(left, right)) / reach - 0.7) / 0.5), prone)
     x, y, z = vec.lerp(body.seen_from(pose, h.CHEST, vec.lerp(left, right, 0.5)), hug, apart)
+    # Off his feet he keeps it up at his chest, where a knee that he draws in cannot meet his arms.
+    y += max(hug[1] - y, 0.0) * (1.0 - prone) * vec.smoothstep(3.0 - pose[h.HIPS, 5] / (0.35 * reach))
     # A ball that was caught at full stretch comes in gently, or the elbows would snap.
     stretch = vec.length(vec.sub(body.point(pose, h.CHEST, vec.at(carry, 0)), shoulders))
     furthest = max(1.05 * reach, stretch - _DRAW_IN * dt)
