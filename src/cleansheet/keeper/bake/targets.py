@@ -28,7 +28,7 @@ TARGETS = (
     Target("step_dive_top",      "step_dive", (3.12, 2.10, 0.42), 1.11),
     Target("step_dive_high",     "step_dive", (3.25, 1.75, 0.50), 1.09, "step_dive_top"),
     Target("dive_high",          "dive",      (2.05, 1.50, 0.48), 0.75, "dive_long_high"),
-    Target("dive_mid",           "dive",      (2.08, 0.92, 0.58), 0.77, "dive_long_mid"),
+    Target("dive_mid",           "dive",      (2.08, 0.92, 0.58), 0.83, "dive_long_mid"),
     Target("dive_low",           "dive",      (2.05, 0.30, 0.57), 0.81, "dive_long_low"),
     Target("dive_top",           "dive",      (2.00, 2.14, 0.38), 0.77, "dive_long_top"),
     Target("dive_short_high",    "dive",      (1.48, 1.55, 0.54), 0.58, "dive_high"),

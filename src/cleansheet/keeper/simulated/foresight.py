@@ -13,7 +13,7 @@ from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
 from cleansheet.physics.simulation import Simulation
 
-_EFFORT = 42  # ticks that are rehearsed in one. A frame may hold two.
+_EFFORT = 40  # ticks that are rehearsed in one. A frame may hold two.
 _ASTRAY = 0.01  # rad or m by which he may leave his rehearsal before it is made afresh
 _MOST_CHANGE = math.radians(50.0)  # of any hinge in a stage, beyond which it is no longer the same motion
 _WORTH_KEEPING, _WORTH_REPEATING = 0.98, 0.9  # shares of the fault that a change must get under
