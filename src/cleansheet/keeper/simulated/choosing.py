@@ -25,9 +25,6 @@ _USUAL_AIM = 0.35  # m from its own ball
 _SHORT_OF_CATCH, _SHORT_OF_TOUCH = 0.02, 0.004  # m
 _HOPELESS = 0.2  # m short, beyond which the look of the attempt is all that counts
 _CHANGE_OF_MIND = 1.5  # the cost of leaving a move that has begun
-_UNCOMMITTED = 0.1  # s into a move within which he can still make any other
-_SIDEWAYS = 0.7  # m
-_ONE_FOOT = 0.22  # s within which he has only lifted the near foot, as every move to that side begins
 _STEERING, _COMMITTED = 1.8, 0.72  # m by which a move can be changed at first, and the share of it when none
 
 
@@ -80,14 +77,10 @@ def choose(
 
 
 def _changing(moves: Moves, begun: Plan, clock: float, size: float) -> Floats:
-    costs = np.full(len(moves.moves), _CHANGE_OF_MIND)
-    if clock > _UNCOMMITTED:
-        room = _STEERING * size * (1.0 - clock / (_COMMITTED * moves.contacts[begun.move]))
-        apart = np.linalg.norm(moves.balls - moves.balls[begun.move], axis=1)
-        alike = moves.families == moves.families[begun.move]
-        if clock < _ONE_FOOT:
-            alike |= moves.balls[:, 0] * moves.balls[begun.move, 0] > _SIDEWAYS**2
-        costs[(apart > room) | ~alike] = math.inf
+    """The cost of turning into each move. One of another family would trip him."""
+    room = _STEERING * size * (1.0 - clock / (_COMMITTED * moves.contacts[begun.move]))
+    near = np.linalg.norm(moves.balls - moves.balls[begun.move], axis=1) <= room
+    costs = np.where(near & (moves.families == moves.families[begun.move]), _CHANGE_OF_MIND, math.inf)
     costs[begun.move] = 0.0
     return costs
 
