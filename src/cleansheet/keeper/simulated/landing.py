@@ -52,14 +52,16 @@ _ON_THE_GROUND = changes(
 )
 """His arms and legs are counterweights, that keep him from rolling off his side."""
 _FROM_A_JUMP = changes(
+    {"ankle_flexion": 12, "hip_flexion": -7},
     {"left_hip_abduction": 5, "right_hip_abduction": -5},
-    {"hip_flexion": 7},
-    {"hip_abduction": 5},
     {"ankle_flexion": 8},
+    {"hip_flexion": -7},
+    {"hip_abduction": 5},
     {"knee": 10, "hip_flexion": 5},
     {"ankle_inversion": 10},
     either_way=True,
 )
+"""The ball knocks him backward, so the first brings his feet back under him."""
 _LYING, _ON_TOES = 0.2, 1.05  # m, the height of the centre of mass as a dive meets the ground, and a jump
 _SETTLING = 0.6  # s after that which are rehearsed
 
