@@ -4,7 +4,7 @@ from cleansheet.editing import ik
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.geometry.jit import kernel
-from cleansheet.geometry.segments import separation
+from cleansheet.geometry.segments import box_gap, separation
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
@@ -30,13 +30,19 @@ _TRUNK = tuple(
 def overlap(pose: Floats, shape: Capsules, part: int, other: int) -> Vec:
     """The least move that takes `part` out of `other`; zero if they are apart."""
     joints, ends, radii = shape
-    apart = separation(
+    start, end = (
         body.point(pose, joints[part], vec.at(ends[part], 0)),
         body.point(pose, joints[part], vec.at(ends[part], 1)),
+    )
+    other_start, other_end = (
         body.point(pose, joints[other], vec.at(ends[other], 0)),
         body.point(pose, joints[other], vec.at(ends[other], 1)),
     )
-    depth = max(radii[part] + radii[other] - _GIVE - vec.length(apart), 0.0)
+    touching = radii[part] + radii[other] - _GIVE
+    if box_gap(start, end, other_start, other_end) > touching * touching:
+        return vec.ZERO
+    apart = separation(start, end, other_start, other_end)
+    depth = max(touching - vec.length(apart), 0.0)
     # Where the two axes cross there is no telling which way is out, so the push fades and cannot flip.
     return vec.scale(apart, depth / max(vec.length(apart), _CORE))
 
