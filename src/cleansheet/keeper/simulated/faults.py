@@ -1,4 +1,4 @@
-"""What can be wrong with a rehearsed motion. Each fault is zero when it is good enough, and 1 is bad.
+"""What can be wrong with a rehearsed motion. Each fault is zero when it is good enough.
 
 Limits that stand for a quality bound are a little inside it.
 """
@@ -40,7 +40,7 @@ _MOST_ROLL, _LEVEL = 0.55, 0.22  # the upward part of his chest's facing: ever, 
 def hard(athlete: Athlete, course: Course) -> float:
     """Too much force from the ground, over 30 ms."""
     smooth = [np.convolve(axis, _SMOOTHING) for axis in course.forces.T]
-    return 2.0 * _over(np.linalg.norm(smooth, axis=0).max() / (athlete.body.mass * GRAVITY), _MOST_LOAD)
+    return 10.0 * _over(np.linalg.norm(smooth, axis=0).max() / (athlete.body.mass * GRAVITY), _MOST_LOAD)
 
 
 def floating(athlete: Athlete, poses: Floats) -> float:
