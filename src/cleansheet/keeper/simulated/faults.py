@@ -57,8 +57,8 @@ def ungainly(athlete: Athlete, goal: Goal, poses: Floats) -> float:
     """A jolt, a joint in the ground, a head on it, or a limb on a post."""
     places = poses[..., 4:]
     return (
-        100.0 * _over(np.linalg.norm(np.diff(places, 2, axis=0), axis=-1).max(initial=0.0), _MOST_JOLT)
-        + 200.0 * _over(_LOWEST_JOINT, places[..., 1].min())
+        200.0 * _over(np.linalg.norm(np.diff(places, 2, axis=0), axis=-1).max(initial=0.0), _MOST_JOLT)
+        + 1000.0 * _over(_LOWEST_JOINT, places[..., 1].min())
         + 50.0 * _over(_LOWEST_HEAD * athlete.body.size, places[:, h.HEAD, 1].min())
         + 30.0 * _over(frame_overlaps(poses, athlete.build.shape, goal).max(), -_POST_GAP)
     )
