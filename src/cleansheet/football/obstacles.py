@@ -21,6 +21,7 @@ NET_RESTITUTION = 0.02  # Assumed: a slack net gives almost nothing back.
 NET_REBOUND = 0.4  # m/s at most, assumed: so that a ball stays in the goal.
 NET_FRICTION = 1.0
 SQUASH = 0.06  # m, assumed: as far as ball and flesh give before the ball slips out from under a body.
+_SLIP = 0.02  # m in a step
 
 
 class Body(NamedTuple):
@@ -106,6 +107,7 @@ def out_from_under(centre: Vec, time: float, body: Body) -> Vec:
     """`centre` moved along the turf, if the body at `time` presses the ball into it by more than `SQUASH`."""
     if centre[1] > RADIUS + SQUASH:
         return centre
+    pressed = False
     for index in range(len(body.radii)):
         start, end = _capsule(body, index, time)
         offset, least = (
@@ -116,6 +118,9 @@ def out_from_under(centre: Vec, time: float, body: Body) -> Vec:
             level = vec.reject(offset, vec.Y)
             away = direction(level, direction(vec.cross(vec.sub(end, start), vec.Y), vec.Z))
             centre = vec.step(centre, away, math.sqrt(least * least - offset[1] ** 2) - vec.length(level))
+            if pressed:  # Between two limbs there is no room to either side, so it goes along them.
+                centre = vec.step(centre, vec.unit(vec.reject(vec.sub(end, start), vec.Y)), _SLIP)
+            pressed = True
     return centre
 
 

@@ -31,7 +31,7 @@ _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 _GOES_EARLY, _HEAD_START = 0.615, 0.22  # share of penalties, and s before the kick (after Bransen 2025)
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
 # The kick that he expects: this share of the goal's width to the side, this low in m, and this soon in s.
-_GUESS = (0.3, 0.36, 0.47)
+_GUESS = (0.33, 0.38, 0.51)
 
 
 class Eyes:
