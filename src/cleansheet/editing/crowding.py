@@ -14,6 +14,7 @@ Capsules = tuple[Ints, Floats, Floats]
 """A `Shape`'s joints, ends and radii."""
 
 _GIVE = 0.015  # m by which flesh yields
+_BOOT = 0.02  # m by which a boot, which does not, stands out from the foot's capsule
 _CORE = 0.06  # m
 _GROUNDED = 0.2  # m below which a foot cannot be pushed down
 _MOST_SWIVEL, _MOST_TIP = 0.5, 0.12  # rad
@@ -38,7 +39,8 @@ def overlap(pose: Floats, shape: Capsules, part: int, other: int) -> Vec:
         body.point(pose, joints[other], vec.at(ends[other], 0)),
         body.point(pose, joints[other], vec.at(ends[other], 1)),
     )
-    touching = radii[part] + radii[other] - _GIVE
+    booted = _FOOT <= part <= _FOOT + 1 or _FOOT <= other <= _FOOT + 1
+    touching = radii[part] + radii[other] + (_BOOT if booted else -_GIVE)
     if box_gap(start, end, other_start, other_end) > touching * touching:
         return vec.ZERO
     apart = separation(start, end, other_start, other_end)
