@@ -55,7 +55,7 @@ def trace(shot, seconds=2.6):
     def watched(model, data):
         step(model, data)
         if data is sim.data and data.time > (len(rows) + 0.5) * STEP:
-            rows.append([sim.centre.copy(), *sim.foot_forces.copy(), data.qfrc_constraint[:3].copy()])
+            rows.append([sim.centre.copy(), *sim.foot_forces.copy(), sim.contact_force.copy()])
 
     match.shoot(shot)
     mujoco.mj_step1 = watched

@@ -71,10 +71,8 @@ class LegBlock(Controller):
         assert tactics.decision
         routine = Routine(_TIMES, _NEAR + np.interp(abs(x) + _SHIN, _HEELS, (0.0, 1.0)) * (_FAR - _NEAR))
         self._targets = (routine if x > 0.0 else routine.mirrored()).targets(now.sim)
-        tactics.begun, tactics.decision = (
-            True,
-            replace(tactics.decision, clip="leg_block", side=int(np.sign(x))),
-        )
+        tactics.begun = True
+        tactics.decision = replace(tactics.decision, clip="leg_block", side=int(np.sign(x)))
 
     def act(self, now: Situation) -> Floats:
         return rows_at(self._targets, now.elapsed)

@@ -72,11 +72,11 @@ def near_the_line(course: Course) -> float:
 
 def rolling(course: Course) -> float:
     """Off his side, from which alone he can get straight up."""
+    if not course.whole:
+        return 0.0
     rolls = course.readings[:, (_CHEST, _HIPS), 1]
-    fault = 3.0 * _over(np.abs(rolls[len(rolls) // 2 :, 0]).max(), _MOST_ROLL) * course.whole
-    if course.whole:
-        fault += 4.0 * _over(np.abs(_coming(rolls)).max(), _LEVEL)
-    return fault
+    furthest, last = np.abs(rolls[len(rolls) // 2 :, 0]).max(), np.abs(_coming(rolls)).max()
+    return 3.0 * _over(furthest, _MOST_ROLL) + 4.0 * _over(last, _LEVEL)
 
 
 def slipping(athlete: Athlete, poses: Floats) -> float:

@@ -32,7 +32,7 @@ _STOOPING, _CLOSING, _PATIENCE = 0.8, 0.35, 1.8  # s
 _OPEN, _SQUEEZE = 0.1, -0.03  # m by which each palm is aimed wide of the ball, at first and at last
 _INSISTENCE = 2.0  # times as far again as his arms lag that they are aimed
 _SIDES = math.radians(88.0)  # from the back of the ball round to each palm
-_ARMS = joints.select([*poses.ARMS, "shrug", "shoulder_rotation", "pronation", "wrist_extension"])
+_ARMS = joints.select(poses.HOLDING_ARMS)
 
 
 def behind(rest: Vec, place: Place, size: float) -> Place | None:

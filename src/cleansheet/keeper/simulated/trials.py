@@ -11,7 +11,7 @@ from cleansheet.physics.body import STEP, Body
 from cleansheet.physics.rollouts import servo_targets
 from cleansheet.physics.simulation import Simulation
 
-_ARMS = joints.select([*poses.ARMS, "shrug", "shoulder_rotation", "pronation", "wrist_extension"])
+_ARMS = joints.select(poses.HOLDING_ARMS)
 
 
 def after_save(
