@@ -7,7 +7,8 @@ import numpy as np
 
 from cleansheet.geometry import quat, quaternions, vec
 from cleansheet.geometry.arrays import Floats, Ints, frozen
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import kernel, uncounted_kernel
+from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.branches import Tree
 from cleansheet.motion.proportions import nearest_present
@@ -90,60 +91,77 @@ def drive(
 ) -> tuple[Floats, Floats]:
     """A skeleton's local translations and rotations, from the standard's `roots` and local `poses`."""
     frames, count = len(poses), len(links)
-    translations, rotations = np.empty((frames, count, 3)), np.empty((frames, count, 4))
+    moved, turned = np.empty((frames, count, 3)), np.empty((frames, count, 4))
     scratch = np.empty((len(offsets) + count, 7))
+    for frame in range(frames):
+        root = vec.at(roots, frame)
+        drive_pose(
+            links, values, chains, offsets, root, poses[frame], exact, scratch, moved[frame], turned[frame]
+        )
+    return moved, turned
+
+
+@uncounted_kernel
+def drive_pose(
+    links: Ints,
+    values: Floats,
+    chains: Ints,
+    offsets: Floats,
+    root: Vec,
+    pose: Floats,
+    exact: bool,
+    scratch: Floats,
+    translations: Floats,
+    rotations: Floats,
+) -> None:
+    """One frame of `drive`, which allocates nothing.
+
+    `root` is where the standard's hips are, and `pose` its (52 or 22, 4) local rotations. `scratch` is
+    (len(offsets) + joints, 7). It fills the local `translations` (joints, 3) and `rotations` (joints, 4).
+    """
+    count = len(links)
     goals, goal_turns = scratch[count:, :3], scratch[count:, 3:]
     places, turns = scratch[:count, :3], scratch[:count, 3:]
-    reference, local, bones = (
-        values[:, _REFERENCE:_LOCAL],
-        values[:, _LOCAL:_OFFSET],
-        values[:, _OFFSET:_SHARE],
-    )
-    for frame in range(frames):
-        pose, moved, turned = poses[frame], translations[frame], rotations[frame]
-        vec.put(goals, 0, vec.at(roots, frame))
-        quat.put(goal_turns, 0, quat.at(pose, 0))
-        for role in range(1, len(pose)):
-            above = quat.at(goal_turns, h.PARENTS[role])
-            vec.put(
-                goals,
-                role,
-                vec.add(vec.at(goals, h.PARENTS[role]), quat.rotate(above, vec.at(offsets, role))),
-            )
-            quat.put(goal_turns, role, quat.mul(above, quat.at(pose, role)))
-        for joint in range(count):
-            if 0 <= links[joint, _FROM] < len(pose):
-                turn = quat.at(goal_turns, links[joint, _FROM])
-                if values[joint, _SHARE] > 0.0:
-                    turn = quat.slerp(turn, quat.at(goal_turns, links[joint, _TO]), values[joint, _SHARE])
-                quat.put(turns, joint, quat.mul(turn, quat.at(reference, joint)))
-        for chain in range(len(chains)):
-            first, last = chains[chain, 0], chains[chain, 1]
-            chord, joint = vec.ZERO, last
-            while joint != first:
-                chord = vec.add(
-                    chord, quat.rotate(quat.at(turns, links[joint, _PARENT]), vec.at(bones, joint))
-                )
-                joint = links[joint, _PARENT]
-            wanted = vec.sub(vec.at(goals, links[last, _ROLE]), vec.at(goals, links[first, _ROLE]))
-            swing, joint = quat.between(chord, wanted), last
-            while joint != first:
-                joint = links[joint, _PARENT]
-                quat.put(turns, joint, quat.mul(swing, quat.at(turns, joint)))
-        for joint in range(count):
-            parent, driven = links[joint, _PARENT], 0 <= links[joint, _FROM] < len(pose)
-            origin = vec.at(places, parent) if parent >= 0 else vec.ZERO
-            above = quat.at(turns, parent) if parent >= 0 else quat.IDENTITY
-            offset, turn = vec.at(bones, joint), quat.at(local, joint)
-            if driven:
-                turn = quat.mul(quat.inverse(above), quat.at(turns, joint))
-                if links[joint, _SLIDE] >= (_TO_BE_EXACT if exact else _ALWAYS):
-                    offset = quat.rotate(
-                        quat.inverse(above), vec.sub(vec.at(goals, links[joint, _ROLE]), origin)
-                    )
-            else:
-                quat.put(turns, joint, quat.mul(above, turn))
-            vec.put(places, joint, vec.add(origin, quat.rotate(above, offset)))
-            vec.put(moved, joint, offset)
-            quat.put(turned, joint, turn)
-    return translations, rotations
+    reference, local = values[:, _REFERENCE:_LOCAL], values[:, _LOCAL:_OFFSET]
+    bones = values[:, _OFFSET:_SHARE]
+    vec.put(goals, 0, root)
+    quat.put(goal_turns, 0, quat.at(pose, 0))
+    for role in range(1, len(pose)):
+        above = quat.at(goal_turns, h.PARENTS[role])
+        vec.put(
+            goals,
+            role,
+            vec.add(vec.at(goals, h.PARENTS[role]), quat.rotate(above, vec.at(offsets, role))),
+        )
+        quat.put(goal_turns, role, quat.mul(above, quat.at(pose, role)))
+    for joint in range(count):
+        if 0 <= links[joint, _FROM] < len(pose):
+            turn = quat.at(goal_turns, links[joint, _FROM])
+            if values[joint, _SHARE] > 0.0:
+                turn = quat.slerp(turn, quat.at(goal_turns, links[joint, _TO]), values[joint, _SHARE])
+            quat.put(turns, joint, quat.mul(turn, quat.at(reference, joint)))
+    for chain in range(len(chains)):
+        first, last = chains[chain, 0], chains[chain, 1]
+        chord, joint = vec.ZERO, last
+        while joint != first:
+            chord = vec.add(chord, quat.rotate(quat.at(turns, links[joint, _PARENT]), vec.at(bones, joint)))
+            joint = links[joint, _PARENT]
+        wanted = vec.sub(vec.at(goals, links[last, _ROLE]), vec.at(goals, links[first, _ROLE]))
+        swing, joint = quat.between(chord, wanted), last
+        while joint != first:
+            joint = links[joint, _PARENT]
+            quat.put(turns, joint, quat.mul(swing, quat.at(turns, joint)))
+    for joint in range(count):
+        parent, driven = links[joint, _PARENT], 0 <= links[joint, _FROM] < len(pose)
+        origin = vec.at(places, parent) if parent >= 0 else vec.ZERO
+        above = quat.at(turns, parent) if parent >= 0 else quat.IDENTITY
+        offset, turn = vec.at(bones, joint), quat.at(local, joint)
+        if driven:
+            turn = quat.mul(quat.inverse(above), quat.at(turns, joint))
+            if links[joint, _SLIDE] >= (_TO_BE_EXACT if exact else _ALWAYS):
+                offset = quat.rotate(quat.inverse(above), vec.sub(vec.at(goals, links[joint, _ROLE]), origin))
+        else:
+            quat.put(turns, joint, quat.mul(above, turn))
+        vec.put(places, joint, vec.add(origin, quat.rotate(above, offset)))
+        vec.put(translations, joint, offset)
+        quat.put(rotations, joint, turn)
