@@ -1,3 +1,5 @@
+import contextlib
+import http.client
 import socket
 import time
 from itertools import islice
@@ -16,6 +18,41 @@ def test_it_listens_on_loopback_only_and_cannot_be_asked_for_a_tunnel():
         socket.create_connection(("127.0.0.1", server.get_port())).close()
         handlers = server._websock_server._incoming_handlers
         assert _messages.GuiUpdateMessage in handlers and _messages.ShareUrlRequest not in handlers
+
+
+SOCKET = {
+    "Upgrade": "websocket",
+    "Connection": "Upgrade",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+@pytest.mark.parametrize(("kind", "welcome"), [({}, 200), (SOCKET, 101)], ids=["request", "socket"])
+def test_only_the_page_s_own_host_and_origin_are_answered(kind, welcome):
+    with serve("test", port=0) as server:
+        port = server.get_port()
+
+        def status(host, origin=None):
+            connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+            connection.request(
+                "GET", "/", headers=kind | {"Host": host} | ({"Origin": origin} if origin else {})
+            )
+            with contextlib.closing(connection):
+                return connection.getresponse().status
+
+        own = f"127.0.0.1:{port}"
+        for host in (own, f"localhost:{port}", "localhost:9000"):  # The last is a forwarded port.
+            assert status(host) == status(host, f"http://{host}") == welcome
+        for origin in (
+            "http://site.example",
+            "null",
+            f"http://127.0.0.1:{port + 1}",
+            f"http://{own}.example",
+        ):
+            assert status(own, origin) == 403
+        for host in (f"site.example:{port}", f"localhost.example:{port}", f"{own}.example", ""):
+            assert status(host) == status(host, f"http://{host}") == 403
 
 
 def test_a_busy_port_is_passed_over_and_said_so(capsys):

@@ -8,11 +8,16 @@ import dataclasses
 import json
 import weakref
 from collections.abc import Callable
+from http import HTTPStatus
 from importlib import resources
 from typing import Any
+from unittest import mock
 
 import viser
 from viser import _messages
+from websockets.asyncio import server as sockets
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
 
 _installed: "weakref.WeakSet[viser.ViserServer]" = weakref.WeakSet()
 
@@ -55,6 +60,24 @@ def listen(server: viser.ViserServer, receive: Callable[[Any], None]) -> None:
     server._websock_server.register_handler(CleansheetMessage, lambda _, message: receive(message.data))
 
 
-def forbid_sharing(server: viser.ViserServer) -> None:
-    """With its button hidden, viser would still open a public tunnel for a page that asked."""
+def start(*, host: str, port: int, label: str, refusal: Callable[[Headers], str]) -> viser.ViserServer:
+    """A server that answers 403 to any request or socket for whose headers `refusal` gives a reason.
+
+    viser has no option for that, so the call with which it starts to listen is wrapped.
+    """
+    serve = sockets.serve
+
+    def guarded(*arguments: Any, process_request: Any, **options: Any) -> sockets.serve:
+        def check(connection: sockets.ServerConnection, request: Request) -> Response | None:
+            reason = refusal(request.headers)
+            if reason:
+                return connection.respond(HTTPStatus.FORBIDDEN, f"{reason}\n")
+            return process_request(connection, request)  # type: ignore[no-any-return]
+
+        return serve(*arguments, process_request=check, **options)
+
+    with mock.patch.object(sockets, "serve", guarded):
+        server = viser.ViserServer(host=host, port=port, label=label, verbose=False)
+    # With its button hidden, viser would still open a public tunnel for a page that asked.
     server._websock_server.unregister_handler(_messages.ShareUrlRequest)
+    return server

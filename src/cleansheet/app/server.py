@@ -1,14 +1,16 @@
-"""The web server behind every page: on this machine only, and stopped by Ctrl-C."""
+"""The web server behind every page: on this machine only, closed to other sites, and stopped by Ctrl-C."""
 
 import contextlib
 import html
 import io
+import re
 import sys
 import time
 import webbrowser
 from collections.abc import Iterator
 
 import viser
+from websockets.datastructures import Headers
 
 from cleansheet.app import bridge
 from cleansheet.errors import require_number
@@ -16,6 +18,7 @@ from cleansheet.errors import require_number
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8080
 _HIGHEST_PORT = 65000  # Leaves room above it to look for a free one.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")  # Any port, since ssh may forward one.
 _ACCENT = (46, 184, 114)
 _MOST_LATE = 0.25  # s: a loop further behind than this stops trying to catch up.
 
@@ -28,9 +31,8 @@ def serve(title: str, *, port: int = DEFAULT_PORT, browser: bool = False) -> Ite
     """
     require_number("The port", port, low=0, high=_HIGHEST_PORT)
     with contextlib.redirect_stdout(io.StringIO()):  # viser prints a banner, even when not verbose.
-        server = viser.ViserServer(host=HOST, port=port, label=title, verbose=False)
+        server = bridge.start(host=HOST, port=port, label=title, refusal=_refusal)
     try:
-        bridge.forbid_sharing(server)
         server.scene.set_up_direction("+y")
         server.gui.configure_theme(
             dark_mode=True, show_logo=False, show_share_button=False, brand_color=_ACCENT
@@ -46,6 +48,20 @@ def serve(title: str, *, port: int = DEFAULT_PORT, browser: bool = False) -> Ite
     finally:
         with contextlib.suppress(KeyboardInterrupt), contextlib.redirect_stdout(io.StringIO()):
             server.stop()
+
+
+def _refusal(headers: Headers) -> str:
+    """Why a request is not answered, or nothing.
+
+    A browser lets any site open a socket to this machine, and names that site in `Origin`. A site that
+    points its own name at this machine (DNS rebinding) shows in `Host`.
+    """
+    host = ",".join(headers.get_all("Host")).lower()
+    if not _OWN_HOST.fullmatch(host):
+        return f"Open this page as {HOST} or localhost."
+    if any(origin.lower() != f"http://{host}" for origin in headers.get_all("Origin")):
+        return "Only cleansheet's own page may use this server."
+    return ""
 
 
 def address(server: viser.ViserServer) -> str:
