@@ -76,3 +76,24 @@ def test_a_full_disk_costs_nothing_that_was_there(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         files.write_bytes(tmp_path / "a.glb", b"new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_link_and_its_files_permissions_are_kept(tmp_path):
+    (file := tmp_path / "private.glb").write_bytes(b"old")
+    file.chmod(0o640)
+    (link := tmp_path / "link.glb").symlink_to(file.name)
+    files.write_bytes(link, b"new")
+    assert link.is_symlink() and file.read_bytes() == b"new"
+    assert file.stat().st_mode & 0o777 == 0o640
+    file.unlink()
+    files.write_bytes(link, b"anew")
+    (plain := tmp_path / "plain").touch()
+    assert file.read_bytes() == b"anew" and file.stat().st_mode == plain.stat().st_mode
+
+
+def test_a_link_to_what_is_no_file_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "a.glb").symlink_to("pipe")
+    with pytest.raises(InputError, match="it is no file"):
+        files.write_bytes(tmp_path / "a.glb", b"new")
+    assert (tmp_path / "pipe").is_fifo()

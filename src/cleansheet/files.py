@@ -2,10 +2,13 @@
 
 import codecs
 import contextlib
+import io
 import os
+import shutil
 import stat
 import tomllib
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,7 @@ PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2 << 30
 _MAX_TOML_BYTES = 1 << 20
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # What word processors and web pages make of quotes and spaces.
 _TYPOGRAPHY = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0xA0: " "}
 
@@ -35,19 +39,12 @@ def read_bytes(path: PathLike, *, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode_text(data: bytes) -> str:
-    """Text however an editor saved it: UTF-8 or UTF-16 (marked or not) or Windows-1252, any line ends."""
-    head = data[:200]
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif head.count(0) > len(head) // 3:
-        little_endian = head[1::2].count(0) > head[::2].count(0)
-        text = data.decode("utf-16-le" if little_endian else "utf-16-be", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Text in UTF-8, UTF-16 or Windows-1252, with `\\n` line ends."""
+    import chardet
+
+    data = data.removeprefix(codecs.BOM_UTF8)
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8", errors="replace").read()
 
 
 def read_text(path: PathLike, *, limit: int = MAX_FILE_BYTES) -> str:
@@ -69,40 +66,44 @@ def read_toml(path: PathLike, cure: str) -> dict[str, Any]:
 
 def check_writable(path: PathLike) -> None:
     """Refuse an output path now, before the work that would fill it."""
-    file = Path(path)
-    try:
-        if stat.S_ISDIR(file.stat().st_mode):
-            raise InputError(f"Cannot write {file}: it is a folder. Name a file inside it.")
-    except FileNotFoundError:
+    with _replacement(Path(path)):
         pass
-    except OSError as error:
-        raise _unwritable(file, error) from error
-    _write_beside(file, b"").unlink()
 
 
 def write_bytes(path: PathLike, data: bytes) -> None:
-    """Write a file whole or not at all: an existing one survives a failure."""
-    file = Path(path)
-    temporary = _write_beside(file, data)
-    try:
-        temporary.replace(file)
-    except OSError as error:
-        temporary.unlink()
-        raise _unwritable(file, error) from error
+    """Write a file whole or not at all. An existing one survives a failure, and keeps its permissions.
 
-
-def _write_beside(file: Path, data: bytes) -> Path:
-    temporary = file.parent / f".cleansheet-{uuid.uuid4().hex}.tmp"
-    try:
+    A symbolic link stays, and the file that it points to is written.
+    """
+    with _replacement(Path(path)) as (temporary, target):
         temporary.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+
+
+@contextlib.contextmanager
+def _replacement(file: Path) -> Iterator[tuple[Path, Path]]:
+    """An empty file that lasts for the block, and the real path of `file`, which it is beside."""
+    target = Path(os.path.realpath(file))
+    temporary = target.parent / f".cleansheet-{uuid.uuid4().hex}.tmp"
+    try:
+        permissions = 0o666
+        with contextlib.suppress(FileNotFoundError):
+            mode, permissions = target.stat().st_mode, 0o600  # Private until it has the old file's.
+            if not stat.S_ISREG(mode):
+                kind = "a folder. Name a file inside it" if stat.S_ISDIR(mode) else "no file. Name one"
+                raise InputError(f"Cannot write {file}: it is {kind}.")
+        temporary.touch(permissions)
+        yield temporary, target
     except OSError as error:
+        raise _unwritable(file, target.parent, error) from error
+    finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
-        raise _unwritable(file, error) from error
-    return temporary
 
 
-def _unwritable(file: Path, error: OSError) -> InputError:
+def _unwritable(file: Path, folder: Path, error: OSError) -> InputError:
     if isinstance(error, FileNotFoundError | NotADirectoryError):
-        return InputError(f"Cannot write {file}: there is no folder {file.parent}. Create it first.")
+        return InputError(f"Cannot write {file}: there is no folder {folder}. Create it first.")
     return InputError(f"Cannot write {file}: {error.strerror}. Choose another place.")
