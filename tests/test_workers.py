@@ -2,8 +2,11 @@ import itertools
 import operator
 import os
 import socket
+import subprocess
 import sys
+from unittest.mock import Mock
 
+import psutil
 import pytest
 
 from cleansheet import workers
@@ -47,3 +50,39 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
         pool = Workers(cluster=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(InputError, match="No Dask scheduler answers"):
             list(pool.map(operator.add, 1, [1]))
+
+
+def test_workers_end_with_a_parent_that_is_terminated():
+    script = (
+        "import operator, time; from cleansheet.workers import Workers\n"
+        "for _ in Workers(2).map(operator.call, time.sleep, [0, 60, 60]): print(flush=True)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        children = psutil.Process(parent.pid).children()
+        parent.terminate()
+        try:
+            parent.communicate(timeout=30)  # The pipe stays open for as long as any of them lives.
+        except subprocess.TimeoutExpired:
+            for child in children:
+                child.kill()
+            raise
+    assert len(children) >= 2
+
+
+def test_windows_gets_no_more_processes_than_it_can_wait_on(monkeypatch):
+    monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool := Mock())
+    list(Workers(64).map(operator.add, 1, [1]))
+    assert pool.call_args.args[0] == 61
+
+
+def test_a_task_that_kills_a_clusters_workers_gives_a_plain_message():
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"allowed_failures": 0}}
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster,
+        Workers(cluster=cluster.scheduler_address) as pool,
+        pytest.raises(InputError, match="A worker process died"),
+    ):
+        list(pool.map(operator.call, os._exit, [1]))

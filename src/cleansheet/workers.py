@@ -5,6 +5,8 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
@@ -21,6 +23,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 MAX_JOBS = 256
+_MAX_ON_WINDOWS = 61  # processes: Python's pool can wait on no more there
 _AHEAD = 4  # tasks for each worker that are handed out before their results are wanted
 _PATIENCE = 10.0  # s that a scheduler has to answer, and then to find a worker
 
@@ -34,8 +37,8 @@ def cores() -> int:
 class Workers:
     """This process, `jobs` new ones, or the workers of the Dask scheduler at the address `cluster`.
 
-    They start at the first `map` and serve until the `with` block ends. New processes import the main
-    script again, so it needs its `if __name__ == "__main__":`.
+    They start at the first `map` and serve until the `with` block or this process ends. New processes
+    import the main script again, so it needs its `if __name__ == "__main__":`.
     """
 
     def __init__(self, jobs: int = 1, *, cluster: str | None = None) -> None:
@@ -73,9 +76,10 @@ class Workers:
         if self._jobs == 1 and self._cluster is None:
             yield from (function(shared, item) for item in items)
             return
+        died = BrokenExecutor if self._cluster is None else _distributed().KilledWorker
         try:
             yield from self._spread(function, shared, items)
-        except BrokenExecutor:
+        except died:
             raise InputError(
                 "A worker process died, perhaps for want of memory. Use fewer jobs, or --jobs 1 to see why."
             ) from None
@@ -103,14 +107,23 @@ class Workers:
         if self._pool is None and self._cluster is not None:
             self._pool = _connect(self._cluster)
         elif self._pool is None:
-            # A forked child would inherit the locks of Numba's and MuJoCo's threads. Ctrl-C is the parent's.
-            self._pool = ProcessPoolExecutor(
-                self._jobs,
-                multiprocessing.get_context("spawn"),
-                signal.signal,
-                (signal.SIGINT, signal.SIG_IGN),
-            )
+            jobs = min(self._jobs, _MAX_ON_WINDOWS) if sys.platform == "win32" else self._jobs
+            # A forked child would inherit the locks of Numba's and MuJoCo's threads.
+            self._pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
         return self._pool
+
+
+def _follow_parent() -> None:
+    """In a new worker: leave Ctrl-C to the parent, and exit when it does, even if it is killed."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class _Whole:
@@ -129,10 +142,13 @@ def _unpack(packed: bytes) -> Any:
     return pickle.loads(packed)
 
 
+def _distributed() -> Any:
+    return import_extra("distributed", "A cluster", extra="cluster")
+
+
 def _connect(address: str) -> Any:
-    distributed = import_extra("distributed", "A cluster", extra="cluster")
     try:
-        client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+        client = _distributed().Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
             f"No Dask scheduler answers at {address!r}. Start one, and give its address as tcp://HOST:PORT."
