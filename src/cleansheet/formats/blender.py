@@ -51,12 +51,19 @@ bpy.ops.export_scene.fbx(
 
 
 def find_blender() -> str | None:
-    """The program named by CLEANSHEET_BLENDER, else the one on the path, else None."""
+    """The program named by CLEANSHEET_BLENDER, else one on the path or in its usual folder, else None."""
     if not (chosen := os.environ.get("CLEANSHEET_BLENDER")):
-        return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+        return next(filter(None, map(shutil.which, (*_PROGRAMS, *_installed_on_windows()))), None)
     if not (found := shutil.which(chosen)):
         raise InputError(f"CLEANSHEET_BLENDER is {chosen!r}, which is not a program. Correct it or unset it.")
     return found
+
+
+def _installed_on_windows() -> list[str]:
+    """Newest first. The installer makes a folder for each version, and leaves the path alone."""
+    folder = os.environ.get("PROGRAMFILES")
+    found = Path(folder).glob("Blender Foundation/*/blender.exe") if folder else ()
+    return sorted(map(str, found), reverse=True)
 
 
 def fbx_from_glb(glb: bytes, *, fps: float) -> bytes:

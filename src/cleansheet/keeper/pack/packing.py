@@ -71,9 +71,7 @@ def make_pack(
         raise InputError("He got a hand to no shot, so there is nothing to pack. Give him more clips.")
     beaten = sorted({target for (target, _), take in zip(shots, tried, strict=True) if take is None})
     if tried.count(None) > _FEW * len(shots):
-        message = (
-            f"He did not save {tried.count(None)} of {len(shots)} shots. The index lists them as unsaved."
-        )
+        message = f"He did not save a shot at {len(beaten)} targets. The index lists them as unsaved."
         warnings.warn(message, InputWarning, stacklevel=2)
     cuts = cut(keeper, [*saves.values(), *takes.misses(keeper, goal, seed=seed)], fps=_FPS)
     index = index_of(keeper, goal, cuts, spacings)
