@@ -69,3 +69,18 @@ def test_a_t_pose_as_first_frame(tmp_path):
     asset = foreign(tmp_path, replace(clip, rotations=turns))[0]
     assert asset.t_pose_first
     assert len(asset.clips[0]) == len(clip)
+
+
+@pytest.mark.parametrize("jitter", [0.0, 0.01])
+def test_a_trunk_as_long_as_one_leg_is_not_taken_for_the_other(tmp_path, jitter):
+    clip, random = standing(), np.random.default_rng(0)
+    shin, arms = clip.skeleton.index("LeftFoot"), [clip.skeleton.index(s + "Hand") for s in ("Left", "Right")]
+    for reach in np.arange(0.2, 1.3, 0.02):
+        offsets = clip.skeleton.offsets.copy()
+        offsets[shin, 1] -= 0.01
+        offsets[arms] *= reach
+        moves = offsets + random.normal(0.0, jitter, clip.translations.shape)
+        asset = foreign(
+            tmp_path, Clip(replace(clip.skeleton, offsets=offsets), moves, clip.rotations, fps=30)
+        )[0]
+        assert (asset.units, asset.up) == (0.01, "y")

@@ -25,6 +25,9 @@ _PERSON = (1.15, 2.3)  # m
 _TYPICAL_HEIGHT = 1.72  # m
 _COMMON_UNITS = ("m", "cm", "in", "cmu", "mm")
 _FLOOR = 0.08  # Share of the height within which the lowest joint counts as touching the plane through 0.
+_ALIKE = 0.88  # The least ratio of two limbs' lengths, if they are a pair.
+_MOST_LIMBS = 8  # Of one joint's, the longest that are tried as pairs.
+_JITTER = 0.25  # Share of the longest steady bone by which any bone's length may change.
 _AXES = ("y", "z", "x", "-y", "-z", "-x")
 _DIRECTIONS = np.array([(0, 1, 0), (0, 0, 1), (1, 0, 0), (0, -1, 0), (0, 0, -1), (-1, 0, 0)], np.float64)
 _FAVOUR = np.array([0.35, 0.15, -0.4, -0.5, -0.5, -0.6])  # How usual each of those is, added to its score.
@@ -104,15 +107,21 @@ def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
     for joint, parent in enumerate(parents):
         depths[joint] = depths[parent] + 1 if parent >= 0 else 0
     pairs = [
-        (depths[fork], 1.0 - shorter / longer, one, other)
+        (fork, shorter, one, other)
         for fork in range(count)
-        if len(limbs[fork]) > 1
-        for (shorter, one), (longer, other) in itertools.pairwise(sorted(limbs[fork]))
-        if shorter > max(0.2 * span, 0.88 * longer)
+        for (shorter, one), (longer, other) in itertools.combinations(sorted(limbs[fork])[-_MOST_LIMBS:], 2)
+        if shorter > max(0.2 * span, _ALIKE * longer)
     ]
-    if len({parents[pair[2]] for pair in pairs}) < 2:
+    forks = {pair[0] for pair in pairs}
+    if len(forks) < 2:
         return _Figure(max(span, *reach), None)
-    hips, legs = min(pairs)[2:], [False] * count
+    # From hips to fingertip is about as far as from hips to toe, but the trunk has a pair of limbs on it.
+    trunk = [joint in forks for joint in range(count)]
+    for joint in reversed(range(count)):
+        if trunk[joint] and parents[joint] >= 0:
+            trunk[parents[joint]] = True
+    hips = min(pairs, key=lambda pair: (trunk[pair[2]] or trunk[pair[3]], depths[pair[0]], -pair[1]))[2:]
+    legs = [False] * count
     for joint, parent in enumerate(parents):
         legs[joint] = joint in hips or (parent >= 0 and legs[parent])
     return _Figure(span / _SPAN_PER_HEIGHT, np.array(legs))
@@ -120,14 +129,20 @@ def _figure(skeleton: Skeleton, moves: Floats) -> _Figure:
 
 @kernel
 def _bones(moves: Floats) -> Floats:
-    """Each joint's length. One that travels is the body's place under a static root, and has none."""
-    bones = np.empty(moves.shape[1])
+    """Each joint's mean length. One that travels is the body's place under a static root, and has none."""
+    bones, changes, longest_steady = np.zeros(moves.shape[1]), np.empty(moves.shape[1]), 0.0
     for joint in range(len(bones)):
         shortest, longest = math.inf, 0.0
         for frame in range(len(moves)):
             length = vec.length(vec.at(moves[frame], joint))
             shortest, longest = min(shortest, length), max(longest, length)
-        bones[joint] = longest if shortest >= 0.8 * longest else 0.0
+            bones[joint] += length / len(moves)
+        changes[joint] = longest - shortest
+        if changes[joint] <= _JITTER * bones[joint]:
+            longest_steady = max(longest_steady, bones[joint])
+    for joint in range(len(bones)):
+        if changes[joint] > _JITTER * longest_steady:
+            bones[joint] = 0.0
     return bones
 
 
