@@ -164,3 +164,12 @@ import cleansheet.editing.retarget
 assert callable(cleansheet.editing.retarget)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_words_are_read_in_any_case(tmp_path):
+    (file := tmp_path / "r.json").write_text(
+        '{"Version": 1, "Edits": [{"Kind": "Style", "part": "Legs ", "OVERALL": 2}]}'
+    )
+    assert load_recipe(file).edits == ({"kind": "style", "part": "legs", "overall": 2.0},)
+    with pytest.raises(InputError, match="edit 1: 'height' is given twice"):
+        Recipe([{"kind": "trajectory", "height": 1.5, "Height": 2}])

@@ -1,6 +1,7 @@
 """Recipes: a list of edits as small, versioned JSON. `applying` carries them out."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from cleansheet import files
 from cleansheet.editing.style import KEY_POSES, PARTS
 from cleansheet.errors import InputError, require_number
+from cleansheet.messages import about
 
 VERSION = 1
 
@@ -48,6 +50,7 @@ def _record(fields: Mapping[str, _Reader], *required: str) -> _Reader:
     def read(name: str, value: Any) -> dict[str, Any]:
         if not isinstance(value, Mapping):
             raise InputError(f"{name} must be an object with some of {', '.join(fields)}.")
+        value = _plain_keys(value)
         if unknown := [key for key in value if key not in fields]:
             raise InputError(f"{name} has no option {unknown[0]!r}. Use {', '.join(fields)}.")
         if missing := [key for key in required if key not in value]:
@@ -59,11 +62,25 @@ def _record(fields: Mapping[str, _Reader], *required: str) -> _Reader:
 
 def _choice(*choices: object) -> _Reader:
     def read(name: str, value: Any) -> Any:
-        if value not in choices:
+        if _plain(value) not in choices:
             raise InputError(f"{name} must be one of {', '.join(map(json.dumps, choices))}, not {value!r}.")
-        return value
+        return _plain(value)
 
     return read
+
+
+def _plain(word: Any) -> Any:
+    """A word as it is spelt here: `Key poses` is `key_poses`. Anything but text is left alone."""
+    return re.sub(r"[\s-]+", "_", word.strip().casefold()) if isinstance(word, str) else word
+
+
+def _plain_keys(options: Any) -> Any:
+    if not isinstance(options, Mapping):
+        return options
+    keys = [_plain(key) for key in options]
+    if len(set(keys)) < len(keys):
+        raise InputError(f"{max(keys, key=keys.count)!r} is given twice. Delete one.")
+    return dict(zip(keys, options.values(), strict=True))
 
 
 def _name(name: str, value: Any) -> str:
@@ -137,8 +154,9 @@ class Recipe:
 
     def __init__(self, edits: Sequence[Edit] = (), *, name: str = "The recipe") -> None:
         checked = []
-        for number, edit in enumerate(edits, 1):
+        for number, given in enumerate(edits, 1):
             try:
+                edit = _plain_keys(given)
                 kind = _choice(*_KINDS)("kind", edit.get("kind") if isinstance(edit, Mapping) else edit)
                 options = (
                     {key: edit[key] for key in edit if key != "kind"} if isinstance(edit, Mapping) else edit
@@ -167,6 +185,8 @@ def load_recipe(path: files.PathLike) -> Recipe:
         ) from error
     except RecursionError:
         document = None
+    with about(path):
+        document = _plain_keys(document)
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, float) and version > VERSION:
         raise InputError(
