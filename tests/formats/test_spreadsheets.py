@@ -57,6 +57,7 @@ def test_text_optional_columns_and_lines(read):
         ("", "no rows of x, z"),
         ("x,z\n", "header but no rows"),
         ("x,height\n1,2\n", "line 1: the header has no column z"),
+        ("x,z (paces)\n1,2\n", r"line 1: the column 'z \(paces\)' was not read.* m, cm"),
         ("x,z,X\n1,2,3\n", "line 1: two columns are called x"),
         ("x,z\n1,2\n3,\n", "line 3: z is empty"),
         ("x,z\n1,2\n#REF!,4\n", "line 3: x is '#REF!', which is not a number"),

@@ -5,22 +5,43 @@ import io
 import math
 import re
 import unicodedata
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 
 import numpy as np
 
-from cleansheet.errors import InputError
+from cleansheet.errors import InputError, InputWarning
 from cleansheet.files import PathLike, decode_text, read_bytes
 from cleansheet.geometry.arrays import Floats, frozen
 
 _MAX_BYTES = 64 << 20
 _DELIMITERS = "\t;|, "  # Commas come late because they are also decimal marks.
 _UNITS = {
-    "m": {"m": 1.0, "metres": 1.0, "meters": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "yd": 0.9144},
-    "s": {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 0.001},
-    "m/s": {"ms": 1.0, "mps": 1.0, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704},
+    "m": {
+        "m metre metres meter meters": 1.0,
+        "cm centimetres centimeters": 0.01,
+        "mm millimetres millimeters": 0.001,
+        "in inch inches": 0.0254,
+        "ft foot feet": 0.3048,
+        "yd yds yard yards": 0.9144,
+    },
+    "s": {"s sec secs second seconds": 1.0, "ms msec milliseconds": 0.001},
+    "m/s": {
+        "m/s mps m/sec ms-1": 1.0,
+        "km/h kph km/hr kmph": 1 / 3.6,
+        "mph mi/h": 0.44704,
+        "ft/s": 0.3048,
+    },
+    "rad/s": {
+        "rad/s rad/sec": 1.0,
+        "deg/s": math.pi / 180,
+        "rev/s rps": math.tau,
+        "rpm rev/min": math.tau / 60,
+    },
 }
+"""For each unit that numbers are wanted in: the spellings of the others, and their sizes."""
 _TOTALS = ("total", "totals", "grandtotal", "sum")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '\u2019])\d{3}(\1\d{3})*(?!\1)[.,]\d*")
@@ -40,7 +61,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     """Other headings, used if `name` is absent."""
     unit: str = ""
-    """What the numbers are wanted in. A heading may state it, or another for m, s and m/s: `x (cm)`."""
+    """What the numbers are wanted in. A heading, or a row under it, may state another: `x (cm)`."""
     text: bool = False
     required: bool = True
     """If not, the column may be absent and its cells empty: they read as NaN, or as empty text."""
@@ -54,6 +75,8 @@ class Rows:
     texts: Mapping[str, tuple[str, ...]]
     lines: tuple[int, ...]
     """Each row's line in the file, for messages."""
+    unread: tuple[str, ...]
+    """The headings of the table's other columns."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -63,9 +86,9 @@ def read_table(path: PathLike, columns: Sequence[Column]) -> Rows:
     """The `columns` of a table with at least one row. With no header they must come in this order."""
     text = _text(path)
     splits = [_split(text, delimiter) for delimiter in _DELIMITERS]
-    rows, places = _by_header(splits, columns, path) or _by_position(splits, columns, path)
+    rows, places, unread = _by_header(splits, columns, path) or (*_by_position(splits, columns, path), ())
     if not rows:
-        raise InputError(f"{path} has a header but no rows. Add rows of {_listed(columns)}.")
+        raise InputError(f"{path} has a header but no rows. Add them under it.")
     cells = {column.name: [(line, _cell(row, places, column)) for line, row in rows] for column in columns}
     for column in columns:
         for line, cell in cells[column.name]:
@@ -79,6 +102,7 @@ def read_table(path: PathLike, columns: Sequence[Column]) -> Rows:
         {c.name: _numbers(cells[c.name], c, places.get(c.name, (0, 1.0))[1], path) for c in numeric},
         {c.name: tuple(cell for _, cell in cells[c.name]) for c in columns if c.text},
         tuple(line for line, _ in rows),
+        unread,
     )
 
 
@@ -128,8 +152,8 @@ def _split(text: str, delimiter: str) -> list[_Row]:
 
 def _by_header(
     splits: list[list[_Row]], columns: Sequence[Column], path: PathLike
-) -> tuple[list[_Row], _Places] | None:
-    """The rows under the line that names most columns, or None if no line names any."""
+) -> tuple[list[_Row], _Places, tuple[str, ...]] | None:
+    """The rows under the line that names most columns, and its other headings. None if no line names any."""
     found = [
         (places, rows, index)
         for rows in splits
@@ -143,6 +167,7 @@ def _by_header(
         return None
     places, rows, index = max(found, key=lambda option: len(option[0]))
     line, header = rows[index]
+    unread = _unread(rows[index], places, columns, path)
     if missing := [column.name for column in columns if column.required and column.name not in places]:
         raise InputError(
             f"{path}, line {line}: the header has no column {', '.join(missing)}. "
@@ -152,21 +177,80 @@ def _by_header(
         if [_key(cell) for cell in header].count(_key(header[place])) > 1:
             raise InputError(f"{path}, line {line}: two columns are called {name}. Rename or delete one.")
     body = [row for row in rows[index + 1 :] if row[1] != header and not _is_comment(row)]
+    if body and (stated := _row_of_units(body[0], places, columns, path)):
+        places, body = places | stated, [row for row in body if row[1] != body[0][1]]
     if body and _key(body[-1][1][0]) in _TOTALS:
         body.pop()
     _check_widths(body, len(header), path)
-    return body, places
+    return body, places, unread
 
 
 def _headings(cells: list[str], columns: Sequence[Column]) -> _Places:
-    keys, places = [_key(cell) for cell in cells], {}
+    keys = [_key(cell) for cell in cells]
+    places: _Places = {}
     for column in columns:
-        units = {"": 1.0, **_UNITS.get(column.unit, {_key(column.unit): 1.0})}
-        for name in (column.name, *column.aliases):
-            for unit, factor in units.items():
-                if column.name not in places and _key(name) + unit in keys:
-                    places[column.name] = keys.index(_key(name) + unit), factor
+        for heading, factor in _spellings(column).items():
+            if heading in keys:
+                places.setdefault(column.name, (keys.index(heading), factor))
     return places
+
+
+@cache
+def _spellings(column: Column) -> dict[str, float]:
+    """The `_key` of each heading that means `column`, best first, and the size of the unit that it states."""
+    units = _units(column)
+    endings = {"": 1.0} | units | {"in" + unit: size for unit, size in units.items()}
+    return {
+        _key(name) + end: size for name in (column.name, *column.aliases) for end, size in endings.items()
+    }
+
+
+def _units(column: Column) -> dict[str, float]:
+    sizes = _UNITS.get(column.unit, {column.unit: 1.0})
+    return {_key(word): size for words, size in sizes.items() for word in words.split()}
+
+
+def _unit_names(column: Column) -> str:
+    return ", ".join(words.split()[0] for words in _UNITS.get(column.unit, [column.unit]))
+
+
+def _unread(header: _Row, places: _Places, columns: Sequence[Column], path: PathLike) -> tuple[str, ...]:
+    """The headings that mean no column. One that is an absent column's with an unknown unit is reported."""
+    line, cells = header
+    unread = [cell for cell in cells if not any(_key(cell) in _spellings(column) for column in columns)]
+    for column in (column for column in columns if column.unit and column.name not in places):
+        names = {_key(name) for name in (column.name, *column.aliases)}
+        for cell in [
+            c for c in unread if names & {_key(c[: gap.start()]) for gap in re.finditer(r"[\W_]", c)}
+        ]:
+            message = (
+                f"{path}, line {line}: the column {cell[:40]!r} was not read. If it is {column.name}, "
+                f"give it in one of {_unit_names(column)}."
+            )
+            if column.required:
+                raise InputError(message)
+            warnings.warn(message, InputWarning, stacklevel=4)
+            unread.remove(cell)
+    return tuple(unread)
+
+
+def _row_of_units(row: _Row, places: _Places, columns: Sequence[Column], path: PathLike) -> _Places:
+    """The columns whose units `row` states, which is none if it holds data."""
+    line, cells = row
+    stated = {
+        column: cell for column in columns if column.unit and _key(cell := _cell(cells, places, column))
+    }
+    if any(_number(cell) is not None for cell in cells) or not any(
+        _key(cell) in _units(column) for column, cell in stated.items()
+    ):
+        return {}
+    for column, cell in stated.items():
+        if _key(cell) not in _units(column):
+            raise InputError(
+                f"{path}, line {line}: {column.name} is in {cell[:40]!r}. Give it in one of "
+                f"{_unit_names(column)}."
+            )
+    return {c.name: (places[c.name][0], _units(c)[_key(cell)]) for c, cell in stated.items()}
 
 
 def _by_position(
@@ -246,4 +330,5 @@ def _key(heading: str) -> str:
 
 
 def _listed(columns: Sequence[Column]) -> str:
-    return ", ".join(column.name for column in columns if column.required)
+    """The columns that a table must have or, if none is required, the first two."""
+    return ", ".join([c.name for c in columns if c.required] or [c.name for c in columns[:2]])

@@ -1,5 +1,7 @@
 import csv
 import io
+import math
+import re
 
 import pytest
 
@@ -46,7 +48,10 @@ def test_empty_cells_take_their_defaults(read):
         ("x,y,speed,time\n1,1,20,1\n", "line 2: .* not both"),
         ("velocity_x,velocity_z\n1,-20\n", "line 2: velocity_y is empty"),
         ("x,y,deflection_x\n1,1,3\n", "line 2: .* deflection_time"),
-        ("x,y\n", "no rows"),
+        ("x,y\n", "no rows. Add them under it"),
+        ("", "no rows of x, y"),
+        ("x,y,from_z\nm,m,paces\n1,1,20\n", "line 2: from_z is in 'paces'.* yd"),
+        ("x,y,from_x,distance\n1,1,-20,11\n", "line 2: The distance"),
     ],
 )
 def test_a_fault_is_named_with_its_line(read, text, message):
@@ -54,10 +59,27 @@ def test_a_fault_is_named_with_its_line(read, text, message):
         read(text)
 
 
-@pytest.mark.parametrize("heading", ["Speed (knots)", "spin_y (rpm)", "Distance"])
+@pytest.mark.parametrize(
+    "heading", ["Speed (knots)", "Pace", "spin_y (turns)", "Curl", "Dist.", "from_z (paces)", "time_frames"]
+)
 def test_a_column_that_matters_is_not_passed_over_in_silence(read, heading):
-    with pytest.warns(InputWarning, match="was read. Put"):
-        read(f"x,y,{heading}\n1,1,40\n")
+    with pytest.warns(InputWarning, match=re.escape(f"{heading!r} was not read")) as caught:
+        read(f"x,y,from_y,{heading}\n1,1,,40\n")
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y,speed,from_x,from_z (yards),spin_y (rpm)\n1,1,25,6.858,25,60",
+        "x,y,speed in km/h,from_x (feet),Distance (yd),spin_y [rev/s]\n1,1,90,22.5,26.100766272,1",
+        "x,y,speed,from_x,from_z,spin_y,kind\nm,[cm],km/h,,(yards),deg/s,-\n1,100,90,6.858,25,360",
+    ],
+)
+def test_units_are_converted(read, text):
+    shot, right = read(text)[0].shot, Shot.at(1, 1, speed=25, origin=(6.858, 0, 22.86), spin=(0, math.tau, 0))
+    assert shot.state() == pytest.approx(right.state())
 
 
 def test_results_read_back_as_the_same_shots(read):

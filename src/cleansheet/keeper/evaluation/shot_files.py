@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cleansheet.errors import InputError, InputWarning
-from cleansheet.files import PathLike, read_text
+from cleansheet.files import PathLike
 from cleansheet.football.attempt import Attempt, Deflection
 from cleansheet.football.ball import RADIUS
 from cleansheet.football.shot import PENALTY_SPOT, Shot
@@ -33,11 +33,12 @@ _COLUMNS = (
     _optional("deflection_time", "s"),
     *(_optional(f"deflection_{a}", "m/s") for a in "xyz"),
     Column("kind", aliases=("type", "label", "name"), text=True, required=False),
+    _optional("distance", "m", "shot distance"),
 )
 _EASILY_MISNAMED = (
     ("speed|velocity|pace", ("speed", "velocity", "time"), "Put it under speed, in m/s, km/h or mph."),
     ("spin|curl", ("spin",), "Put it under spin_x, spin_y and spin_z, in rad/s."),
-    ("distance|origin", ("from",), "Put where the ball starts under from_x, from_y and from_z."),
+    ("dist|origin|from", ("from", "distance"), "Put where the ball starts under from_x, from_y and from_z."),
 )
 
 
@@ -68,17 +69,17 @@ def columns_of(attempt: Attempt) -> dict[str, Any]:
 
 
 def _warn_of_unread_columns(path: PathLike, rows: Rows) -> None:
-    """Other columns are the user's business, but `Speed (knots)` must not be passed over in silence."""
-    above = read_text(path).split("\n")[: rows.lines[0] - 1]
-    header = next((line.lower() for line in reversed(above) if any(map(str.isalpha, line))), "")
+    """Other columns are the user's business, but `Pace` must not be passed over in silence."""
     read = [name for name, values in rows.numbers.items() if np.isfinite(values).any()]
     for words, names, cure in _EASILY_MISNAMED:
-        if (word := re.search(words, header)) and not any(name.startswith(names) for name in read):
-            warnings.warn(f"{path}: no {word[0]} was read. {cure}", InputWarning, stacklevel=3)
+        if not any(name.startswith(names) for name in read):
+            for heading in filter(re.compile(words, re.IGNORECASE).search, rows.unread):
+                message = f"{path}: the column {heading[:40]!r} was not read. {cure}"
+                warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def _shot(cells: Mapping[str, float], time: float | None) -> Shot:
-    origin, spin = _vector(cells, "from", PENALTY_SPOT), _vector(cells, "spin", ZERO)
+    origin, spin = _origin(cells), _vector(cells, "spin", ZERO)
     seed: Any = cells.get("knuckle")
     knuckle = int(seed) if seed is not None and seed.is_integer() else seed
     if any(f"velocity_{a}" in cells for a in "xyz"):
@@ -89,6 +90,16 @@ def _shot(cells: Mapping[str, float], time: float | None) -> Shot:
     time = cells.get("time", time if speed is None else None)
     height = RADIUS if 0.0 <= cells["y"] < RADIUS else cells["y"]  # People write 0 for a ball on the turf.
     return Shot.at(cells["x"], height, time=time, speed=speed, origin=origin, spin=spin, knuckle=knuckle)
+
+
+def _origin(cells: Mapping[str, float]) -> Vec:
+    """`distance`, along the ground from the middle of the goal line, stands in for `from_z`."""
+    x, y, z = _vector(cells, "from", PENALTY_SPOT)
+    if "from_z" in cells or "distance" not in cells:
+        return x, y, z
+    if cells["distance"] <= abs(x):
+        raise InputError("The distance is from the middle of the goal, and must exceed from_x. Correct it.")
+    return x, y, math.sqrt(cells["distance"] ** 2 - x**2)
 
 
 def _deflection(cells: Mapping[str, float]) -> Deflection | None:
