@@ -87,7 +87,7 @@ def test_a_rehearsal_foretells_the_body_and_leaves_it_alone(body):
 
 
 def test_misuse(body, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)  # MuJoCo logs a warning to a file there.
+    monkeypatch.chdir(tmp_path)
     sim = standing(body)
     with pytest.raises(ValueError, match="read-only"):
         sim.qpos[0] = 1.0
@@ -95,3 +95,4 @@ def test_misuse(body, tmp_path, monkeypatch):
         sim.shove((np.nan, 0.0, 0.0))
     with pytest.raises(DivergedError, match="diverged"):
         sim.step(sim.targets * np.nan)
+    assert list(tmp_path.iterdir()) == []

@@ -78,6 +78,17 @@ class Body:
     """Its peak torques, over those of a professional of its size."""
 
 
+def _keep_no_log_file() -> None:
+    """MuJoCo would leave its warnings in the working folder as well as print them. This is process-wide."""
+    settings = mujoco.MjLogConfig.get()
+    if settings.logfile == "MUJOCO_LOG.TXT":  # A host that has named its own file keeps it.
+        settings.logto_file = False
+        settings.set()
+
+
+_keep_no_log_file()
+
+
 def build_body(
     standard: Skeleton, *, mass: float = STANDARD_MASS, shape: Shape | None = None, strength: float = 1.0
 ) -> Body:
