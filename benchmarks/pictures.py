@@ -10,8 +10,8 @@ from cleansheet.keeper.figure.model import model
 from cleansheet.keeper.figure.store import stored_model
 from cleansheet.keeper.repertoire import built_in_repertoire
 from cleansheet.motion.humanoid import standard_skeleton
-from cleansheet.render.export import PICTURE_SUFFIXES
 from cleansheet.render.output import write_picture
+from cleansheet.render.output_paths import PICTURE_SUFFIXES
 
 
 def seconds(function, *arguments, **options):

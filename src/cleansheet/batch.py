@@ -14,7 +14,8 @@ from cleansheet.messages import about
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.rig import Rig
-from cleansheet.render.export import EXPORT_SUFFIXES, check_export, export, is_picture
+from cleansheet.render.export import export
+from cleansheet.render.output_paths import EXPORT_SUFFIXES, check_export, is_picture
 
 Reader = Callable[[Path], Asset]
 

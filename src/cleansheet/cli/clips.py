@@ -30,7 +30,7 @@ def clips(
     from cleansheet.keeper.clips import load_clips, write_findings
     from cleansheet.keeper.coverage import coverage
     from cleansheet.keeper.keeper import Keeper
-    from cleansheet.render.export import check_export
+    from cleansheet.render.output_paths import check_export
     from cleansheet.render.zone_map import zone_picture, zone_text
 
     for path in output or ():

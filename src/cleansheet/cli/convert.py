@@ -50,7 +50,7 @@ _PICTURES = (".png", ".gif", ".mp4", ".html")
 
 
 def _suffix(extension: str, what: str) -> None:
-    from cleansheet.render.export import EXPORT_SUFFIXES
+    from cleansheet.render.output_paths import EXPORT_SUFFIXES
 
     if extension.lower() not in EXPORT_SUFFIXES:
         raise InputError(f"{what} must be one of {', '.join(EXPORT_SUFFIXES)}.")

@@ -112,7 +112,7 @@ def _route(path: str, radius: float) -> "Route":
 def _check_outputs(
     outputs: list[Path], picture: Path | None, database: Path | None, inputs: list[Path | None]
 ) -> None:
-    from cleansheet.render.export import check_export
+    from cleansheet.render.output_paths import check_export
 
     for file in outputs:
         check_export(file, inputs=inputs)
@@ -133,7 +133,8 @@ def _character(file: Path) -> "tuple[Skeleton, Character | None]":
 
 
 def _write(walk: "Clip", database: "Database", character: "Character | None", outputs: list[Path]) -> None:
-    from cleansheet.render.export import export, is_picture
+    from cleansheet.render.export import export
+    from cleansheet.render.output_paths import is_picture
     from cleansheet.render.scene import dressed
 
     for file in outputs:

@@ -98,7 +98,7 @@ def _refuse(given: dict[str, Any], file: Path, kind: str) -> None:
 
 
 def _check_outputs(outputs: list[Path], plot: Path | None, inputs: list[Path | None]) -> None:
-    from cleansheet.render.export import check_export
+    from cleansheet.render.output_paths import check_export
 
     if plot is not None:
         from cleansheet.render.capture_plot import check_plot

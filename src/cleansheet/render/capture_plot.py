@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from cleansheet import files
 from cleansheet.capture.solution import Solution
 from cleansheet.motion.contacts import runs
-from cleansheet.render.export import check_export
+from cleansheet.render.output_paths import check_export
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _GAP, _RELABELLED, _RESIDUAL = "#e69f00", "#c2185b", "#1f5fa8"

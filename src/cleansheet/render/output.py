@@ -11,7 +11,7 @@ from cleansheet.football.goal import Goal
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
 from cleansheet.render import video
-from cleansheet.render.export import PICTURE_SUFFIXES, check_export
+from cleansheet.render.output_paths import PICTURE_SUFFIXES, check_export
 from cleansheet.render.replay import replay_page
 from cleansheet.render.scene import stage
 from cleansheet.render.sheet import sheet_of

@@ -17,7 +17,6 @@ from cleansheet.motion.skeleton import Skeleton
 from cleansheet.render.camera import VIEWS, tracking
 from cleansheet.render.picture import LIGHTS, surface_normals
 from cleansheet.render.scene import Actor, Scene
-from cleansheet.render.scenery import scenery
 from cleansheet.render.stadium import BOARDS_Z
 
 _CAMERA_FPS, _MOST_CAMERAS = 15.0, 900
@@ -58,7 +57,7 @@ def replay_page(scene: Scene, *, view: str, title: str) -> str:
         "view": view,
         "fieldOfView": cameras[0].field_of_view,
         "cameras": arrays.add([(*camera.target, camera.radius()) for camera in cameras]),
-        "actors": [_actor(actor, arrays) for actor in (*scene.actors, _fixed(scenery(scene.goal)))],
+        "actors": [_actor(actor, arrays) for actor in (*scene.actors, _fixed(scene.ground()))],
         "backdrop": _actor(_fixed(scene.backdrop), arrays),
         "backdropFront": BOARDS_Z,
         "buffer": base64.b64encode(zlib.compress(arrays.buffer)).decode(),

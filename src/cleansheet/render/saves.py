@@ -8,7 +8,7 @@ from cleansheet import files, formats
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.replay import Replay
-from cleansheet.render.export import EXPORT_SUFFIXES, check_export, is_picture
+from cleansheet.render.output_paths import EXPORT_SUFFIXES, check_export, is_picture
 
 
 def check_replay_path(path: files.PathLike, *, simulated: bool = False) -> None:

@@ -19,6 +19,7 @@ from cleansheet.motion.props import ANCHOR
 from cleansheet.motion.skeleton import Skeleton, checked
 from cleansheet.render.mannequin import mannequin
 from cleansheet.render.picture import Placed
+from cleansheet.render.scenery import goal_meshes, grass
 from cleansheet.render.stadium import stadium
 
 _OUTLINE_POINTS = 400  # Enough of a figure's vertices to frame it by.
@@ -54,6 +55,12 @@ class Scene:
     def placed(self, frame: int) -> list[Placed]:
         """The meshes that move."""
         return [mesh for actor in self.actors for mesh in actor.placed(frame)]
+
+    def ground(self) -> tuple[Mesh, ...]:
+        """Grass wherever the figure goes, and with a goal its markings, frame and net."""
+        places = self.clip.world_positions()[..., ::2]
+        lawn = grass(places.min(axis=(0, 1)), places.max(axis=(0, 1)))
+        return lawn if self.goal is None else (*lawn, *goal_meshes(self.goal))
 
     @property
     def backdrop(self) -> tuple[Mesh, ...]:

@@ -1,7 +1,8 @@
 """The pitch and the goal as plain meshes in pitch coordinates, all bound to joint 0."""
 
 import itertools
-from functools import cache, lru_cache
+import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +19,9 @@ _GOAL_AREA, _PENALTY_AREA, _ARC, _HALF_PITCH = 5.5, 16.5, 9.15, 34.0
 
 _LINE = -LINE_BACK  # m: every line is as wide as the goal line
 _PAINT_HEIGHT = 0.003  # m above the grass, so that the two never flicker
-_STRIPE, _GRASS_REACH = 1.375, 88.0  # m: four stripes to the goal area
+_STRIPE = 1.375  # m: four stripes to the goal area
+_GRASS_REACH = 88.0  # m beyond the action, which is as good as the horizon
+_MOST_STRIPES = 2000  # A longer way than they cover gets wider ones.
 _NET_GAP, _CORD_RADIUS, _STAY_RADIUS = 0.14, 0.0035, 0.014  # m
 
 _GRASSES = (
@@ -30,17 +33,15 @@ _FRAME = Material(name="Frame", color=(0.9, 0.9, 0.9, 1.0), roughness=0.35)
 _NET = Material(name="Net", color=(0.6, 0.63, 0.62, 1.0), roughness=1.0)
 
 
-def scenery(goal: Goal | None) -> tuple[Mesh, ...]:
-    """Grass, and with a `goal` its markings, frame and net."""
-    return grass() if goal is None else (*grass(), *goal_meshes(goal))
-
-
-@cache
-def grass() -> tuple[Mesh, ...]:
-    """The ground, mown in stripes parallel to the goal line."""
-    starts = np.arange(-_GRASS_REACH, _GRASS_REACH, _STRIPE)
-    stripes = [_patch(-_GRASS_REACH, _GRASS_REACH, z, z + _STRIPE, 0.0) for z in starts]
-    return tuple(rigid_mesh(stripes[first::2], material) for first, material in enumerate(_GRASSES))
+def grass(low: ArrayLike = (0.0, 0.0), high: ArrayLike = (0.0, 0.0)) -> tuple[Mesh, ...]:
+    """The ground round the area from `low` to `high` (x and z), mown in stripes parallel to the goal line."""
+    (left, back), (right, front) = np.subtract(low, _GRASS_REACH), np.add(high, _GRASS_REACH)
+    width = _STRIPE * math.ceil((front - back) / (_STRIPE * _MOST_STRIPES))
+    pairs = np.arange(math.floor(0.5 * back / width), math.ceil(0.5 * front / width))
+    return tuple(
+        rigid_mesh([_patch(left, right, z, z + width, 0.0) for z in (2 * pairs + first) * width], material)
+        for first, material in enumerate(_GRASSES)
+    )
 
 
 @lru_cache(maxsize=4)

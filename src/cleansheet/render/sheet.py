@@ -13,7 +13,6 @@ from cleansheet.motion.skeleton import checked
 from cleansheet.render.camera import still_or_following
 from cleansheet.render.picture import at_rest, picture
 from cleansheet.render.scene import Scene, stage
-from cleansheet.render.scenery import scenery
 
 TILE = (440, 330)  # pixels
 
@@ -55,11 +54,24 @@ def sheet_of(
     cameras, _ = still_or_following(
         subjects, view, aspect=TILE[0] / TILE[1], margin=_MARGIN * size, slack=_STILL_CAMERA
     )
-    ground = at_rest(scenery(scene.goal))
+    ground = at_rest(stills.ground())
     tiles = [picture([*stills.placed(index), *ground], camera, TILE) for index, camera in enumerate(cameras)]
     for tile, time in zip(tiles, moments, strict=True):
         caption(tile, f"{time:.2f} s")
     return _lay_out(tiles, min(columns, len(tiles)), title)
+
+
+def still(scene: Scene, size: tuple[int, int], *, view: str = "broadcast") -> Image.Image:
+    """The scene's first frame, `size` pixels wide and high, with the whole goal in view if it has one."""
+    (subject, *_), extent = scene.subjects()
+    if scene.goal is not None:
+        subject = np.concatenate([subject, np.reshape(scene.goal.frame, (-1, 3))])
+    (camera,), _ = still_or_following(
+        [subject], view, aspect=size[0] / size[1], margin=_MARGIN * extent, slack=_STILL_CAMERA
+    )
+    return picture(
+        [*scene.placed(0), *at_rest(scene.ground())], camera, size, samples=2, backdrop=scene.backdrop
+    )
 
 
 def caption(image: Image.Image, text: str) -> None:

@@ -10,12 +10,11 @@ import numpy as np
 from PIL import Image
 
 from cleansheet.errors import InputError
-from cleansheet.extras import import_extra, needs
 from cleansheet.geometry.arrays import Floats
 from cleansheet.render.camera import Camera, still_or_following, tracking
+from cleansheet.render.output_paths import require_encoder
 from cleansheet.render.picture import at_rest, picture
 from cleansheet.render.scene import Scene
-from cleansheet.render.scenery import scenery
 from cleansheet.render.sheet import caption
 from cleansheet.workers import cores
 
@@ -88,13 +87,6 @@ def mp4(scene: Scene, *, view: str, speed: float, title: str, progress: Progress
             writer.close()
 
 
-def require_encoder() -> None:
-    try:
-        import_extra("imageio_ffmpeg", "An .mp4", extra="video").get_ffmpeg_exe()
-    except RuntimeError as error:  # The library is there, but not its ffmpeg.
-        raise InputError(needs("An .mp4", "video")) from error
-
-
 def _filmed(scene: Scene, kind: str, fps: float, speed: float) -> Scene:
     seconds = scene.clip.duration / speed
     if seconds > _LONGEST[kind]:
@@ -113,7 +105,7 @@ def _frames(
     title: str,
     progress: Progress | None,
 ) -> Iterator[Image.Image]:
-    ground = at_rest(scenery(film.goal))
+    ground = at_rest(film.ground())
 
     def draw(frame: int) -> Image.Image:
         return picture(

@@ -12,9 +12,10 @@ def episode(env, policy, seed):
     env.reset(seed=seed)
     rewards, ended = [], False
     while not ended:
-        _, reward, ended, _, info = env.step(policy())
+        _, reward, terminated, truncated, info = env.step(policy())
         rewards.append(reward)
-    return rewards, info
+        ended = terminated or truncated
+    return rewards, info | {"terminated": terminated, "truncated": truncated}
 
 
 @pytest.mark.filterwarnings("error")
@@ -34,9 +35,9 @@ def test_the_baseline_imitates_and_a_flailing_agent_is_stopped_early():
     env = gymnasium.make(ID, task="imitate").unwrapped
     env.action_space.seed(0)
     rewards, info = episode(env, env.baseline, 2)
-    assert min(rewards) > 0.99 and not info["lost"]
+    assert min(rewards) > 0.99 and info["truncated"] and not info["lost"] and not info["terminated"]
     flailing, info = episode(env, env.action_space.sample, 2)
-    assert len(flailing) < len(rewards) and info["lost"]
+    assert len(flailing) < len(rewards) and info["lost"] and info["terminated"] and not info["truncated"]
 
 
 def test_misuse():
@@ -48,3 +49,12 @@ def test_misuse():
     env.reset(seed=0)
     with pytest.raises(InputError, match="32 numbers"):
         env.step(np.full(32, np.nan))
+
+
+def test_it_draws_the_step_that_it_is_at():
+    env = gymnasium.make(ID, task="imitate", render_mode="rgb_array")
+    env.reset(seed=2)
+    first = env.render()
+    episode(env, env.unwrapped.baseline, 2)
+    assert (first.shape, first.dtype) == ((360, 640, 3), np.uint8)
+    assert (env.render() != first).any()

@@ -43,3 +43,16 @@ def test_misuse():
     env.reset()
     with pytest.raises(InputError, match="5 numbers"):
         env.step(np.full(5, np.nan))
+
+
+def test_it_draws_only_if_asked():
+    env = gymnasium.make(ID, render_mode=None)
+    env.reset(seed=0)
+    assert env.render() is None
+    env = gymnasium.make(ID, render_mode="rgb_array")
+    env.reset(seed=0)
+    waiting = env.render()
+    env.step(np.array((0.3, -0.25, 0.3, 0, 0), np.float32))
+    assert waiting.shape == (360, 640, 3) and (env.render() != waiting).any()
+    with pytest.raises(InputError, match="Use rgb_array"):
+        type(env.unwrapped)(render_mode="ansi")

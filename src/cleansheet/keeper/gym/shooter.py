@@ -14,9 +14,12 @@ from cleansheet.football.shot import PENALTY_SPOT, Shot
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.evaluation import drawing
 from cleansheet.keeper.evaluation.playing import AttemptMatch
+from cleansheet.keeper.gym.rendering import RENDER_MODES, checked_mode, pixels
 from cleansheet.keeper.keeper import Keeper
+from cleansheet.keeper.match import Match
 from cleansheet.keeper.positioning import set_position
 from cleansheet.keeper.replay import Replay, record
+from cleansheet.motion.clip import Clip
 
 Values = NDArray[np.float32]
 
@@ -39,6 +42,8 @@ class ShooterEnv(gymnasium.Env[Values, Values]):
     would be. A kick at 25 m/s strays by `scatter` radians each way, and a harder one by more.
     """
 
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
     def __init__(
         self,
         *,
@@ -46,7 +51,9 @@ class ShooterEnv(gymnasium.Env[Values, Values]):
         suite: str = "penalties",
         goal: Goal | None = None,
         scatter: float = 0.03,
+        render_mode: str | None = None,
     ) -> None:
+        self.render_mode = checked_mode(render_mode)
         if suite not in ("penalties", "open-play"):
             raise InputError(f"There is no suite {suite!r} to shoot in. Use penalties or open-play.")
         self.keeper, self.goal, self._suite = keeper or Keeper(level="pro"), goal or Goal(), suite
@@ -80,6 +87,24 @@ class ShooterEnv(gymnasium.Env[Values, Values]):
             raise InputError("There is no kick to replay yet. Call step() first.")
         attempt, seed = self._last
         return record(AttemptMatch(self.keeper, attempt, goal=self.goal, seed=seed), attempt.shot)
+
+    def render(self) -> Any:
+        """With the `render_mode` rgb_array, (360, 640, 3) bytes.
+
+        Before the kick he waits for it. After it, the ball is at his first touch or by the goal line.
+        """
+        if self.render_mode is None:
+            return None
+        if self._ball is not None:
+            match = Match(self.keeper, goal=self.goal)
+            match.place_ball(self._ball)
+            pose = match.step(0.0).pose
+            clip = Clip(pose.skeleton, pose.translations[None], pose.rotations[None], fps=1.0)
+            return pixels(clip, self.keeper.character, self._ball, self.goal)
+        replay = self.replay()
+        touch = replay.contact_time
+        frame = int(np.abs(replay.ball[:, 2]).argmin()) if touch is None else int(touch * replay.clip.fps)
+        return pixels(replay.clip[frame : frame + 1], replay.character, replay.ball[frame], self.goal)
 
     def _observe(self, ball: Vec) -> Values:
         x, _, z = set_position(ball, self.goal)
