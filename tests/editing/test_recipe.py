@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -44,6 +45,10 @@ def test_a_neutral_edit_returns_the_clip_unchanged(edit):
         assert apply_recipe(Recipe([edit]), clip) is clip
 
 
+def test_a_muted_edit_is_not_made():
+    assert apply_recipe(Recipe([{"kind": "trajectory", "height": 2, "muted": True}]), CLIP) is CLIP
+
+
 def test_a_pose_is_met_on_the_user_s_own_joints_and_leaves_the_rest_alone():
     clip = foreign(CLIP)
     edit = {
@@ -67,6 +72,25 @@ def test_a_turn_by_hand_is_about_the_world_s_axes():
     before, after = (clip.pose(0.5).world_transforms()[1][h.HEAD] for clip in (CLIP, edited))
     turn = quaternions.to_rotvec(quaternions.multiply(after, quaternions.inverse(before)))
     assert np.degrees(turn) == pytest.approx((0, 40, 0), abs=1e-6)
+
+
+@pytest.mark.parametrize(("hinge", "end"), [("LeftForeArm", "LeftHand"), ("RightLeg", "RightFoot")])
+def test_a_swivel_swings_an_elbow_or_a_knee_and_nothing_else(hinge, end):
+    edited = apply_recipe(Recipe([{"kind": "pose", "time": 0.6, "swivel": {hinge: 60}}]), CLIP)
+    moved = np.linalg.norm(edited.world_positions() - CLIP.world_positions(), axis=2)
+    joint = h.ROLES.index(hinge)
+    assert np.delete(moved, joint, axis=1).max() < 1e-9 and moved[61:].max() < 1e-9
+    root, middle, tip = (place(CLIP, 0.6, name) for name in (h.ROLES[joint - 1], hinge, end))
+    radius = np.linalg.norm(np.cross(middle - root, tip - root)) / np.linalg.norm(tip - root)
+    assert moved[36, joint] == pytest.approx(radius)  # The chord of 60 degrees.
+
+
+def test_the_first_release_s_recipe_gives_the_motion_that_it_gave_then():
+    edits = load_recipe(Path(__file__).parents[1] / "stored" / "1" / "recipe.json").edits
+    edited = apply_recipe(Recipe([edit for edit in edits if edit["kind"] != "imitate"]), CLIP)
+    places = [[place(edited, time, joint) for joint in ("LeftHand", "RightFoot")] for time in (0.4, 1.0)]
+    then = [[[0.496, 0.928, -0.11], [-0.095, 0.085, 0.0]], [[0.414, 2.355, 0.45], [-0.084, 0.722, -0.033]]]
+    assert len(edited) == 133 and np.array(places) == pytest.approx(np.array(then), abs=1e-3)
 
 
 def test_times_stay_on_the_source_s_clock():
@@ -138,6 +162,7 @@ def test_a_bad_file_is_named(tmp_path, text, message):
         ({"kind": "pose"}, "needs 'time'"),
         ({"kind": "pose", "time": 9}, "9 s is outside the clip"),
         ({"kind": "pose", "time": 1, "move": {"LeftHnd": [0, 0, 1]}}, "no joint 'LeftHnd'.*LeftHand"),
+        ({"kind": "pose", "time": 1, "swivel": {"Head": 9}}, "Head cannot swivel"),
         ({"kind": "imitate", "posture": {}, "swing": {}}, "posture lacks Spine"),
     ],
 )

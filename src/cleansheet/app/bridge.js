@@ -22,9 +22,73 @@ function applyPose(name) {
   }
 }
 
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// three.js has the scene under a root that viser turns.
+const root = () => viewer().nodeRefFromName[""];
+const vector = (values) => viewer().camera.position.clone().fromArray(values);
+
+const PATIENCE = 500; // ms before work is shown.
+const page = element("div", { id: "page" });
+const banner = element("div", {
+  id: "busy",
+  role: "status",
+  style: `position: fixed; z-index: 1000; top: 12px; left: 50%; translate: -50%; padding: 8px 14px; display: grid;
+    gap: 4px; border-radius: 8px; background: #0a0e1cdd; color: #fff; font: 13px Inter, system-ui, sans-serif`,
+});
+let counting;
+life.signal.addEventListener("abort", () => (page.remove(), banner.remove(), clearInterval(counting)));
+
 window.cleansheet = {
   life,
   viewer,
+  element,
+  root,
+  vector,
+  find: (id) => page.querySelector(`#${id}`),
+
+  open(markup, style, ...details) {
+    page.innerHTML = markup;
+    page.append(element("style", {}, style));
+    cleansheet.start(page, ...details);
+  },
+
+  busy(doing) {
+    clearInterval(counting);
+    banner.remove();
+    if (!doing) return;
+    const [since, words] = [performance.now(), element("span")];
+    const why = element("small", {}, "The first use of each tool compiles it. Later ones are quick.");
+    banner.replaceChildren(words, element("progress", { style: "width: 100%; accent-color: #2eb872" }), why);
+    counting = setInterval(() => {
+      words.textContent = `${doing}… ${Math.round((performance.now() - since) / 1000)} s`;
+      if (!banner.isConnected) document.body.append(banner);
+    }, PATIENCE);
+  },
+
+  // Where the camera is going to be, and what it looks at.
+  view() {
+    const { cameraControl } = viewer();
+    const [eye, target] = [cameraControl.getPosition(vector([])), cameraControl.getTarget(vector([]))];
+    return { eye: root().worldToLocal(eye).toArray(), target: root().worldToLocal(target).toArray() };
+  },
+
+  look(eye, target) {
+    const ends = [eye, target].flatMap((point) => root().localToWorld(vector(point)).toArray());
+    viewer().cameraControl.setLookAt(...ends, false);
+    viewer().requestRender();
+  },
+
+  // The pixel of the canvas at which a point is drawn.
+  toScreen(point) {
+    const { camera, canvas } = viewer();
+    const { x, y } = root().localToWorld(vector(point)).project(camera);
+    return [0.5 * (1 + x) * canvas.clientWidth, 0.5 * (1 - y) * canvas.clientHeight];
+  },
 
   send(data) {
     viewer().sendMessage({ type: "CleansheetMessage", data });

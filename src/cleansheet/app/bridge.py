@@ -4,12 +4,14 @@ viser's API poses a skin with two messages for each bone of each material, and h
 nothing drawn over the canvas. This module and the scripts are all that touches viser's private parts.
 """
 
+import contextlib
 import dataclasses
 import json
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from http import HTTPStatus
 from importlib import resources
+from importlib.resources.abc import Traversable
 from typing import Any
 from unittest import mock
 
@@ -53,6 +55,29 @@ def run(server: viser.ViserServer, key: str, source: str) -> None:
 def call(server: viser.ViserServer, function: str, *arguments: object, key: str = "") -> None:
     """Call `cleansheet.<function>` in the page. The arguments go as JSON, so text stays text."""
     run(server, f"{function}:{key}", f"cleansheet.{function}(...{json.dumps(arguments)})")
+
+
+def open_page(
+    server: viser.ViserServer, folder: Traversable, scripts: Sequence[str], *details: object
+) -> None:
+    """Run a folder's `scripts` as one, and give their `cleansheet.start` an element and the `details`.
+
+    The element is made of the folder's page.html and page.css.
+    """
+    run(server, "page", "\n".join((folder / f"{name}.js").read_text("utf-8") for name in scripts))
+    call(
+        server, "open", *((folder / name).read_text("utf-8") for name in ("page.html", "page.css")), *details
+    )
+
+
+@contextlib.contextmanager
+def busy(server: viser.ViserServer, doing: str) -> Iterator[None]:
+    """If the block takes long, as when kernels compile, the page says what it is `doing` and for how long."""
+    call(server, "busy", doing)
+    try:
+        yield
+    finally:
+        call(server, "busy", None)
 
 
 def listen(server: viser.ViserServer, receive: Callable[[Any], None]) -> None:

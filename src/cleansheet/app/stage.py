@@ -26,7 +26,7 @@ def add_lights(server: viser.ViserServer, *, shadows: bool = True) -> None:
     )
 
 
-def add_floor(server: viser.ViserServer, *, size: float = 60.0) -> None:
+def add_floor(server: viser.ViserServer, *, size: float = 60.0, fog: bool = True) -> None:
     """A floor `size` metres square at y = 0, ruled in metres."""
     server.scene.add_box("/floor", color=(74, 82, 92), dimensions=(size, 0.02, size), position=(0, -0.012, 0))
     server.scene.add_grid(
@@ -40,7 +40,8 @@ def add_floor(server: viser.ViserServer, *, size: float = 60.0) -> None:
         section_color=(150, 158, 168),
         position=(0.0, 0.014, 0.0),
     )
-    server.scene.configure_fog(0.3 * size, size, color=_BACKDROP)
+    if fog:
+        server.scene.configure_fog(0.3 * size, size, color=_BACKDROP)
 
 
 def polyline(points: Floats) -> NDArray[np.float32]:

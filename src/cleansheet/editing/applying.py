@@ -1,6 +1,7 @@
 """Carrying out a recipe on any humanoid's clip. Every time in a recipe is on the source's clock."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from cleansheet.editing import spacetime, style
 from cleansheet.editing.footing import build_of
 from cleansheet.editing.human_limits import LIMITS
-from cleansheet.editing.posing import fix_pose
+from cleansheet.editing.posing import fix_pose, swivel
 from cleansheet.editing.recipe import Edit, Recipe
 from cleansheet.editing.subject import Subject, subject_of
 from cleansheet.editing.trajectory import change_trajectory, standard_ground_force
@@ -39,10 +40,16 @@ def replay(recipe: Recipe, clip: Clip) -> Edited:
 def apply_edit(edit: Edit, subject: Subject, draft: Edited) -> Edited:
     """One more edit to a `draft` of the subject's standard clip."""
     options = {key: value for key, value in edit.items() if key != "kind"}
+    if options.pop("muted", False):
+        return draft
     result = _KINDS[edit["kind"]](subject, draft, options)
     if isinstance(result, Clip):
-        return Edited(result, draft.source_times)
-    return Edited(result.clip, np.interp(result.source_times, draft.clip.times, draft.source_times))
+        return replace(draft, clip=result)
+    then, before = result.source_times, draft.clip.times
+    pace = np.interp(then, before, np.broadcast_to(draft.pace, len(before)))
+    if edit["kind"] == "time":
+        pace[1:] *= np.maximum(np.diff(then) * draft.clip.fps, 1e-9)
+    return Edited(result.clip, np.interp(then, before, draft.source_times), pace)
 
 
 def key_poses(clip: Clip) -> dict[str, float]:
@@ -82,7 +89,9 @@ def _pose(subject: Subject, draft: Edited, options: dict[str, Any]) -> Clip:
     positions = draft.clip.pose(time).world_positions()
     places |= {role: places.get(role, positions[h.ROLES.index(role)]) + move for role, move in moves.items()}
     turns = {role: np.radians(turn) for role, turn in turns.items()}
-    return fix_pose(draft.clip, time, places=places, turns=turns, stiffness=subject.stiffness, **options)
+    swivels = {subject.role(name): np.radians(angle) for name, angle in options.pop("swivel", {}).items()}
+    clip = fix_pose(draft.clip, time, places=places, turns=turns, stiffness=subject.stiffness, **options)
+    return swivel(clip, time, swivels, **options)
 
 
 def _time(subject: Subject, draft: Edited, options: dict[str, Any]) -> Edited:

@@ -9,12 +9,16 @@ from numpy.typing import ArrayLike
 from cleansheet.editing.clearance import clear_arms
 from cleansheet.editing.footing import build_of, settle
 from cleansheet.editing.human_limits import LIMITS, STIFFNESS
-from cleansheet.editing.warping import SPAN, warp
+from cleansheet.editing.warping import SPAN, through, warp
 from cleansheet.editing.whole_body import BodySolver
+from cleansheet.errors import InputError
 from cleansheet.geometry import quaternions
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, Pose
+
+HINGES = {h.ROLES[joint]: joint for joint in (*h.FOREARM, *h.SHIN)}
+"""The elbows and knees. The joints before and after each are the ends of its limb."""
 
 _FAR = 100.0  # m
 _STAY = 30.0  # how much more it matters that a planted foot stays than that a hand arrives
@@ -82,3 +86,25 @@ def fix_pose(
     anywhere = np.full((len(clip), 3), np.nan)
     settle(bodies[near], source[near], anywhere[near], holds[near], build.masses, build.floors)
     return body.with_bodies(warped, bodies)
+
+
+def swivel(clip: Clip, time: float, angles: Mapping[str, float], *, span: float = SPAN) -> Clip:
+    """`clip` with elbows or knees swung by `angles`, in radians, about the line between the limb's ends.
+
+    The swing fades over `span` seconds either side of `time`. Hands and feet do not move in any frame.
+    """
+    if unknown := [role for role in angles if role not in HINGES]:
+        raise InputError(f"{unknown[0]} cannot swivel. Use {', '.join(HINGES)}.")
+    if not any(angles.values()):
+        return clip
+    key, reach = round(time * clip.fps), max(round(span * clip.fps), 1)
+    fade = through([key - reach, key, key + reach], np.array([[0.0], [1.0], [0.0]]), np.arange(len(clip)))
+    bodies = body.bodies_of(clip)
+    for role, angle in angles.items():
+        joint = HINGES[role]
+        root, line = bodies[:, joint - 1, 4:], bodies[:, joint + 1, 4:] - bodies[:, joint - 1, 4:]
+        turn = quaternions.from_rotvec(angle * fade * line / np.linalg.norm(line, axis=1, keepdims=True))
+        bones = bodies[:, joint - 1 : joint + 1]
+        bones[..., :4] = quaternions.multiply(turn[:, None], bones[..., :4])
+        bodies[:, joint, 4:] = root + quaternions.rotate(turn, bodies[:, joint, 4:] - root)
+    return body.with_bodies(clip, bodies)

@@ -89,21 +89,26 @@ def _name(name: str, value: Any) -> str:
     return value
 
 
+def _edit(fields: Mapping[str, _Reader], *required: str) -> _Reader:
+    return _record({**fields, "muted": _choice(True, False)}, *required)
+
+
 _TIME, _AMOUNT, _PART = _number(-1e9, 1e9), _number(0.0, 3.0), _choice(*PARTS)
 _METRES, _DEGREES = _list(_number(-1e4, 1e4), 3), _list(_number(-360.0, 360.0), 3)
 _KINDS = {
-    "pose": _record(
+    "pose": _edit(
         {
             "time": _TIME,
             "move": _by_joint(_METRES),
             "place": _by_joint(_METRES),
             "turn": _by_joint(_DEGREES),
+            "swivel": _by_joint(_number(-180.0, 180.0)),
             "span": _number(0.0, 60.0),
         },
         "time",
     ),
-    "time": _record({"keys": _list(_list(_TIME, 2)), "speed": _number(0.05, 20.0)}),
-    "constraints": _record(
+    "time": _edit({"keys": _list(_list(_TIME, 2)), "speed": _number(0.05, 20.0)}),
+    "constraints": _edit(
         {
             "at": _list(
                 _record({"joint": _name, "time": _TIME, "position": _METRES}, "joint", "time", "position")
@@ -114,14 +119,14 @@ _KINDS = {
             "effort": _number(0.0, 1.0),
         }
     ),
-    "style": _record(
+    "style": _edit(
         {
             **dict.fromkeys((*KEY_POSES, "overall"), _AMOUNT),
             "part": _PART,
             "times": _record(dict.fromkeys(KEY_POSES, _TIME)),
         }
     ),
-    "imitate": _record(
+    "imitate": _edit(
         {
             "amount": _AMOUNT,
             "part": _PART,
@@ -132,7 +137,7 @@ _KINDS = {
         "posture",
         "swing",
     ),
-    "trajectory": _record(
+    "trajectory": _edit(
         {
             "height": _number(0.05, 20.0),
             "distance": _number(0.0, 10.0),

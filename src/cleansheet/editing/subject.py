@@ -3,11 +3,12 @@
 import difflib
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from cleansheet.editing.human_limits import STIFFNESS
+from cleansheet.editing.loose_props import LooseProp, carry_prop, find_loose_props
 from cleansheet.editing.warping import Edited
 from cleansheet.errors import InputError
 from cleansheet.geometry import quat, vec
@@ -38,6 +39,11 @@ class Subject:
             role: math.inf for role, joint in zip(_ROLES, self.joints, strict=True) if joint < 0
         }
 
+    @cached_property
+    def props(self) -> list[LooseProp]:
+        """What he holds or strikes that is not part of his skeleton's tree, such as a ball."""
+        return find_loose_props(self.source, self.standard, self.joints)
+
     def role(self, name: str) -> str:
         """The role that a joint's name, or a role's own, stands for."""
         names = self.source.skeleton.names
@@ -59,7 +65,8 @@ class Subject:
     def carry_back(self, edited: Edited) -> Edited:
         """The source with the changes that made `edited` of `standard`.
 
-        Only the change goes back, so fingers, twist bones and hair keep their own motion.
+        Only the change goes back, so fingers, twist bones and hair keep their own motion. Props stay
+        with whatever touched them.
         """
         clip, before = self.source, self.standard
         if edited.clip is before:
@@ -69,9 +76,12 @@ class Subject:
         translations, rotations = clip.translations.copy(), clip.rotations.copy()
         bodies = body.bodies_of(before), body.bodies_of(edited.clip)
         _carry(clip.skeleton.parents, self._links(), *bodies, translations, rotations)
-        return Edited(
-            replace(clip, translations=seal(translations), rotations=seal(rotations)), edited.source_times
+        result = replace(
+            edited, clip=replace(clip, translations=seal(translations), rotations=seal(rotations))
         )
+        for prop in self.props:
+            result = replace(result, clip=carry_prop(prop, self.source, result, *bodies))
+        return result
 
     def _links(self) -> Ints:
         """(joints, 2): each joint's role or -1, and whether it must slide since it hangs from elsewhere."""

@@ -24,6 +24,8 @@ class Edited:
     clip: Clip
     source_times: Floats
     """(frames,): the moment of the source that each frame shows."""
+    pace: Floats | float = 1.0
+    """(frames,): how fast time itself runs. Slow motion changes it; a jump that lasts longer does not."""
 
     def time_of(self, source_time: float) -> float:
         """When the edited clip shows the source's moment `source_time`."""

@@ -1,6 +1,5 @@
 """The editor's sliders and buttons that change the recipe."""
 
-import math
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,39 +11,53 @@ import viser
 
 from cleansheet import files, formats
 from cleansheet.app.editor.inbox import Inbox
+from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.session import Session
 from cleansheet.editing import style
-from cleansheet.editing.applying import key_poses, style_of
+from cleansheet.editing.applying import style_of
 from cleansheet.editing.spacetime import SMOOTHNESS
 from cleansheet.errors import InputError
 from cleansheet.motion import contacts
 from cleansheet.motion import humanoid as h
 
 _PAUSE = 1.0  # s without movement after which a slider's next change is a new step to undo
-_PLACEABLE = [h.ROLES[joint] for joint in (*h.HAND, *h.FOOT, h.HIPS, h.HEAD)]
+_KEY_POSES = ("the way down", "the crouch", "the top", "the landing")
 
 
 class Controls:
-    """Three tabs. `now` gives the timeline's place on the source's clock, and `seek` sets it."""
+    """Three tabs. `joint` gives the chosen role, if there is one."""
 
     def __init__(
         self,
         gui: viser.GuiApi,
         session: Session,
         inbox: Inbox,
-        now: Callable[[], float],
-        seek: Callable[[float], None],
+        playhead: Playhead,
+        joint: Callable[[], int | None],
     ) -> None:
-        self._gui, self._session, self._inbox, self._now, self._seek = gui, session, inbox, now, seek
+        self._gui, self._session, self._inbox, self._playhead, self._joint = (
+            gui,
+            session,
+            inbox,
+            playhead,
+            joint,
+        )
         self._shown: list[tuple[Any, Callable[[], object]]] = []
         self._moved, self._strokes = 0.0, 0
+        self._slid: object = None
         tabs = gui.add_tab_group()
         for name, add in (("Force", self._add_force), ("Style", self._add_style), ("Goals", self._add_goals)):
             with tabs.add_tab(name):
                 add()
 
+    def follow(self) -> None:
+        """`refresh`, unless the last change was a slider's: it may still be moving."""
+        if self._slid != (self._session.recipe, self._session.selected, self._session.part):
+            self.refresh()
+
     def refresh(self) -> None:
-        """Show the recipe's values, after an undo or a refused edit."""
+        """Show the recipe's values."""
+        self._slid = None
         for handle, read in self._shown:
             if handle.value != read():
                 handle.value = read()
@@ -62,29 +75,21 @@ class Controls:
         )
 
     def _add_style(self) -> None:
-        source = self._session.subject.source
-        end = math.floor(100.0 * source.duration) / 100.0
-        self._part = self._gui.add_dropdown("Part", list(style.PARTS))
-        self._part.on_update(self._inbox.on_value(lambda _: self.refresh()))
+        part = self._gui.add_dropdown("Part", list(style.PARTS))
+        part.on_update(self._inbox.on_value(partial(setattr, self._session, "part")))
+        self._shown.append((part, lambda: self._session.part))
         self._slider("Overall", "style", "overall", 0.0, 2.0, "Above 1 exaggerates, below 1 softens")
-        self._found = {name: round(time, 3) for name, time in key_poses(source).items()}
-        for name in style.KEY_POSES:
-            self._slider(name.title(), "style", name, 0.0, 2.0, "Above 1 exaggerates this key pose")
-            when = self._gui.add_slider("… at", 0.0, end, 0.01, self._found[name])
-            when.on_update(self._inbox.on_value(partial(self._move_key, name)))
-            self._shown.append((when, partial(self._key_time, name)))
+        for name, meaning in zip(style.KEY_POSES, _KEY_POSES, strict=True):
+            hint = f"Above 1 exaggerates {meaning}. Drag its blue marker on the timeline to say when that is"
+            self._slider(name.title(), "style", name, 0.0, 2.0, hint)
         upload = self._gui.add_upload_button("Take the style of a clip")
         upload.on_upload(self._inbox.on_value(self._imitate))
         self._slider("Likeness", "imitate", "amount", 0.0, 1.5, "How much of that clip's style", usual=0.0)
 
     def _add_goals(self) -> None:
         gui, on_click = self._gui, self._inbox.on_click
-        self._joint = gui.add_dropdown("Joint", _PLACEABLE)
-        gui.add_button("Keep it here at this time").on_click(on_click(lambda _: self._keep_here()))
-        self._until = gui.add_number(
-            "Until", self._session.subject.source.duration, min=0.0, step=0.01, hint="On the source's clock"
-        )
-        gui.add_button("Plant it from this time").on_click(on_click(lambda _: self._plant()))
+        gui.add_button("Keep the joint here at this frame").on_click(on_click(lambda _: self._keep_here()))
+        gui.add_button("Plant it from here to the loop's end").on_click(on_click(lambda _: self._plant()))
         gui.add_button("Plant every step").on_click(on_click(lambda _: self._plant_steps()))
         self._bind(gui.add_checkbox("Above ground", False), "constraints", "ground", False)
         self._slider("Smoothness", "constraints", "smoothness", 0.0, 0.5, "Seconds", usual=SMOOTHNESS)
@@ -107,7 +112,7 @@ class Controls:
         self._shown.append((handle, lambda: self._options(kind).get(key, usual)))
 
     def _part_for(self, kind: str) -> str:
-        return self._part.value if kind in ("style", "imitate") else "body"
+        return self._session.part if kind in ("style", "imitate") else "body"
 
     def _options(self, kind: str) -> dict[str, Any]:
         return dict(self._session.options(kind, self._part_for(kind)))
@@ -118,37 +123,37 @@ class Controls:
             kind, {key: value}, part=self._part_for(kind), gesture=(kind, key, self._strokes)
         )
         self._moved = time.monotonic()
-
-    def _key_time(self, name: str) -> float:
-        return float(self._options("style").get("times", {}).get(name, self._found[name]))
-
-    def _move_key(self, name: str, when: float) -> None:
-        self._adjust("style", "times", self._options("style").get("times", {}) | {name: round(when, 4)})
-        self._seek(when)
+        self._slid = self._session.recipe, self._session.selected, self._session.part
 
     def _imitate(self, upload: viser.UploadedFile) -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "style").with_suffix(Path(upload.name).suffix)
             files.write_bytes(path, upload.content)
             try:
-                edit = {**style_of(formats.load(path)), "part": self._part.value}
+                edit = {**style_of(formats.load(path)), "part": self._session.part}
             except InputError as error:
                 raise InputError(str(error).replace(str(path), upload.name)) from error
         others = [e for e in self._session.recipe.edits if e != self._options("imitate")]
         self._session.change([edit, *others])
-        self.refresh()
+        self._session.select(0)
 
     def _add(self, key: str, *goals: dict[str, object]) -> None:
         self._session.adjust("constraints", {key: [*self._options("constraints").get(key, ()), *goals]})
 
+    def _role(self) -> str:
+        if (joint := self._joint()) is None:
+            raise InputError("No joint is chosen. Click its dot first.")
+        return h.ROLES[joint]
+
     def _keep_here(self) -> None:
-        draft, now, joint = self._session.draft, self._now(), self._joint.value
-        position = draft.clip.pose(draft.time_of(now)).world_positions()[h.ROLES.index(joint)]
-        position -= self._session.subject.gap(joint, now)
-        self._add("at", {"joint": joint, "time": now, "position": position.round(4).tolist()})
+        role, now = self._role(), self._playhead.now
+        position = self._session.draft.clip.pose(self._playhead.time).world_positions()[h.ROLES.index(role)]
+        position -= self._session.subject.gap(role, now)
+        self._add("at", {"joint": role, "time": now, "position": position.round(4).tolist()})
 
     def _plant(self) -> None:
-        self._add("planted", {"joint": self._joint.value, "start": self._now(), "stop": self._until.value})
+        start, stop = sorted((self._playhead.now, self._playhead.moment_of(self._playhead.loop[1])))
+        self._add("planted", {"joint": self._role(), "start": start, "stop": stop})
 
     def _plant_steps(self) -> None:
         draft = self._session.draft

@@ -23,6 +23,10 @@ class Session:
         self._undone: list[Recipe] = []
         self._done: list[Recipe] = []
         self._gesture: object = None
+        self.selected: int | None = None
+        """The index of the edit that is being worked on."""
+        self.part = "body"
+        """The part of the body whose style is being worked on."""
         self._show(recipe or Recipe())
 
     @property
@@ -48,8 +52,30 @@ class Session:
             self._done.append(before)
         self._gesture, self._undone = gesture, []
 
+    def select(self, index: int | None) -> None:
+        self.selected = index
+        if index is not None and (edit := self.recipe.edits[index])["kind"] in ("style", "imitate"):
+            self.part = edit.get("part", "body")
+
+    def replace(self, index: int, edit: Edit) -> None:
+        edits = self.recipe.edits
+        self.change([*edits[:index], edit, *edits[index + 1 :]])
+        self.select(index)
+
+    def delete(self, index: int) -> None:
+        self.change(self.recipe.edits[:index] + self.recipe.edits[index + 1 :])
+        self.selected = None
+
+    def reorder(self, index: int, by: int) -> None:
+        """Have an edit made `by` places later."""
+        edits = list(self.recipe.edits)
+        place = min(max(index + by, 0), len(edits) - 1)
+        edits.insert(place, edits.pop(index))
+        self.change(edits)
+        self.selected = place
+
     def options(self, kind: str, part: str = "body") -> Edit:
-        """The last edit of a kind for a part of the body, or nothing."""
+        """The selected edit if it is of this kind and part of the body, else the last such, or nothing."""
         index = self._find(kind, part)
         return {} if index is None else self.recipe.edits[index]
 
@@ -63,6 +89,7 @@ class Session:
             edits.insert(index, {"kind": kind} if part == "body" else {"kind": kind, "part": part})
         edits[index] = {**edits[index], **options}
         self.change(edits, gesture=gesture)
+        self.selected = index
 
     def place_for(self, kind: str) -> int:
         """Where in the recipe a new edit of this kind goes: after every edit that it should build on."""
@@ -81,13 +108,17 @@ class Session:
         if source:
             into.append(self.recipe)
             self._show(source.pop())
+            if len(into[-1].edits) != len(self.recipe.edits):
+                self.selected = None
             self._gesture = None
 
     def _find(self, kind: str, part: str) -> int | None:
-        edits = enumerate(self.recipe.edits)
-        return max(
-            (i for i, edit in edits if (edit["kind"], edit.get("part", "body")) == (kind, part)), default=None
-        )
+        found = [
+            index
+            for index, edit in enumerate(self.recipe.edits)
+            if (edit["kind"], edit.get("part", "body")) == (kind, part) and not edit.get("muted")
+        ]
+        return self.selected if self.selected in found else max(found, default=None)
 
     def _show(self, recipe: Recipe) -> None:
         """Carry out `recipe`, from the first edit in which it differs from the present one."""
