@@ -8,7 +8,8 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from cleansheet.capture import Points, Readings
-from cleansheet.capture.sites import KNOWN, key
+from cleansheet.capture.marker_sets import KNOWN
+from cleansheet.capture.sites import key
 from cleansheet.capture.subject import Subject
 from cleansheet.formats.capture.openpose import MODELS, Camera, Views
 from cleansheet.geometry import quaternions as q
@@ -70,9 +71,12 @@ def exercise(seconds=4.0, fps=60.0):
     return Clip.from_root(skeleton, gaussian_filter1d(root, 0.04 * fps, axis=0), rotations, fps=fps)
 
 
-def points_on(clip, names=CMU, *, bias=0.005, noise=0.001, seed=0):
-    """Each point misplaced for good by `bias` metres along each axis, and in each frame by `noise`."""
-    random, sites = np.random.default_rng(seed), KNOWN[0].sites | KNOWN[1].sites
+def points_on(clip, names=CMU, *, on_skin=False, bias=0.005, noise=0.001, seed=0):
+    """Each point misplaced for good by `bias` metres along each axis, and in each frame by `noise`.
+
+    A name that both a marker and a keypoint have is the keypoint's, unless `on_skin`.
+    """
+    random, sites = np.random.default_rng(seed), KNOWN[0].sites | ({} if on_skin else KNOWN[1].sites)
     usual = Subject.usual([sites[key(name)] for name in names], 1.75)
     offsets = usual.offsets + random.normal(0.0, bias, usual.offsets.shape)
     places, turns = clip.world_transforms()

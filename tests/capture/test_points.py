@@ -6,6 +6,8 @@ from capture import synthetic as s
 
 from cleansheet import InputError, InputWarning, load
 from cleansheet.capture import Points, read_capture, read_marker_set, solve_points
+from cleansheet.capture.marker_sets import KNOWN
+from cleansheet.capture.sites import LOOSE, key
 from cleansheet.capture.triangulation import triangulate
 from cleansheet.geometry import quaternions as q
 from cleansheet.motion import humanoid as h
@@ -115,6 +117,85 @@ def test_a_floor_that_is_not_at_zero_is_put_there(points, clean):
     assert 0.0 < np.median(solved.world_positions()[:, h.TOE, 1].min(axis=1)) < 0.05
 
 
+def test_the_labs_floor_stays_when_he_is_mostly_on_a_box(points, clean):
+    box = np.interp(np.arange(240), (200, 220), (0.4, 0.0))
+    stepping = replace(points, positions=points.positions + np.outer(box, (0, 1, 0))[:, None])
+    lift = (solve_points(stepping).clip.translations - clean.clip.translations)[:, h.HIPS, 1]
+    assert lift == pytest.approx(box, abs=0.002)
+
+
+def test_toe_markers_that_glide_off_the_foot_do_not_flip_it(points, clean):
+    positions, (heel, *toes) = points.positions.copy(), map(points.names.index, ("LHEE", "LTOE", "LMT5"))
+    share = np.exp(-(((np.arange(240) - 120) / 8.0) ** 2))[:, None, None]
+    positions[:, toes] += 1.3 * share * (positions[:, [heel]] - positions[:, toes])
+    solution = solve_points(replace(points, positions=positions))
+    assert solution.gaps[120, toes].all() and solution.gaps.mean() < 0.01
+    assert np.abs(solution.clip.world_positions() - clean.clip.world_positions())[:, : h.BODY].max() < 0.05
+
+
+def sided(names):
+    return list(dict.fromkeys(name.replace("*", side) for name in names.split() for side in "LR"))
+
+
+SETS = {
+    "gait2392, clusters alone on the legs": "*.ASIS V.Sacral *.Thigh.Upper *.Thigh.Front *.Thigh.Rear "
+    "*.Shank.Upper *.Shank.Front *.Shank.Rear *.Heel *.Midfoot.Sup *.Midfoot.Lat *.Toe.Tip *.Toe.Lat "
+    "*.Toe.Med Sternum *.Acromium *.Bicep *.Elbow *.Wrist.Med *.Wrist.Lat *.Temple Top.Head",
+    "Rajagopal": "*.Shoulder *.Clavicle *.Biceps *.Elbow *.Forearm *.Wrist *.ASIS *.PSIS S2 *.TH1 *.Knee "
+    "*.SH1 *.Ankle *.Heel *.MT5 *.Toe",
+    "Motive": "HeadTop HeadFront BackTop Chest BackLeft BackRight Waist*Front Waist*Back *ShoulderBack "
+    "*ShoulderTop *ElbowOut *UArmHigh *HandOut *WristOut *WristIn *KneeOut *Thigh *AnkleOut *Shin *ToeOut "
+    "*ToeIn *ToeTip *Heel",
+}
+
+
+@pytest.mark.parametrize("names", SETS.values(), ids=SETS)
+def test_other_labs_sets_are_known(truth, names):
+    points, random = s.points_on(truth, sided(names), on_skin=True), np.random.default_rng(0)
+    turns = truth.world_transforms()[1]
+    positions = points.positions.copy()
+    for column, name in enumerate(points.names):
+        if (site := KNOWN[0].sites[key(name)]).doubt[0] >= LOOSE:  # A cluster is wherever it was strapped.
+            positions[:, column] += q.rotate(turns[:, site.segment], random.uniform(-0.07, 0.07, 3))
+    solution = solve_points(replace(points, positions=positions))
+    assert (solution.kind, solution.names) == ("markers", points.names)
+    assert s.joint_error(solution.clip, truth) < 0.02
+
+
+@pytest.mark.parametrize(
+    "names", [names for names in SETS.values() if "Wrist " not in names], ids=["Lat", "In"]
+)
+def test_either_wrist_marker_may_be_by_the_thumb(truth, names):
+    points = s.points_on(truth, sided(names), on_skin=True)
+    other = {"WristIn": "WristOut", ".Wrist.Lat": ".Wrist.Med"}
+    other |= {second: first for first, second in other.items()}
+    swapped = replace(points, names=[name[0] + other.get(name[1:], name[1:]) for name in points.names])
+    for each in (points, swapped):
+        assert s.turn_error(solve_points(each).clip, truth, h.HAND) < 15
+
+
+def test_a_named_marker_of_no_known_set_fills_no_gap(points):
+    elbow = points.names.index("LELB")
+    positions = np.concatenate((points.positions, points.positions[:, [elbow]] + 0.01), axis=1)
+    positions[100:130, elbow] = positions[95:105, -1] = np.nan
+    assert not solve_points(Points((*points.names, "Olecranon"), positions, fps=60)).relabelled.any()
+
+
+@pytest.mark.parametrize("prefix", ["keeper_", "Person 1/", "P1"])
+def test_keypoints_may_have_a_prefix(truth, prefix):
+    points = s.keypoints_on(truth[:20], count=17)
+    solution = solve_points(replace(points, names=[prefix + name for name in points.names]))
+    assert (solution.kind, len(solution.names)) == ("keypoints", 17)
+
+
+def test_markers_inferred_from_keypoints_are_preferred_to_them(truth):
+    markers, keypoints = s.points_on(truth, sided(SETS["Rajagopal"]), on_skin=True), s.keypoints_on(truth)
+    inferred = tuple(name + "_study" for name in markers.names)
+    both = Points(keypoints.names + inferred, np.hstack((keypoints.positions, markers.positions)), fps=60)
+    solution = solve_points(both)
+    assert solution.names == inferred and s.joint_error(solution.clip, truth) < 0.02
+
+
 def test_wrong_units_and_mirrored_axes_are_reported(truth, points):
     with pytest.warns(InputWarning, match="says mm, but is read as m"):
         solve_points(replace(points, units="mm"))
@@ -151,7 +232,7 @@ def test_one_of_two_subjects_is_chosen(points, clean):
 
 def test_another_marker_set_is_given_in_toml(truth, points, tmp_path):
     renamed = replace(points, names=[f"M{index}" for index in range(41)])
-    with pytest.raises(InputError, match=r"marker set is unknown: its names are M0, M1.*--markers"):
+    with pytest.raises(InputError, match=r"marker set is unknown: its names are M0, M1.*M40.*--markers"):
         solve_points(renamed)
     entries = {"LTHI": '"LeftUpLeg"', "RKNE": '{ segment = "RightUpLeg", at = [-0.06, -0.45, 0] }'}
     lines = [f"M{index} = {entries.get(name, repr(name))}" for index, name in enumerate(points.names)]
@@ -182,6 +263,9 @@ def test_a_marker_file_may_have_curly_quotes(tmp_path):
 
 
 def test_too_few_markers_are_named(points):
+    renamed = replace(points, names=[name.replace("RKNE", "Genou") for name in points.names])
+    with pytest.raises(InputError, match=r"missing: RKNE.*These names are unknown: Genou"):
+        solve_points(renamed)
     with pytest.raises(InputError, match=r"pelvis has 2 of the 3 .*LBWT.*right thigh has 0 of the 1 .*RKNE"):
         solve_points(without(points, "LBWT", "RBWT", "RKNE"))
 

@@ -29,7 +29,10 @@ _BETWEEN = {
     h.NECK: (h.CHEST, h.HEAD, 1 / 2),
 }
 _SETTLE = 0.002  # of a point's weight: enough for a frame to decide only what the points leave open
-_FIRMER = (([h.HIPS, h.CHEST, *_BETWEEN], 0.05), (list(h.HAND), 0.01))  # Noise would bend these too easily.
+_FIRMER = (
+    ([h.HIPS, h.CHEST, *_BETWEEN], 0.05),
+    ([*h.HAND, *h.FOOT], 0.01),
+)  # Noise would bend these too easily.
 _ITERATIONS = 8
 _MOST_BENT = np.radians(70.0)  # by the ground
 

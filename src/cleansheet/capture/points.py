@@ -5,13 +5,16 @@ import warnings
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from cleansheet.capture import calibration, repair
 from cleansheet.capture.fitter import bent_by_ground, fit
+from cleansheet.capture.recognition import recognise
 from cleansheet.capture.segments import segment_frames
-from cleansheet.capture.sites import MarkerSet, recognise
+from cleansheet.capture.sites import MarkerSet
 from cleansheet.capture.solution import Solution
 from cleansheet.capture.subject import Subject, distances, spread, typical
+from cleansheet.capture.wrists import with_wrists_sorted
 from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.formats.capture.measurements import Points
 from cleansheet.formats.space import TO_Y_UP, UNITS, Units, metres_per_unit, up_axis
@@ -30,6 +33,7 @@ _POOR = 0.04  # m of mean residual that is worth a warning
 _MIRRORED = 0.002  # m²: a quarter of what a face's keypoints alone would show
 _SOLE = 0.025  # m by which his feet may stand higher or lower than the usual ones
 _OFF_FLOOR = 0.12  # m, likewise, beyond which the data's floor is not at zero
+_STANCE = 0.2  # s: a foot that is low for less than half of this is not standing there
 
 
 def solve_points(
@@ -47,9 +51,8 @@ def solve_points(
     `units` and `up` are found if not given. `smooth` is a cut-off in Hz, or 0 for none; by default only
     keypoints are smoothed.
     """
-    seen, fps = np.asarray(np.isfinite(points.positions[..., 0]).any(axis=0)), points.fps
-    chosen, sites, strays = recognise(points.names, seen.tolist(), markers, subject)
-    names = tuple(points.names[column] for column in sites)
+    chosen, sites, strays = recognise(points, markers, subject)
+    names, fps = tuple(points.names[column] for column in sites), points.fps
     raw = points.positions[:, [*sites, *(strays if chosen.on_skin else ())]]
     person = Subject.usual(list(sites.values()))
     size, height = _size(person, raw, units, points.units)
@@ -57,19 +60,22 @@ def solve_points(
     turn = TO_Y_UP[_up(person, size * raw) if up is None else up_axis(up)]
     raw = repair.without_spikes(quaternions.rotate(turn, size * raw), fps)
 
-    sources = repair.relabel(person, raw, fps)
+    sources = repair.relabel(person, raw, fps, sides_only=not chosen.on_skin)
     missing = sources < 0
     if missing.all(axis=0).any():
         raise InputError(f"{names[missing.all(axis=0).argmax()]} is too erratic to follow. Delete it.")
     measured = np.where(missing[..., None], np.nan, np.take_along_axis(raw, sources[..., None], axis=1))
+    missing |= repair.adrift(person, measured)
+    measured[missing] = np.nan
     positions = repair.fill(person, measured, fps)
     default = 0.0 if chosen.on_skin else KEYPOINT_CUTOFF
     positions = _smoothed(positions, default if smooth is None else smooth, fps)
 
-    weights = np.where(missing, _FILLED, 1.0)
+    weights = np.maximum(repair.presence(~missing, fps), _FILLED)
     busy = np.flatnonzero(missing.sum(axis=1) <= np.median(missing.sum(axis=1)))
     few = busy[spread(len(busy), calibration.FRAMES)]
     _check_handedness(person, positions[few])
+    person = with_wrists_sorted(person, names, positions[few])
     person = calibration.calibrate(person, positions[few], weights[few])
     order = np.maximum(np.arange(-_RUN_UP, len(positions)), 0)
     root, frames = segment_frames(person, positions[order], np.ones(len(names)))
@@ -96,7 +102,7 @@ def _size(usual: Subject, raw: Floats, given: Units | None, stated: str | None) 
     lengths = distances(usual.rest, *pairs)
     ratios = typical(distances(raw[spread(len(raw), 200)], *pairs) / np.maximum(lengths, 1e-3))
     if not (known := np.flatnonzero(ratios > 0.0)).size:
-        raise InputError("Too few markers are seen at the same time. Export a trial that shows the body.")
+        raise InputError("No two markers are seen apart at one time. Export a trial that shows the body.")
     # The median by length, since a marker's thickness distorts the short pairs.
     order = known[np.argsort(ratios[known])]
     total = np.cumsum(lengths[order] ** 2)
@@ -164,7 +170,11 @@ def _standing(clip: Clip, feet: tuple[int, ...]) -> Clip:
     skeleton, translations = clip.skeleton, clip.translations.copy()
     rest, offsets = skeleton.rest_transforms()[0], skeleton.offsets.copy()
     offsets[h.HIPS, 1] += (lift := standing_toe_heights(h.standard_skeleton())[0] - rest[h.TOE[0], 1])
-    rise = np.quantile(clip.world_positions()[:, feet, 1].min(axis=1), 0.25) - rest[feet[0], 1] - lift
+    heights = clip.world_positions()[:, feet, 1].min(axis=1) - rest[feet[0], 1] - lift
+    if abs(rise := np.quantile(heights, 0.25)) > _OFF_FLOOR:
+        # He may spend most of the trial on a box or in the air. The floor is the lowest level that he keeps.
+        lowest = median_filter(heights, 2 * round(0.5 * _STANCE * clip.fps) + 1, mode="nearest").min()
+        rise = np.quantile(heights[heights < lowest + _OFF_FLOOR], 0.25)
     if abs(rise) > _OFF_FLOOR:
         translations[:, h.HIPS, 1] -= rise
     else:

@@ -16,7 +16,8 @@ _READERS = {".c3d": read_c3d, ".trc": read_trc, ".csv": read_csv, ".tsv": read_c
 def read_capture(
     path: PathLike, *, fps: float | None = None, cameras: PathLike | None = None
 ) -> Points | Readings:
-    """A C3D, TRC or CSV file, or a folder of OpenPose's JSON triangulated through the file `cameras`.
+    """A C3D, TRC or CSV file, or a folder of OpenPose's or Pose2Sim's JSON triangulated
+    through the file `cameras`.
 
     `fps` overrides the file's rate, and is needed where it has none.
     """

@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from cleansheet.capture.segments import centre, rigid_turn
 from cleansheet.capture.subject import Subject, distances, spread, typical
 from cleansheet.geometry.arrays import Bools, Floats, Ints
+from cleansheet.motion import humanoid as h
 from cleansheet.motion.contacts import runs
 
 _JOLT = 150.0  # m/s²: a point that seems to accelerate harder, beyond its noise, may be another point
@@ -22,6 +23,10 @@ _HISTORY = 15  # frames from which a point's usual distances to the others are t
 _CLAIM = 2.0  # the most with which a point may take a label that is not its own
 _LOYALTY = 0.6  # by which another label must suit a point better than its own
 _NEVER = 1e6
+_SMALL = (*h.FOOT, *h.HAND, h.HEAD)
+_ADRIFT = 0.04  # m by which two points on one of those cannot really move apart, even as a shoe bends
+_SCATTERS = 8.0  # times their median error, likewise, for points that are noisy
+_BACK = 0.4  # share of either within which a point is back in its place
 
 
 class Kin(NamedTuple):
@@ -64,14 +69,18 @@ def _jumps(positions: Floats, fps: float) -> Bools:
     return np.asarray(~np.where(np.isnan(jolts), np.linalg.norm(steps, axis=2) < _SPEED / fps, smooth))
 
 
-def relabel(subject: Subject, positions: Floats, fps: float) -> Ints:
+def relabel(subject: Subject, positions: Floats, fps: float, *, sides_only: bool) -> Ints:
     """(frames, points): the column of `positions` that holds each point, or -1. Later columns have no label.
 
     Columns are cut wherever they vanish or jump. In order of time, each piece goes to the point that it
-    suits, among those that have none just then.
+    suits, among those that have none just then. A detector confuses only left and right: `sides_only`.
     """
     count, seen = len(subject.segments), np.isfinite(positions[..., 0])
     kin, cuts = kinship(subject, positions, fps), _jumps(positions, fps)
+    allowed = np.ones((positions.shape[1], count), np.bool_)
+    if sides_only:
+        folded = np.column_stack((np.abs(subject.rest[:, 0]), subject.rest[:, 1:]))
+        allowed[:] = np.isclose(folded[:, None], folded).all(axis=2)
     sources = np.full((len(positions), count), -1)
     tracks = np.full((len(positions), count, 3), np.nan)
     last = np.full(count, -1)  # The last frame that each point has been given.
@@ -98,7 +107,7 @@ def relabel(subject: Subject, positions: Floats, fps: float) -> Ints:
                 misfits[:, place] = 0.5 * (np.fmin(*both) + np.fmax(*both))
         # A piece keeps its label, or the one that its column last stood for, unless another suits it better.
         own = (columns[:, None] == free) | (columns[:, None] == sources[last[free], free])
-        foreign = np.where(misfits < _CLAIM, misfits - _CLAIM, _NEVER)
+        foreign = np.where((misfits < _CLAIM) & allowed[np.ix_(columns, free)], misfits - _CLAIM, _NEVER)
         costs = np.where(own, np.fmin(misfits - _CLAIM - _LOYALTY, -0.01), foreign)
         unlabelled = np.zeros((len(columns), len(columns)))
         for row, pick in zip(*linear_sum_assignment(np.hstack((costs, unlabelled))), strict=True):
@@ -140,6 +149,29 @@ def _names(subject: Subject, tracks: Floats, sources: Ints) -> Ints:
     return names
 
 
+def adrift(subject: Subject, positions: Floats) -> Bools:
+    """(frames, points): where a point on a foot, a hand or the head has left the others on it.
+
+    A lab's gap filling makes such stretches, which are smooth. On so small a segment they would flip it.
+    """
+    first, second = subject.rigid_pairs()
+    small = np.isin(subject.segments, _SMALL)
+    first, second = (points[small[first] | small[second]] for points in (first, second))
+    lengths = distances(positions, first, second)
+    errors = np.abs(lengths - typical(lengths))
+    strains = np.nan_to_num(errors / np.fmax(_ADRIFT, _SCATTERS * typical(errors)))
+    lost = np.zeros(positions.shape[:2], np.bool_)
+    for pair in np.flatnonzero((strains > 1.0).any(axis=0)):
+        for start, stop in runs(strains[:, pair] > _BACK):
+            if strains[start:stop, pair].max() > 1.0:
+                # Of the two, the one that agrees less with its other neighbours is at fault, or else both.
+                ends, during = np.array([first[pair], second[pair]]), strains[start:stop].mean(axis=0)
+                blame = [during[(first == end) | (second == end)].mean() * small[end] for end in ends]
+                lost[start:stop, ends[np.greater(blame, 0.5 * max(blame))]] = True
+    # A point must be trusted somewhere, to be carried from there.
+    return np.asarray(lost & (np.isfinite(positions[..., 0]) & ~lost).any(axis=0))
+
+
 def fill(subject: Subject, positions: Floats, fps: float) -> Floats:
     """`positions` without gaps: each point is carried in from both ends of a gap, and the two are blended."""
     filled, seen = positions.copy(), np.isfinite(positions[..., 0])
@@ -147,8 +179,7 @@ def fill(subject: Subject, positions: Floats, fps: float) -> Floats:
         return filled
     kin, known = kinship(subject, positions, fps).weights, np.nan_to_num(positions)
     # A witness's say fades before it is lost, so that what it carries does not jump.
-    near = uniform_filter1d(seen.astype(np.float64), 2 * round(_FADE * fps) + 1, axis=0)
-    say = seen * np.maximum(2.0 * near - 1.0, 0.01) ** 3
+    say = presence(seen, fps) ** 3
     for point in range(positions.shape[1]):
         for start, stop in runs(~seen[:, point]):
             ways = [
@@ -159,6 +190,12 @@ def fill(subject: Subject, positions: Floats, fps: float) -> Floats:
             share = np.linspace(0.0, 1.0, stop - start + 2)[1:-1, None]
             filled[start:stop, point] = ways[0] + share * (ways[-1] - ways[0])
     return filled
+
+
+def presence(seen: Bools, fps: float) -> Floats:
+    """(frames, points): 0 in a gap, and rising to 1 within a moment of it."""
+    near = uniform_filter1d(seen.astype(np.float64), 2 * round(_FADE * fps) + 1, axis=0)
+    return np.asarray(seen * np.maximum(2.0 * near - 1.0, 0.01))
 
 
 def _carried(point: int, before: Floats, after: Floats, weights: Floats) -> Floats:

@@ -27,7 +27,8 @@ _POINTS, _SENSORS = "Markers and keypoints", "Inertial sensors"
 
 def solve(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A C3D, TRC or CSV file, or a folder of OpenPose's JSON.")
+        Path,
+        typer.Argument(metavar="FILE", help="A C3D, TRC or CSV file, or a folder of cameras' keypoints."),
     ],
     output: Annotated[
         list[Path] | None, output_files("A .glb, .gltf, .bvh, .png, .gif, .mp4 or .html.")

@@ -48,7 +48,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '\u2019])\d{3}(\1\d{3})*(?!\1)[.,]
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\ufeff": None, "\u200b": None})
 
-_Row = tuple[int, list[str]]
+Row = tuple[int, list[str]]  # Its line in the file, and its cells.
 _Places = dict[str, tuple[int, float]]  # A column's place in a row, and the factor to its unit.
 
 
@@ -106,12 +106,14 @@ def read_table(path: PathLike, columns: Sequence[Column]) -> Rows:
     )
 
 
-def read_cells(path: PathLike) -> list[tuple[int, list[str]]]:
+def read_cells(path: PathLike) -> list[Row]:
     """The line and the cells of each row of a table of numbers whose columns are not known beforehand."""
     text = _text(path)
     head = "\n".join(text.split("\n", 60)[:60])
     cells = {d: [cell for _, row in _split(head, d) for cell in row] for d in _DELIMITERS}
-    delimiter = max(cells, key=lambda d: (sum(_number(c) is not None for c in cells[d]), len(cells[d])))
+    numbers = {d: float(sum(_number(cell) is not None for cell in cells[d])) for d in _DELIMITERS}
+    numbers[" "] *= 0.8  # It splits at tabs too, but loses empty cells and cuts names in two.
+    delimiter = max(cells, key=lambda d: (numbers[d], len(cells[d])))
     return [row for row in _split(text, delimiter) if not _is_comment(row)]
 
 
@@ -132,7 +134,7 @@ def _text(path: PathLike) -> str:
     return text.rstrip("\0\x1a")
 
 
-def _split(text: str, delimiter: str) -> list[_Row]:
+def _split(text: str, delimiter: str) -> list[Row]:
     """The rows that hold anything, without their empty last cells."""
     if delimiter == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
@@ -151,8 +153,8 @@ def _split(text: str, delimiter: str) -> list[_Row]:
 
 
 def _by_header(
-    splits: list[list[_Row]], columns: Sequence[Column], path: PathLike
-) -> tuple[list[_Row], _Places, tuple[str, ...]] | None:
+    splits: list[list[Row]], columns: Sequence[Column], path: PathLike
+) -> tuple[list[Row], _Places, tuple[str, ...]] | None:
     """The rows under the line that names most columns, and its other headings. None if no line names any."""
     found = [
         (places, rows, index)
@@ -214,7 +216,7 @@ def _unit_names(column: Column) -> str:
     return ", ".join(words.split()[0] for words in _UNITS.get(column.unit, [column.unit]))
 
 
-def _unread(header: _Row, places: _Places, columns: Sequence[Column], path: PathLike) -> tuple[str, ...]:
+def _unread(header: Row, places: _Places, columns: Sequence[Column], path: PathLike) -> tuple[str, ...]:
     """The headings that mean no column. One that is an absent column's with an unknown unit is reported."""
     line, cells = header
     unread = [cell for cell in cells if not any(_key(cell) in _spellings(column) for column in columns)]
@@ -234,7 +236,7 @@ def _unread(header: _Row, places: _Places, columns: Sequence[Column], path: Path
     return tuple(unread)
 
 
-def _row_of_units(row: _Row, places: _Places, columns: Sequence[Column], path: PathLike) -> _Places:
+def _row_of_units(row: Row, places: _Places, columns: Sequence[Column], path: PathLike) -> _Places:
     """The columns whose units `row` states, which is none if it holds data."""
     line, cells = row
     stated = {
@@ -254,8 +256,8 @@ def _row_of_units(row: _Row, places: _Places, columns: Sequence[Column], path: P
 
 
 def _by_position(
-    splits: list[list[_Row]], columns: Sequence[Column], path: PathLike
-) -> tuple[list[_Row], _Places]:
+    splits: list[list[Row]], columns: Sequence[Column], path: PathLike
+) -> tuple[list[Row], _Places]:
     numeric = [(place, column) for place, column in enumerate(columns) if not column.text]
 
     def numbers_in(cells: list[str]) -> int:
@@ -272,7 +274,7 @@ def _by_position(
     return rows[first:], {column.name: (place, 1.0) for place, column in enumerate(columns)}
 
 
-def _check_widths(rows: list[_Row], width: int, path: PathLike) -> None:
+def _check_widths(rows: list[Row], width: int, path: PathLike) -> None:
     for line, cells in rows:
         if len(cells) > width:
             raise InputError(
@@ -320,7 +322,7 @@ def _cell(cells: list[str], places: _Places, column: Column) -> str:
     return cells[place] if place < len(cells) else ""
 
 
-def _is_comment(row: _Row) -> bool:
+def _is_comment(row: Row) -> bool:
     """A spreadsheet's `#REF!` or `#N/A` is a broken cell, and no comment."""
     return re.match(r"```|#(?!N/A|[A-Z/0]+[!?])", row[1][0]) is not None
 

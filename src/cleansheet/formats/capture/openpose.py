@@ -11,6 +11,7 @@ import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike, read_text
+from cleansheet.formats.capture.camera_folders import calibration_file, camera_folders
 from cleansheet.formats.capture.measurements import read_settings
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
@@ -24,13 +25,24 @@ _ARM, _LEG, _FOOT = ("Shoulder", "Elbow", "Wrist"), ("Hip", "Knee", "Ankle"), ("
 _COCO = ("Nose", *_sided("LR", "Eye", "Ear", *_ARM, *_LEG))
 _ABOVE = ("Nose", "Neck", *_sided("R", *_ARM), *_sided("L", *_ARM))
 _BELOW = (*_sided("R", *_LEG), *_sided("L", *_LEG), *_sided("RL", "Eye", "Ear"))
+_FEET, _EYE = (*_sided("L", *_FOOT), *_sided("R", *_FOOT)), ("EyeInner", "Eye", "EyeOuter")
+_HALPE = (*_COCO, "HeadTop", "Neck", "MidHip", *_sided("LR", *_FOOT))
+_BODY_25B = (*_COCO, "UpperNeck", "HeadTop", *_FEET)
 MODELS = {
     17: _COCO,
     18: (*_ABOVE, *_BELOW),
-    25: (*_ABOVE, "MidHip", *_BELOW, *_sided("L", *_FOOT), *_sided("R", *_FOOT)),
-    26: (*_COCO, "HeadTop", "Neck", "MidHip", *_sided("LR", *_FOOT)),
+    25: (*_ABOVE, "MidHip", *_BELOW, *_FEET),
+    26: _HALPE,
+    33: (
+        *("Nose", *_sided("L", *_EYE), *_sided("R", *_EYE)),
+        *_sided("LR", "Ear", "Mouth", *_ARM, "Pinky", "Index", "Thumb", *_LEG, "Heel", "FootIndex"),
+    ),
+    133: (*_COCO, *_FEET),
+    135: _BODY_25B,
+    136: _HALPE,
 }
-"""The keypoints of COCO, OpenPose's COCO, BODY_25 and Halpe, by their number."""
+"""The keypoints of COCO, OpenPose's COCO, BODY_25, Halpe, BlazePose and three whole-body models, by their
+number. Those of the face and fingers come last, and are left out."""
 
 _EXAMPLE = "Each camera needs a table with matrix (3 by 3), rotation (3) and translation (3)."
 _MOST_FRAMES = 1_000_000
@@ -90,32 +102,16 @@ def _camera(key: str, table: dict[str, Any], path: PathLike) -> Camera:
 
 
 def read_views(folder: PathLike, cameras: PathLike | None = None) -> Views:
-    """A folder that has a folder of JSON files for each camera, named like it, with or without `_json`."""
+    """A folder that has a folder of JSON files for each camera, or a Pose2Sim trial that holds one."""
     folder = Path(folder)
-    if cameras is None:
-        if len(found := sorted(folder.glob("*.toml"))) != 1:
-            raise InputError(f"{folder} has no one calibration file. Give the cameras with --cameras FILE.")
-        cameras = found[0]
-    known = {camera.name.casefold(): camera for camera in read_cameras(cameras)}
-    filmed = {
-        file.parent.name.casefold().removesuffix("_json"): file.parent
-        for file in sorted(folder.glob("[!.]*/[!.]*.json"))
-    }
-    if missing := [camera.name for name, camera in known.items() if name not in filmed]:
-        raise InputError(
-            f"{folder} has no folder of JSON files for camera {', '.join(missing)}. "
-            f"Add one of that name, or take the camera out of {cameras}."
-        )
-    if missing := [place.name for name, place in filmed.items() if name not in known]:
-        raise InputError(f"{cameras} has no camera {', '.join(missing)}. Add it, or move that folder away.")
-    if len(known) < 2:
-        raise InputError(f"{cameras} has {len(known)} of the two or more cameras needed. Add another view.")
-    seen = [_sightings(filmed[name]) for name in known]
+    cameras = calibration_file(folder) if cameras is None else cameras
+    known = read_cameras(cameras)
+    seen = [_sightings(place) for place in camera_folders(folder, [camera.name for camera in known], cameras)]
     counts = {len(person) for view in seen for person in view.values()}
     if len(counts) != 1 or not counts <= set(MODELS):
         raise InputError(
             f"{folder} has people with {' and '.join(map(str, sorted(counts))) or 'no'} keypoints. "
-            "Run every camera with one model: BODY_25, COCO or Halpe 26."
+            "Run every camera with one model: BODY_25, BODY_25B, COCO, Halpe or BlazePose."
         )
     names, numbers = MODELS[counts.pop()], [frame for view in seen for frame in view]
     first, frames = min(numbers), max(numbers) - min(numbers) + 1
@@ -124,8 +120,20 @@ def read_views(folder: PathLike, cameras: PathLike | None = None) -> Views:
     keypoints = np.zeros((len(known), frames, len(names), 3))
     for row, view in zip(keypoints, seen, strict=True):
         for frame, person in view.items():
-            row[frame - first] = person
-    return Views(tuple(known.values()), names, keypoints)
+            row[frame - first] = person[: len(names)]
+    return Views(known, _BODY_25B if names == MODELS[25] and _is_body_25b(keypoints) else names, keypoints)
+
+
+def _is_body_25b(keypoints: Floats) -> bool:
+    """It has BODY_25's count in another order. In the right order, the neck is between the shoulders."""
+
+    def misfit(names: tuple[str, ...], neck: str) -> float:
+        three = keypoints[:, :, [names.index(name) for name in (neck, "LShoulder", "RShoulder")]]
+        seen = three[(three[..., 2] > 0.0).all(axis=2)][..., :2]
+        gaps = np.linalg.norm(seen[:, 0] - seen[:, 1:].mean(axis=1), axis=1)
+        return float(np.median(gaps)) if len(gaps) else np.inf
+
+    return misfit(_BODY_25B, "UpperNeck") < misfit(MODELS[25], "Neck")
 
 
 def _sightings(folder: Path) -> dict[int, Floats]:
@@ -135,7 +143,7 @@ def _sightings(folder: Path) -> dict[int, Floats]:
         text = read_text(file)
         try:
             frame = int(re.findall(r"\d+", file.stem)[-1])
-            lists = [person["pose_keypoints_2d"] for person in json.loads(text)["people"]]
+            lists = [person["pose_keypoints_2d"] for person in json.loads(text)["people"] if person]
             people = [np.nan_to_num(np.array(flat, np.float64).reshape(-1, 3)) for flat in lists if flat]
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise InputError(

@@ -2,21 +2,21 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.files import PathLike
+from cleansheet.formats.capture.lab_exports import plain
 from cleansheet.formats.capture.measurements import Points, Readings
-from cleansheet.formats.spreadsheets import cell_number, read_cells
+from cleansheet.formats.spreadsheets import Row, cell_number, read_cells
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.mass import GRAVITY
 
 LEAST_CONFIDENCE = 0.3  # A detector's guesses at hidden joints mostly score less.
 
-_Row = tuple[int, list[str]]
 _FASTEST_TURN = 35.0  # rad/s, the range of most gyroscopes: larger readings are degrees
 _LONGEST = 20  # times the rows that a file has: a clock that jumps further is broken
 _EMPTY = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
@@ -55,7 +55,8 @@ def read_trc(path: PathLike, *, fps: float | None = None) -> Points:
 
 def read_csv(path: PathLike, *, fps: float | None = None) -> Points | Readings:
     """Points or sensors, as the header says: a row for each frame, or for each frame and name."""
-    rows = _with_units(read_cells(path))
+    stated = plain(read_cells(path), path)
+    rows, fps = _with_units(stated.rows), stated.fps if fps is None else fps
     options = [([_heading(cell) for cell in cells], i) for i, (_, cells) in enumerate(rows[:50])]
     headings, top = max(options, key=lambda option: sum(map(bool, option[0])), default=([], 0))
     found = {place: heading for place, heading in enumerate(headings) if heading}
@@ -81,7 +82,7 @@ def read_csv(path: PathLike, *, fps: float | None = None) -> Points | Readings:
         for index, name in enumerate(names):
             if (name, "c") in columns:
                 positions[columns[name, "c"] < LEAST_CONFIDENCE, index] = np.nan
-        return Points(names, positions, fps=rate, units=units.get("x") or None)
+        return Points(names, positions, fps=rate, units=units.get("x") or stated.units)
     turning, force = triples("g"), triples("a")
     if re.search("deg|°|dps", units["g"]) or (
         "rad" not in units["g"] and np.mean(np.abs(turning) > _FASTEST_TURN) > 1e-3
@@ -92,7 +93,7 @@ def read_csv(path: PathLike, *, fps: float | None = None) -> Points | Readings:
     return Readings(names, turning, force, triples("m") if "m" in units else None, fps=rate)
 
 
-def _with_units(rows: list[_Row]) -> list[_Row]:
+def _with_units(rows: list[Row]) -> list[Row]:
     """With a row of units, if there is one, moved into the headings above it."""
     for index, ((line, names), (_, units)) in enumerate(pairwise(rows[:50])):
         units = [unit.strip("()[]") for unit in units]
@@ -122,12 +123,14 @@ def _heading(cell: str) -> tuple[str, str, str] | None:
 
 
 def _columns(
-    rows: list[_Row], found: dict[int, tuple[str, str, str]], fps: float | None, path: PathLike
+    rows: list[Row], found: dict[int, tuple[str, str, str]], fps: float | None, path: PathLike
 ) -> tuple[dict[tuple[str, str], Floats], float]:
     """Each name and channel's value at every frame, and the frame rate. The first row is the header."""
     line, header = rows[0]
     keys = [cell.casefold() for cell in header]
     body = [row for row in rows[1:] if row[1] != header]
+    spelt = _first_spellings(name for name, _, _ in found.values())
+    found = {place: (spelt[name], channel, unit) for place, (name, channel, unit) in found.items()}
     if len({heading[:2] for heading in found.values()}) < len(found):
         twice = next(p for p in found if sum(other[:2] == found[p][:2] for other in found.values()) > 1)
         raise InputError(f"{path}, line {line}: two columns are called {header[twice]}. Delete one.")
@@ -145,7 +148,9 @@ def _columns(
             raise InputError(f"{path}, line {line}: add a time column and a joint or sensor column.")
         order = np.argsort(clock, kind="stable")
         table, clock, body = table[order], clock[order], [body[i] for i in order]
-        labels = np.array(["".join(cells[place : place + 1]) for _, cells in body])
+        written = ["".join(cells[place : place + 1]) for _, cells in body]
+        spelt = _first_spellings(dict.fromkeys(written))
+        labels = np.array([spelt[label] for label in written])
     new = (np.diff(clock, prepend=-np.inf) != 0.0) | (labels == "")
     frames, rate = _frames(clock[new], fps, [row for row, keep in zip(body, new, strict=True) if keep], path)
     frames = frames[np.cumsum(new) - 1]
@@ -162,7 +167,13 @@ def _columns(
     return columns, rate
 
 
-def _numbers(body: list[_Row], header: list[str], places: Sequence[int], path: PathLike) -> Floats:
+def _first_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each name, the first that differs from it only in case, spaces or underscores."""
+    first: dict[str, str] = {}
+    return {name: first.setdefault(re.sub(r"[\s_-]+", " ", name.casefold()), name) for name in names}
+
+
+def _numbers(body: list[Row], header: list[str], places: Sequence[int], path: PathLike) -> Floats:
     if not body:
         raise InputError(f"{path} has a header but no rows. Export it again with its frames.")
     table = np.empty((len(body), len(places)))
@@ -184,7 +195,7 @@ def _numbers(body: list[_Row], header: list[str], places: Sequence[int], path: P
     return table
 
 
-def _frames(clock: Floats, fps: float | None, body: list[_Row], path: PathLike) -> tuple[Ints, float]:
+def _frames(clock: Floats, fps: float | None, body: list[Row], path: PathLike) -> tuple[Ints, float]:
     """The frame of each row, with room for rows that were dropped, and the rate if `fps` is not given."""
     if np.isnan(clock).any():
         line = body[int(np.isnan(clock).argmax())][0]
