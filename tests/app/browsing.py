@@ -33,3 +33,35 @@ def download(page, tick, button, folder):
     run_until(page, tick, lambda: downloads)
     downloads[0].save_as(path := folder / downloads[0].suggested_filename)
     return path
+
+
+_SLOW_DOWN = """name => {
+    const frame = requestAnimationFrame.bind(window), {camera, nodeRefFromName} = cleansheet.viewer();
+    window.requestAnimationFrame = call => setTimeout(() => frame(call), 250);
+    window.sightings = [];
+    const look = () => {
+        let root = null;
+        nodeRefFromName[name].traverse(part => root ??= part.skeleton?.bones[0]);
+        const place = root.getWorldPosition(camera.position.clone()), far = place.length();
+        camera.updateMatrixWorld();
+        const {x, y, z} = place.project(camera);
+        sightings.push([far, Math.max(Math.abs(x), Math.abs(y)), z]);
+        requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
+}"""
+
+
+def assert_in_view_at_four_frames_a_second(page, node, step, *, steps, metres):
+    """The figure under `node` goes further than `metres` in some `steps`, and is in every frame."""
+    page.wait_for_function(
+        "name => cleansheet.viewer().nodeRefFromName[name]?.getObjectByProperty('isBone', true)", arg=node
+    )
+    page.evaluate(_SLOW_DOWN, node)
+    for _ in range(steps):
+        step()
+        page.wait_for_timeout(1500 / steps)
+    page.wait_for_function(
+        "metres => sightings.length > 4 && sightings.at(-1)[0] > metres", arg=metres, polling=50
+    )
+    assert all(off_centre < 0.8 and depth < 1.0 for _, off_centre, depth in page.evaluate("sightings"))

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from app.browsing import assert_in_view_at_four_frames_a_second, enter
 
 import cleansheet as cs
 from cleansheet.app.puppet import PuppetPage
-from cleansheet.app.server import address, serve
+from cleansheet.app.server import serve
 from cleansheet.control.puppets import Puppet, load_figure
 from cleansheet.control.puppets.looks import flat_character
 from cleansheet.control.puppets.session import Session
@@ -29,7 +30,7 @@ def test_the_pointer_makes_the_lamp_hop_and_the_take_is_saved(page, tmp_path):
             until(lambda: session.held == pytest.approx((x, y), abs=0.02))
             view.tick(seconds)
 
-        page.goto(address(server))
+        enter(page, server)
         until(lambda: page.get_by_text("Waiting for you").count())
         pad = page.locator("#puppet-pad").bounding_box()
         page.mouse.move(pad["x"] + pad["width"] / 2, pad["y"] + pad["height"] / 2)
@@ -41,6 +42,7 @@ def test_the_pointer_makes_the_lamp_hop_and_the_take_is_saved(page, tmp_path):
         assert session.puppet.body.doll.positions[0, 1] > 0.2
         page.keyboard.press("b")
         until(lambda: view.tick(0.02) or session.puppet.pose_name == "bow")
+        until(lambda: page.get_by_text("The pointer is off. Space switches it on.").count())
 
         downloads = []
         page.on("download", lambda download: downloads.append(download))
@@ -52,5 +54,22 @@ def test_the_pointer_makes_the_lamp_hop_and_the_take_is_saved(page, tmp_path):
         assert np.abs(base - played.translations[:, 0]).max() < 1e-4
 
         page.keyboard.press("Backspace")
+        until(lambda: "no checkpoint" in session.notice)
+        page.get_by_role("button", name="Start again").click()
         until(lambda: session.puppet.time == 0.0)
+        page.keyboard.press("Enter")
+        until(lambda: "Checkpoint" in session.notice)
+        until(page.get_by_role("button", name="Bring back").is_enabled)
+        page.get_by_role("button", name="Bring back").click()
+        until(lambda: session.puppet.time == pytest.approx(played.duration))
         assert page.console_errors == [] and page.outside_urls == []
+
+
+def test_the_cat_stays_in_view_as_it_bounds(page):
+    cat = Puppet(load_figure("cat"))
+    session = Session(cat, speed=1.0)
+    with serve("puppet", port=0) as server:
+        view = PuppetPage(server, session, flat_character(cat.figure, cat.body.skeleton))
+        enter(page, server)
+        session.show("bound")
+        assert_in_view_at_four_frames_a_second(page, "/puppet", lambda: view.tick(0.1), steps=52, metres=3.0)

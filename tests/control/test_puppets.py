@@ -164,6 +164,20 @@ def test_checkpoints_and_rewinding_repeat_the_past_exactly(name):
     assert takes[1] == pytest.approx(takes[0], abs=1e-6) and takes[2] == pytest.approx(takes[0], abs=1e-6)
 
 
+def test_every_take_that_is_left_can_be_brought_back():
+    session = Session(Puppet(load_figure("lamp")), speed=1.0)
+    session.mark()
+    for seconds, leave in ((0.2, session.restart), (0.4, session.back), (0.6, lambda: session.show("hop"))):
+        session.point((0.2, -0.4))
+        session.advance(seconds)
+        leave()
+    session.advance(1.0)
+    assert session.last_played.time == pytest.approx(0.6)  # The demo is not the user's.
+    for seconds in (0.6, 0.4, 0.2, 0.6):
+        session.bring_back()
+        assert session.puppet.time == pytest.approx(seconds)
+
+
 def test_a_shown_demo_is_the_replayed_one():
     lamp = Puppet(load_figure("lamp"))
     session = Session(lamp)

@@ -45,6 +45,20 @@ def test_the_closest_frame_is_found_wherever_he_is():
     assert distance < 0.01 and found[:, 4:] == pytest.approx(bodies[1, :, 4:], abs=0.01)
 
 
+@pytest.mark.parametrize(("tuning", "stiff"), [("strength", 5.0), ("damping", 3.0)])
+def test_firmer_servos_give_less_to_a_push(reactor, tuning, stiff):
+    def hand_after(impulse, **options):
+        reactor.restart()
+        reactor.push("LeftHand", impulse, **options)
+        return reactor.step(0.2).world_positions()[h.HAND[0]]
+
+    soft, firm = (
+        np.linalg.norm(hand_after((5, 0, 0), **options) - hand_after((0, 0, 0), **options))
+        for options in ({}, {tuning: stiff})
+    )
+    assert firm < 0.8 * soft
+
+
 def test_left_alone_he_walks_on_past_the_end_of_his_clip(reactor):
     joints, states = played(reactor, {}, 6.0)
     assert (

@@ -32,6 +32,18 @@ function element(tag, properties, ...children) {
 const root = () => viewer().nodeRefFromName[""];
 const vector = (values) => viewer().camera.position.clone().fromArray(values);
 
+let tracked = null;
+
+function aim() {
+  const { cameraControl } = viewer() ?? {};
+  if (!tracked || !cameraControl || !root()) return;
+  const target = root().localToWorld(vector(tracked));
+  if (target.distanceTo(cameraControl.getTarget(vector([]), false)) < 1e-4) return;
+  cameraControl.moveTo(...target.toArray(), false);
+  cameraControl.update(0); // Or it would be drawn a frame behind the pose.
+  viewer().requestRender();
+}
+
 const PATIENCE = 500; // ms before work is shown.
 const page = element("div", { id: "page" });
 const banner = element("div", {
@@ -77,6 +89,12 @@ window.cleansheet = {
     return { eye: root().worldToLocal(eye).toArray(), target: root().worldToLocal(target).toArray() };
   },
 
+  // Keeps the camera aimed at a point, from whatever angle and distance it has. Null frees it.
+  track(point) {
+    tracked = point;
+    aim();
+  },
+
   look(eye, target) {
     const ends = [eye, target].flatMap((point) => root().localToWorld(vector(point)).toArray());
     viewer().cameraControl.setLookAt(...ends, false);
@@ -101,6 +119,11 @@ window.cleansheet = {
     applyPose(name);
   },
 
+  // What is under the node `name` can be dragged, but is not drawn. Even when clear it would hide the floor's lines.
+  unseen(name) {
+    cleansheet.adjust(name, ({ material }) => material && (material.visible = false));
+  },
+
   // Calls `change` once on each three.js object that is, or comes to be, under the node `name`.
   adjust(name, change) {
     adjustments.set(name, { change, done: new WeakSet() });
@@ -110,6 +133,7 @@ window.cleansheet = {
 // Models load in their own time, maybe after their last pose has come.
 function catchUp() {
   if (life.signal.aborted) return;
+  aim();
   for (const name of poses.keys()) applyPose(name);
   for (const [name, { change, done }] of adjustments) {
     viewer()?.nodeRefFromName[name]?.traverse((part) => {

@@ -64,6 +64,9 @@ for (const name of ["pointerup", "pointercancel", "blur"]) {
   );
 }
 
+// A button that was clicked must not keep Enter, which would press it again.
+addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur(), options);
+
 addEventListener(
   "keydown",
   (event) => {

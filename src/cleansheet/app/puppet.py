@@ -10,8 +10,9 @@ import viser
 
 from cleansheet.app import bridge
 from cleansheet.app.actor import Actor
-from cleansheet.app.server import as_text
-from cleansheet.app.stage import add_floor, add_lights
+from cleansheet.app.server import note
+from cleansheet.app.stage import add_lights
+from cleansheet.app.tracking_camera import TrackingCamera
 from cleansheet.control.puppets.looks import props
 from cleansheet.control.puppets.session import Session
 from cleansheet.formats import encode
@@ -19,9 +20,7 @@ from cleansheet.motion.character import Character
 
 RATE = 50.0  # Hz at which the page is drawn
 
-_FLOOR = 60.0  # m square
 _DISTANCE = 7.0  # from the camera, in heights of the figure's centre of mass, and a metre more
-_FOLLOWING = 6.0  # 1/s
 _CONTROLS = (
     "Hold the button and move inside the square. Enter sets a checkpoint and Backspace goes back to it."
 )
@@ -35,7 +34,6 @@ class PuppetPage:
         self._inbox: deque[Callable[[], object]] = deque()
         figure, body = session.puppet.figure, session.puppet.body
         add_lights(server)
-        add_floor(server, size=_FLOOR)
         self._actor = Actor(server, "/puppet", character)
         for prop in props(figure):
             for mesh in prop.meshes:
@@ -43,21 +41,20 @@ class PuppetPage:
                     f"/{prop.name}", mesh.vertices, mesh.faces, color=(170, 175, 185)
                 )
         self._right, height = np.array(body.right), float(body.centre[1])
-        self._middle = np.array([0.0, 1.3 * height, 0.0])
-        self._back = (1.0 + _DISTANCE * height) * (np.cross(self._right, (0, 1, 0)) + np.array([0, 0.1, 0]))
-        server.initial_camera.fov = np.radians(35.0)
-        self._aim()
+        middle = np.array([0.0, 1.3 * height, 0.0])
+        back = (1.0 + _DISTANCE * height) * (np.cross(self._right, (0, 1, 0)) + np.array([0, 0.1, 0]))
+        self._camera = TrackingCamera(server, eye=middle + back, target=middle, fov=35.0)
 
         gui = server.gui
-        gui.add_html(
-            f'<div style="padding:0 0.75em 0.75em">{as_text(figure.help + chr(10) + _CONTROLS)}</div>'
-        )
+        gui.main_panel.dock_right()
+        gui.add_html(note(f"{figure.help}\n{_CONTROLS}"))
         self._speed = gui.add_slider("Speed", min=0.0, max=1.0, step=0.05, initial_value=session.speed)
         self._speed.on_update(lambda _: setattr(session, "speed", self._speed.value))
         self._button("Set checkpoint", session.mark)
         self._button("Back to checkpoint", session.back)
         self._button("Rewind 1 s", session.rewind)
         self._button("Start again", session.restart)
+        self._bring_back = self._button("Bring back the last take", session.bring_back)
         gui.add_button("Save the take (GLB)").on_click(
             lambda event: self._inbox.append(lambda: self._download(event.client))
         )
@@ -77,20 +74,17 @@ class PuppetPage:
         puppet = session.puppet
         self._actor.pose(session.pose())
         caption = f"{puppet.time:.1f} s   {puppet.pose_name}   {session.notice}"
+        if key := session.way_back:
+            caption += f"\nThe pointer is off. {key.capitalize()} switches it on."
         bridge.call(self._server, "puppet", caption, *session.pointer)
-        shift = self._right * ((puppet.body.centre - self._middle) @ self._right) * _FOLLOWING * seconds
-        if np.abs(shift).max() > 1e-3:
-            self._middle += shift
-            self._aim()
-            for client in self._server.get_clients().values():
-                client.camera.position = client.camera.position + shift
+        self._bring_back.disabled = not session.can_bring_back
+        x, _, z = self._right * (puppet.body.centre @ self._right)
+        self._camera.track(x, z, seconds)
 
-    def _aim(self) -> None:
-        self._server.initial_camera.position = self._middle + self._back
-        self._server.initial_camera.look_at = self._middle.copy()
-
-    def _button(self, label: str, action: Callable[..., object], *arguments: str) -> None:
-        self._server.gui.add_button(label).on_click(lambda _: self._inbox.append(lambda: action(*arguments)))
+    def _button(self, label: str, action: Callable[..., object], *arguments: str) -> viser.GuiButtonHandle:
+        button = self._server.gui.add_button(label)
+        button.on_click(lambda _: self._inbox.append(lambda: action(*arguments)))
+        return button
 
     def _receive(self, message: Any) -> None:
         session = self.session
@@ -107,7 +101,7 @@ class PuppetPage:
                 self._inbox.append(lambda: session.press(key))
 
     def _download(self, client: viser.ClientHandle | None) -> None:
-        puppet = self.session.puppet
+        puppet = self.session.puppet if self.session.puppet.time else self.session.last_played
         data = encode(puppet.take(), ".glb", character=self._character, props=props(puppet.figure))
         if client is not None:
             client.send_file_download(f"{puppet.figure.name}.glb", data, save_immediately=True)

@@ -79,6 +79,11 @@ def ticks(rate: float = 60.0) -> Iterator[float]:
         time.sleep(max(due - now, 0.0))
 
 
+def note(text: str) -> str:
+    """`text` as a paragraph of the panel, for `gui.add_html`."""
+    return f'<div style="padding:0.2em 0.75em 0.6em;font-size:0.85em">{as_text(text)}</div>'
+
+
 def as_text(text: str) -> str:
     """`text` for `gui.add_html`, where it shows letter for letter. Never give a file's words to Markdown."""
     return f'<span style="white-space:pre-wrap;overflow-wrap:anywhere">{html.escape(text)}</span>'

@@ -7,10 +7,13 @@ from typing import Any, get_args
 import numpy as np
 import viser
 
+from cleansheet.app import bridge
 from cleansheet.app.actor import Actor
-from cleansheet.app.editor.inbox import Inbox
-from cleansheet.app.server import as_text
-from cleansheet.app.stage import add_floor, add_lights
+from cleansheet.app.inbox import Inbox
+from cleansheet.app.recorder import Recorder
+from cleansheet.app.server import note
+from cleansheet.app.stage import add_lights
+from cleansheet.app.tracking_camera import TrackingCamera
 from cleansheet.control.reactions import Reactor
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
@@ -32,7 +35,9 @@ REACTIONS = "hit reactions"
 _EYE, _LOOK_AT = np.array([3.0, 1.7, 3.2]), np.array([0.0, 0.85, 0.0])  # m from the built-in keeper's feet
 _GRIPS = {h.HEAD: 0.17, h.CHEST: 0.26, h.HIPS: 0.26} | dict.fromkeys((*h.HAND, *h.SHIN, *h.FOOT), 0.14)  # m
 _SHOVE, _HARDEST = 1.5, 4.0  # m/s that the whole body gains for each metre of drag, and at most
-_LINGER = 3.0  # s for which a take goes on after a shove or a collapse, even if the clip has ended
+_RECOVERY = 0.7  # s for which a take goes on after a shove, even if the clip has ended
+_COLLAPSE = 3.0  # s likewise, after he goes limp
+_MARGIN = 8.0  # s that are recorded either side of a shove: time to fall and get up
 _ARROW = (46, 184, 114)
 
 
@@ -42,12 +47,11 @@ def built_in_get_ups(physique: Physique) -> list[Clip]:
     return [clip, mirror_standard(clip)]
 
 
-def _note(text: str) -> str:
-    return f'<div style="padding:0.2em 0.75em 0.6em;font-size:0.85em">{as_text(text)}</div>'
-
-
 class SimulatePage:
-    """Call `step` `RATE` times a second. The clip starts again when it ends."""
+    """Call `step` `RATE` times a second. The clip starts again when it ends.
+
+    If he is `reacting`, a `Reactor` plays it instead of `setup`, and he never stops.
+    """
 
     def __init__(
         self,
@@ -57,22 +61,26 @@ class SimulatePage:
         setup: Setup,
         *,
         character: Character | None = None,
+        reacting: bool = False,
     ) -> None:
         self._server, self._clip, self._physique, self._setup = server, clip, physique, setup
-        self._inbox, self._reacting, self._middle = Inbox(), False, np.zeros(3)
+        self._inbox, self._reacting = Inbox(), reacting
         self._plans: Plans = {}
         self._time = self._end = 0.0
         self.shoves: list[tuple[int, Floats]] = []
         """The joint and the impulse of each so far."""
         add_lights(server)
-        add_floor(server)
+        self._camera = TrackingCamera(
+            server, eye=physique.size * _EYE, target=physique.size * _LOOK_AT, fov=40.0
+        )
         self._actor = Actor(server, "/body", character or clip.skeleton)
         self._grips = {joint: self._add_grip(joint, radius) for joint, radius in _GRIPS.items()}
+        bridge.call(server, "unseen", "/grips")
         self._line = server.scene.add_line_segments("/shove", np.zeros((1, 2, 3)), _ARROW, visible=False)
-        server.initial_camera.fov = np.radians(40.0)
         self._add_controls(server.gui)
-        self._restart()
-        self.step(0.0)
+        with bridge.busy(server, "Warming up"):
+            self._restart()
+            self.step(1.0 / RATE)
 
     def step(self, dt: float) -> None:
         for action in self._inbox.take():
@@ -81,30 +89,28 @@ class SimulatePage:
         try:
             self.body, said = self._advance(dt)
         except InputError as error:
-            self._fault.content = _note(str(error))
+            self._fault.content = note(str(error))
             self._restart()
             return
-        self._status.content = _note(said)
-        self._actor.pose(self._physique.rig.pose(self.body[h.HIPS, 4:], pose_rotations(self.body)))
+        self._status.content = note(said)
+        pose = self._physique.rig.pose(self.body[h.HIPS, 4:], pose_rotations(self.body))
+        self._actor.pose(pose)
+        self._recorder.add(pose)
         for joint, grip in self._grips.items():
             grip.position = self.body[joint, 4:]
-        shift = self.body[h.HIPS, 4:] * (1.0, 0.0, 1.0) - self._middle
-        shift *= min(4.0 * dt, 1.0) if dt and np.linalg.norm(shift) < 2.0 else 1.0
-        self._middle += shift
-        camera, size = self._server.initial_camera, self._physique.size
-        camera.position, camera.look_at = self._middle + size * _EYE, self._middle + size * _LOOK_AT
-        for client in self._server.get_clients().values():
-            client.camera.position = client.camera.position + shift
+        self._camera.track(self.body[h.HIPS, 4], self.body[h.HIPS, 6], dt)
 
     @cached_property
     def _reactor(self) -> Reactor:
-        return Reactor([self._clip], get_ups=built_in_get_ups(self._physique), physique=self._physique)
+        reactor = Reactor([self._clip], get_ups=built_in_get_ups(self._physique), physique=self._physique)
+        reactor.push("chest", (0.0, 0.0, 1.0))  # A tap compiles what a shove needs.
+        for _ in range(4):
+            reactor.step(0.2)
+        return reactor
 
     def _advance(self, dt: float) -> tuple[Floats, str]:
         if self._reacting:
             self._reactor.step(dt)
-            if np.abs(self._reactor.body[h.HIPS, 4:]).max() > 25.0:  # The floor's edge is near.
-                self._reactor.restart()
             return self._reactor.body, f"He is {self._reactor.state}."
         if self._time >= self._end:
             self._restart()
@@ -116,22 +122,26 @@ class SimulatePage:
 
     def _add_controls(self, gui: viser.GuiApi) -> None:
         inbox, gains = self._inbox, self._setup.gains
-        gui.add_html(_note("Drag from his body and let go to shove him."))
-        gui.add_dropdown(
+        gui.add_html(note("Drag from his body and let go to shove him."))
+        self._balance: Any = gui.add_dropdown(
             "Balance",
             (*get_args(Balance), REACTIONS),
-            initial_value=self._setup.balance,
+            initial_value=REACTIONS if self._reacting else self._setup.balance,
             hint="With none he is slow while the optimiser works.",
-        ).on_update(inbox.on_value(self._choose))
+        )
+        self._balance.on_update(inbox.on_value(self._choose))
         for name, low, high in (("strength", 0.0, 3.0), ("damping", 0.1, 2.0)):
             value = getattr(gains, name)
             slider = gui.add_slider(
                 name.title(), min=low, max=max(high, value), step=0.05, initial_value=value
             )
             slider.on_update(inbox.on_value(partial(self._tune, name)))
-        self._limp = gui.add_button("Go limp")
+        self._limp = gui.add_button("Go limp", disabled=self._reacting)
         self._limp.on_click(inbox.on_click(self._go_limp))
         gui.add_button("Start again").on_click(inbox.on_click(self._restart))
+        self._recorder = Recorder(
+            gui, inbox, self._actor.character, name="simulate", fps=RATE, margin=_MARGIN
+        )
         self._status, self._fault = gui.add_html(""), gui.add_html("")
 
     def _add_grip(self, joint: int, radius: float) -> viser.IcosphereHandle:
@@ -155,29 +165,40 @@ class SimulatePage:
             mass = self._physique.mass * (1.0 if joint in (h.HIPS, h.CHEST) else 0.2)
             impulse = mass * speed * _HARDEST / max(float(np.linalg.norm(speed)), _HARDEST)
             self.shoves.append((joint, impulse))
+            self._recorder.keep()
             if self._reacting:
-                self._reactor.push(h.ROLES[joint], impulse)
+                gains = self._setup.gains
+                self._reactor.push(h.ROLES[joint], impulse, strength=gains.strength, damping=gains.damping)
             else:
                 self._take.tracker.push(joint, impulse)
-                self._end = max(self._end, self._time + _LINGER * (self._setup.balance != "none"))
+                self._end = max(self._end, self._time + _RECOVERY * (self._setup.balance != "none"))
 
     def _choose(self, choice: Any) -> None:
         self._reacting = self._limp.disabled = choice == REACTIONS
         if not self._reacting:
             gains = replace(self._setup.gains, space="parent") if choice == "none" else self._setup.gains
             self._setup = replace(self._setup, balance=choice, gains=gains)
-        self._restart()
+        with bridge.busy(self._server, "Warming up"):
+            self._restart()
 
     def _tune(self, name: str, value: Any) -> None:
         self._setup, self._plans = replace(self._setup, gains=replace(self._setup.gains, **{name: value})), {}
-        self._restart()
+        if not self._reacting:
+            self._restart()
 
     def _go_limp(self, _: object) -> None:
         self._take.go_limp()
-        self._end = self._time + _LINGER
+        self._end = self._time + _COLLAPSE
+        self._recorder.keep()
 
     def _restart(self, _: object = None) -> None:
+        self._recorder.cut()
         if self._reacting:
-            self._reactor.restart()
+            try:
+                self._reactor.restart()
+                return
+            except InputError as error:  # Such as a clip of one pose.
+                self._fault.content, self._balance.value = note(str(error)), self._setup.balance
+                self._reacting = self._limp.disabled = False
         self._take = Take(self._clip, self._physique, self._setup, plans=self._plans)
         self._time, self._end = 0.0, self._clip.duration

@@ -26,9 +26,11 @@ def add_lights(server: viser.ViserServer, *, shadows: bool = True) -> None:
     )
 
 
-def add_floor(server: viser.ViserServer, *, size: float = 60.0, fog: bool = True) -> None:
+def add_floor(server: viser.ViserServer, *, size: float = 60.0, fog: bool = True) -> viser.BoxHandle:
     """A floor `size` metres square at y = 0, ruled in metres."""
-    server.scene.add_box("/floor", color=(74, 82, 92), dimensions=(size, 0.02, size), position=(0, -0.012, 0))
+    floor = server.scene.add_box(
+        "/floor", color=(74, 82, 92), dimensions=(size, 0.02, size), position=(0, -0.012, 0)
+    )
     server.scene.add_grid(
         "/floor/grid",
         width=size,
@@ -42,6 +44,7 @@ def add_floor(server: viser.ViserServer, *, size: float = 60.0, fog: bool = True
     )
     if fog:
         server.scene.configure_fog(0.3 * size, size, color=_BACKDROP)
+    return floor
 
 
 def polyline(points: Floats) -> NDArray[np.float32]:

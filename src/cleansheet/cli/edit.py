@@ -7,6 +7,7 @@ import typer
 
 from cleansheet.cli.motion_files import File, ReadOptions, Take, with_reading
 from cleansheet.cli.options import NoBrowser, Port
+from cleansheet.cli.output import console
 from cleansheet.messages import about
 
 
@@ -31,7 +32,7 @@ def edit(
 
     start = None if recipe is None else load_recipe(recipe)
     asset = reading.read(file)
-    with about(file):
+    with about(file), console(stderr=True).status("Opening the clip. The first run compiles the editor."):
         clip = choose_take(asset, take, file)
         key_poses(clip)  # Refuses a clip too short to edit before a page opens.
         session = Session(clip, start)

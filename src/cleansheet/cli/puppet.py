@@ -59,7 +59,7 @@ def puppet(
             page = PuppetPage(server, session, character)
             for seconds in ticks(RATE):
                 page.tick(seconds)
-        played = session.puppet
+        played = session.last_played
     if out is None:
         return
     if not played.time:

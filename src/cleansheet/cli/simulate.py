@@ -31,7 +31,9 @@ def simulate(
     ] = None,
     balance: Annotated[
         Literal["hips", "spring", "upright", "none"] | None,
-        typer.Option(help="What holds him up: spring if not given. With none, an optimiser finds how."),
+        typer.Option(
+            help="What holds him up: spring, or hit reactions in the browser. With none, an optimiser."
+        ),
     ] = None,
     push: Annotated[
         tuple[float, str, float, float, float] | None,
@@ -96,7 +98,8 @@ def simulate(
         else:
             physique = Physique.of(source, character=asset.character, mass=mass, masses=masses)
             if not outputs and not as_json:
-                return _show(asset, clip, physique, setup, port, browser=not no_browser)
+                reacting = (balance, push, limp, space) == (None, None, None, "parent")
+                return _show(asset, clip, physique, setup, port, browser=not no_browser, reacting=reacting)
             if not only_body:
                 result, report = _by_mujoco(clip, physique, setup)
     for path in motions:
@@ -176,7 +179,14 @@ def _write(clip: "Clip", path: Path, asset: "Asset") -> None:
 
 
 def _show(
-    asset: "Asset", clip: "Clip", physique: "Physique", setup: "Setup", port: int, *, browser: bool
+    asset: "Asset",
+    clip: "Clip",
+    physique: "Physique",
+    setup: "Setup",
+    port: int,
+    *,
+    browser: bool,
+    reacting: bool,
 ) -> None:
     from cleansheet.app.server import serve, ticks
     from cleansheet.app.simulate import RATE, SimulatePage
@@ -184,6 +194,6 @@ def _show(
 
     Take(clip, physique, setup)  # Refuses a bad push before a page opens.
     with serve("cleansheet simulate", port=port, browser=browser) as server:
-        page = SimulatePage(server, clip, physique, setup, character=asset.character)
+        page = SimulatePage(server, clip, physique, setup, character=asset.character, reacting=reacting)
         for step in ticks(RATE):
             page.step(step)

@@ -67,6 +67,7 @@ class Reactor:
     def restart(self) -> None:
         """Back to the start of the first clip."""
         self.state: State = "playing"
+        self._tuning = Gains()
         self._playback = self._clips.first()
         self._simulated: _Simulated | None = None
         self._player = Player(self.physique.rig.standard, self._playback)
@@ -77,11 +78,17 @@ class Reactor:
         """As `motion.body`, on the rig's standard skeleton."""
         return self._player.pose
 
-    def push(self, joint: str, impulse: Iterable[float]) -> None:
-        """Give a role such as `Head`, or `chest`, an impulse in N·s over the next tenth of a second."""
+    def push(
+        self, joint: str, impulse: Iterable[float], *, strength: float = 1.0, damping: float = 1.0
+    ) -> None:
+        """Give a role such as `Head`, or `chest`, an impulse in N·s over the next tenth of a second.
+
+        `strength` and `damping` multiply his servos' own until he has recovered.
+        """
         link, blow = self.physique.joint(joint), Tracker.checked(impulse)
         upright = self.state in ("playing", "hit", "recovering")
-        gains = _SURPRISED if upright else _SLACK
+        self._tuning = Gains(strength=strength, damping=damping)
+        gains = self._tuned(_SURPRISED if upright else _SLACK)
         if self._simulated is None:
             guide = self._guide(self._playback, _BURST)
             self._simulated = _Simulated(Tracker(self.physique, guide, gains=gains, balance="none"))
@@ -116,7 +123,7 @@ class Reactor:
                 self._drive("recovering", simulated, entry, _RECOVERY)
             else:
                 self.state = "falling"
-                simulated.follow(self._braced, _SLACK, "none")
+                simulated.follow(self._braced, self._tuned(_SLACK), "none")
         elif self.state == "falling":
             if age < (_FALL[0] if np.linalg.norm(tracker.data.qvel[:3]) < _STILL else _FALL[1]):
                 return
@@ -132,6 +139,13 @@ class Reactor:
             self._playback.time -= age
             self._play("getting up", self._playback)
 
+    def _tuned(self, gains: Gains) -> Gains:
+        return Gains(
+            strength=gains.strength * self._tuning.strength,
+            damping=min(max(gains.damping * self._tuning.damping, 0.1), 5.0),
+            parts={part: self._tuned(own) for part, own in gains.parts.items()},
+        )
+
     def _play(self, state: State, playback: Playback) -> None:
         self.state, self._playback, self._simulated = state, playback, None
         self._player.play(playback, half_life=_HALF_LIVES[state])
@@ -145,7 +159,7 @@ class Reactor:
         inertia.cut(offsets, before, now, STEP, bodies[0], bodies[1], STEP)
         for pose in bodies:
             inertia.blend(pose, pose.copy(), offsets, _HALF_LIVES[state], STEP)
-        simulated.follow(Guide.through(bodies, self.physique.rig.standard), _DRIVEN, "spring")
+        simulated.follow(Guide.through(bodies, self.physique.rig.standard), self._tuned(_DRIVEN), "spring")
         self.state, self._playback = state, entry
 
     def _guide(self, playback: Playback, duration: float) -> Guide:

@@ -10,9 +10,9 @@ from typing import Any
 import viser
 
 from cleansheet import files, formats
-from cleansheet.app.editor.inbox import Inbox
 from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.session import Session
+from cleansheet.app.inbox import Inbox
 from cleansheet.editing import style
 from cleansheet.editing.applying import style_of
 from cleansheet.editing.spacetime import SMOOTHNESS

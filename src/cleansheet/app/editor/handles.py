@@ -8,9 +8,9 @@ import numpy as np
 import viser
 
 from cleansheet.app.editor.edit_list import spoken
-from cleansheet.app.editor.inbox import Callback, Inbox
 from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.session import Session
+from cleansheet.app.inbox import Callback, Inbox
 from cleansheet.editing.footing import build_of
 from cleansheet.editing.posing import HINGES
 from cleansheet.editing.recipe import Edit

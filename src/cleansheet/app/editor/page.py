@@ -9,12 +9,12 @@ from cleansheet import formats
 from cleansheet.app import bridge
 from cleansheet.app.editor.controls import Controls
 from cleansheet.app.editor.handles import Handles
-from cleansheet.app.editor.inbox import Inbox
 from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.readouts import Readouts
 from cleansheet.app.editor.scene import EditorScene
 from cleansheet.app.editor.session import Session
 from cleansheet.app.editor.timeline import Timeline
+from cleansheet.app.inbox import Inbox
 from cleansheet.errors import InputError
 from cleansheet.motion.character import Character
 

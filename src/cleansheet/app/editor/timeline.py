@@ -11,9 +11,9 @@ import viser
 from cleansheet.app import bridge
 from cleansheet.app.editor import edit_list
 from cleansheet.app.editor.edit_list import Path, with_value
-from cleansheet.app.editor.inbox import Inbox
 from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.session import Session
+from cleansheet.app.inbox import Inbox
 from cleansheet.editing.applying import key_poses
 from cleansheet.errors import InputError
 from cleansheet.motion import contacts

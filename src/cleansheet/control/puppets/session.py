@@ -17,17 +17,41 @@ _LONGEST_TAKE = 1200.0  # s
 
 
 class Session:
-    """Time waits at the start, and after going back, until the next input."""
+    """Time waits at the start, and after going back, until the next input.
+
+    A take that is left for the start, a checkpoint or a demo is set aside, and `bring_back` returns to it.
+    """
 
     def __init__(self, puppet: Puppet, *, speed: float = 0.5) -> None:
         self.speed = speed
         """Simulated seconds for each real one."""
-        self._start = self._checkpoint = puppet.copy()
+        self._start = puppet.copy()
+        self._checkpoint: Puppet | None = None
+        self._aside: list[Puppet] = []
+        self._own = False  # Whether the user has had a hand in the present take.
         self._snapshots: deque[Puppet] = deque(maxlen=_SNAPSHOTS)
         self._demo: Iterator[Inputs] | None = None
         self.held: tuple[float, float] | None = None
         """Where the user holds the pointer."""
         self._resume(puppet)
+
+    @property
+    def can_bring_back(self) -> bool:
+        return bool(self._aside)
+
+    @property
+    def last_played(self) -> Puppet:
+        """The present take if it is the user's own, or else the last one that was set aside."""
+        return self.puppet if self._own or not self._aside else self._aside[-1]
+
+    @property
+    def way_back(self) -> str:
+        """The key that makes the pointer work again, if the present pose has switched it off for good."""
+        figure = self.puppet.figure
+        pose, start = figure.poses[self.puppet.pose_name], figure.poses[figure.start]
+        if pose.then or pose.gains[:, 1:3].any() or not start.gains[:, 1:3].any():
+            return ""
+        return next((key for key, deeds in figure.keys.items() if figure.start in deeds), "")
 
     def point(self, pointer: tuple[float, float] | None) -> None:
         """With None the pointer is let go, and drifts back to the middle."""
@@ -59,8 +83,10 @@ class Session:
         self._checkpoint, self.notice = self.puppet.copy(), f"Checkpoint at {self.puppet.time:.1f} s"
 
     def back(self) -> None:
-        self._snapshots.clear()  # They may be of another try than the checkpoint's.
-        self._resume(self._checkpoint)
+        if self._checkpoint is None:
+            self.notice = "There is no checkpoint. Enter sets one."
+        else:
+            self._leave_for(self._checkpoint)
 
     def rewind(self) -> None:
         wanted = self.puppet.time - _REWIND + TICK / 2
@@ -69,8 +95,20 @@ class Session:
         self._resume(self._snapshots.pop())
 
     def restart(self) -> None:
-        self._snapshots.clear()
-        self._resume(self._start)
+        self._leave_for(self._start)
+
+    def bring_back(self) -> None:
+        """Return to the take that was last set aside. The present one goes to the back of the queue."""
+        if self._aside:
+            self._leave_for(self._aside.pop(), first=True)
+            self._own = True
+
+    def _leave_for(self, saved: Puppet, *, first: bool = False) -> None:
+        if self._own and self.puppet.time:
+            self._aside.insert(0 if first else len(self._aside), self.puppet)
+        self._snapshots.clear()  # They may be of another try.
+        self._resume(saved)
+        self._own = saved.time > 0.0
 
     def _resume(self, saved: Puppet) -> None:
         self.puppet, self.pointer = saved.copy(), (0.0, 0.0)
@@ -80,6 +118,7 @@ class Session:
         self._owed, self._running, self.notice = 0.0, False, "Waiting for you"
 
     def _take_over(self) -> None:
+        self._own = True
         if self._demo is not None or not self._running:
             self._demo, self._running, self.notice = None, True, ""
 

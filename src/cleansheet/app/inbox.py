@@ -1,4 +1,4 @@
-"""The way from viser's callbacks to the editor's one thread."""
+"""The way from viser's callbacks to a page's one thread."""
 
 import threading
 from collections.abc import Callable, Coroutine
