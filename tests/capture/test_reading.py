@@ -219,7 +219,7 @@ MARKER_NAMES,Ann:LKNE,*9
 @pytest.mark.parametrize("delimiter", ",\t;")
 @pytest.mark.parametrize("text", [NEXUS, MOTIVE, QUALISYS], ids=["Nexus", "Motive", "Qualisys"])
 def test_a_labs_own_layout(read, text, delimiter):
-    found = read(text.replace(",", delimiter), encoding="utf-8-sig")
+    found = read(("Day 2\n" + text).replace(",", delimiter), encoding="utf-8-sig")
     assert (found.names, found.fps, found.units) == (("Ann:LKNE", "*9"), 50.0, "mm")
     np.testing.assert_array_equal(found.positions[:, 0], KNEE)
 

@@ -33,6 +33,7 @@ def read(tmp_path):
         "Lap 1\n\n1.5, -2\n3, 4.25\n",
         "note, Z (m) ,y,X [m]\nstart,-2,9,1.5\n,4.25,9,3\n",
         "x,y\n+1.5e0,\u22122\n3 m,4.25\n",
+        "x,z\n-,-\n1.5,-2\n3,4.25\n",
         "x_cm,z (mm)\n150,-2000\n300,4250\n",
         "# x z\n1.5 -2\n# halfway\n3 4.25\n",
         "point,x,z\na,1.5,-2\npoint,x,z\nb,3,4.25\nTotal,4.5,2.25\n",

@@ -179,7 +179,7 @@ def _by_header(
         if [_key(cell) for cell in header].count(_key(header[place])) > 1:
             raise InputError(f"{path}, line {line}: two columns are called {name}. Rename or delete one.")
     body = [row for row in rows[index + 1 :] if row[1] != header and not _is_comment(row)]
-    if body and (stated := _row_of_units(body[0], places, columns, path)):
+    if body and (stated := _row_of_units(body[0], places, columns, path)) is not None:
         places, body = places | stated, [row for row in body if row[1] != body[0][1]]
     if body and _key(body[-1][1][0]) in _TOTALS:
         body.pop()
@@ -236,16 +236,14 @@ def _unread(header: Row, places: _Places, columns: Sequence[Column], path: PathL
     return tuple(unread)
 
 
-def _row_of_units(row: Row, places: _Places, columns: Sequence[Column], path: PathLike) -> _Places:
-    """The columns whose units `row` states, which is none if it holds data."""
+def _row_of_units(row: Row, places: _Places, columns: Sequence[Column], path: PathLike) -> _Places | None:
+    """The columns whose units `row` states, or None if it holds data. A dash states nothing."""
     line, cells = row
-    stated = {
-        column: cell for column in columns if column.unit and _key(cell := _cell(cells, places, column))
-    }
-    if any(_number(cell) is not None for cell in cells) or not any(
-        _key(cell) in _units(column) for column, cell in stated.items()
-    ):
-        return {}
+    filled = {column: cell for column in columns if column.unit and (cell := _cell(cells, places, column))}
+    stated = {column: cell for column, cell in filled.items() if _key(cell)}
+    known = any(_key(cell) in _units(column) for column, cell in stated.items())
+    if any(_number(cell) is not None for cell in cells) or not (known or (filled and not stated)):
+        return None
     for column, cell in stated.items():
         if _key(cell) not in _units(column):
             raise InputError(

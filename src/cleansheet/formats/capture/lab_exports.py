@@ -27,12 +27,13 @@ def plain(rows: list[Row], path: PathLike) -> Plain:
     sections = [index for index, (_, cells) in enumerate(rows) if cells == ["Trajectories"]]
     if sections:
         return _nexus(rows[sections[0] + 1 :], path)
-    first = rows[0][1][0] if rows else ""
-    if first in ("Devices", "Joints", "Model Outputs", "Segments"):
-        raise InputError(f"{path} has no Trajectories. Export it from Nexus again, with those ticked.")
-    if first == "Format Version":
-        return _motive(rows, path)
     stated = {cells[0]: cells[1:] for _, cells in rows[:_HEADER_ROWS]}
+    if any(cells[:2] == ["Frame", "Sub Frame"] for _, cells in rows[:_HEADER_ROWS]) and any(
+        section in stated for section in ("Devices", "Joints", "Model Outputs", "Segments")
+    ):
+        raise InputError(f"{path} has no Trajectories. Export it from Nexus again, with those ticked.")
+    if "Format Version" in stated:
+        return _motive(rows, dict(pairwise(stated["Format Version"])), path)
     if "MARKER_NAMES" in stated:
         return _qualisys(rows, stated)
     return Plain(rows if (axes := _axis_row(rows)) is None else _merged(rows, axes, rows[axes - 1][1]))
@@ -46,14 +47,14 @@ def _nexus(rows: list[Row], path: PathLike) -> Plain:
     return Plain(_merged([*rows[:axes], *section], axes, rows[axes - 1][1]), cell_number(rows[0][1][0]))
 
 
-def _motive(rows: list[Row], path: PathLike) -> Plain:
+def _motive(rows: list[Row], settings: dict[str, str], path: PathLike) -> Plain:
     """A row of settings, and then rows of each column's type, name, ID, quantity and axis."""
     axes = _axis_row(rows)
     for kind in _MOTIVE_TYPES:
         for (_, types), (_, names) in pairwise(rows[: axes or 0]):
             kept = [n if t.casefold() == kind else "-" for t, n in zip(types, names, strict=False)]
             if axes and set(kept) - {"-"}:
-                units = dict(pairwise(rows[0][1])).get("Length Units", "")
+                units = settings.get("Length Units", "")
                 return Plain(_merged(rows, axes, kept), units=_UNITS.get(units.casefold()))
     raise InputError(f"{path} holds no markers. Export it from Motive with Markers on, or export a BVH.")
 
