@@ -9,11 +9,13 @@ from pathlib import Path
 from cleansheet.errors import InputError, InputWarning
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.reading import ANIMATED, READABLE, choose_take, motion_files, read_asset
+from cleansheet.formats.sizing import rig_of, scaled
 from cleansheet.formats.writing import make_folder
 from cleansheet.messages import about
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.rig import Rig
+from cleansheet.motion.trial import warn_of_doubts
 from cleansheet.render.export import export
 from cleansheet.render.output_paths import EXPORT_SUFFIXES, check_export, is_picture
 
@@ -44,10 +46,18 @@ class Converter:
     take: str | None = None
     target: Asset | None = None
     """The humanoid to retarget to."""
+    height: float | None = None
+    """With no `target`, the metres to scale each file's own figure to."""
+    root_motion: bool = False
+    keep_takes: bool = False
+    """Whether the target's own animations are written too."""
 
     def convert(self, source: Path, output: Path) -> None:
         check_export(output, inputs=self.inputs)
         asset = self.read(source)
+        if self.height is not None and self.target is None:
+            with about(source):
+                asset = scaled(asset, self.height)
         clips, character = self._takes(asset, source, output), asset.character
         if self.target is not None:
             from cleansheet.editing.retarget import retarget
@@ -56,7 +66,13 @@ class Converter:
             onto = character or next(iter(self.target.clips), self.target.skeleton)
             with about(source):
                 clips = tuple(retarget(clip, onto) for clip in clips)
-        export(clips, output, character=character)
+        if self.root_motion and not is_picture(output):
+            from cleansheet.synthesis.root_bone import with_root_motion
+
+            with about(source):
+                moved, character, _ = with_root_motion(clips, character or Character(clips[0].skeleton, ()))
+            clips = tuple(moved)
+        export(clips, output, character=character, keep_takes=self.keep_takes or not clips)
 
     def convert_each(self, jobs: Iterable[tuple[Path, Path]]) -> Iterator[tuple[Path, str | None]]:
         """Each output, and why it was not written if it was not. One bad file does not stop the rest."""
@@ -80,11 +96,14 @@ class Converter:
         return (clip,)
 
 
-def read_target(file: Path) -> Asset:
-    """A file to retarget to, refused if it holds no humanoid."""
+def read_target(file: Path, height: float | None = None) -> Asset:
+    """A file to retarget to, `height` metres tall. Refused if it holds no humanoid."""
     asset = read_asset(file)
     with about(file):
-        Rig.of(asset.skeleton if asset.character or not asset.clips else asset.clips[0])
+        asset = asset if height is None else scaled(asset, height)
+        rig = rig_of(asset)
+    if asset.character:
+        warn_of_doubts(rig, asset.character)
     return asset
 
 

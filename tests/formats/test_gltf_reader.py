@@ -140,14 +140,11 @@ def test_a_missing_texture_is_only_a_warning(tmp_path):
     np.testing.assert_allclose(mesh.uvs[0], (0.5, -2.0))
 
 
-def test_what_a_mesh_loses_is_said(tmp_path):
-    file = Gltf({"mesh": 0})
-    file.mesh({"COLOR_0": file.accessor(np.eye(3))}, targets=[{"POSITION": file.accessor(np.eye(3))}])
-    with (
-        pytest.warns(InputWarning, match="morph targets"),
-        pytest.warns(InputWarning, match="vertex colours"),
-    ):
-        assert len(load_character(file.save(tmp_path)).meshes) == 1
+def test_morph_targets_are_read_at_the_weights_that_they_rest_at(tmp_path):
+    file = Gltf({"mesh": 0}, {"mesh": 0, "weights": [1.0]})
+    file.mesh(targets=[{"POSITION": file.accessor(np.eye(3))}])
+    file.json["meshes"][0]["weights"] = [0.5]
+    assert [mesh.vertices[0, 0] for mesh in load_character(file.save(tmp_path)).meshes] == [1.5, 2.0]
 
 
 def test_takes_are_chosen_by_name_or_index(tmp_path):
@@ -162,11 +159,10 @@ def test_takes_are_chosen_by_name_or_index(tmp_path):
         load(path, take="Punch")
 
 
-@pytest.mark.parametrize("extension", ["KHR_draco_mesh_compression", "EXT_meshopt_compression"])
-def test_compression_is_refused_by_name(tmp_path, extension):
+def test_an_unknown_extension_that_is_required_is_refused_by_name(tmp_path):
     file = arm()
-    file.json["extensionsRequired"] = [extension]
-    with pytest.raises(InputError, match=f"{extension}.*without compression"):
+    file.json["extensionsRequired"] = ["EXT_mesh_gpu_instancing"]
+    with pytest.raises(InputError, match="needs EXT_mesh_gpu_instancing"):
         read_asset(file.save(tmp_path))
 
 

@@ -76,7 +76,7 @@ def test_the_amc_and_bvh_of_a_trial_agree(data, trial):
 def test_a_character_is_written_as_it_was_read(data, tmp_path, validate_glb, name):
     asset = read_asset(data / name)
     write(asset.clips[:3], tmp_path / "copy.glb", character=asset.character)
-    assert validate_glb(tmp_path / "copy.glb") == []
+    assert set(validate_glb(tmp_path / "copy.glb")) <= set(validate_glb(data / name))
     copy = read_asset(tmp_path / "copy.glb")
     assert copy.skeleton.names == asset.skeleton.names
     assert [mesh.material for mesh in copy.character.meshes] == [

@@ -42,7 +42,7 @@ class Actor:
             drawn = replace(drawn, meshes=tuple(replace(mesh, material=tint) for mesh in drawn.meshes))
         self._server, self._skin = server, f"{name}/skin"
         self._node = server.scene.add_frame(name, show_axes=False)
-        model = encode((), ".glb", character=drawn)
+        model = encode((), ".glb", character=replace(drawn, original=None))
         server.scene.add_glb(self._skin, model, cast_shadow=not ghost, receive_shadow=False)
         self._send(None)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cleansheet.cli.motion_files import Format, ReadOptions, Take, with_reading
+from cleansheet.cli.options import RootMotion
 from cleansheet.cli.output import print_rows, progress
 from cleansheet.errors import InputError
 
@@ -25,6 +26,10 @@ def convert(
     character: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Retarget the motion to this humanoid.")
     ] = None,
+    height: Annotated[
+        float | None, typer.Option(metavar="M", help="Scale the figure to this height.")
+    ] = None,
+    root_motion: RootMotion = False,
     kind: Format = None,
     take: Take = None,
 ) -> None:
@@ -33,8 +38,16 @@ def convert(
     from cleansheet import batch
 
     jobs = batch.destinations(source, output, kind=kind, aside=character)
-    target = None if character is None else batch.read_target(character)
-    converter = batch.Converter(read=reading.read, inputs=[*jobs, character], take=take, target=target)
+    target = None if character is None else batch.read_target(character, height)
+    converter = batch.Converter(
+        read=reading.read,
+        inputs=[*jobs, character],
+        take=take,
+        target=target,
+        height=height,
+        root_motion=root_motion,
+        keep_takes=target is not None and not source.is_dir(),
+    )
     if not source.is_dir():
         converter.convert(source, jobs[source])
         print_rows([("Wrote", str(jobs[source]))])

@@ -1,6 +1,9 @@
 """`cleansheet info`: what a file holds."""
 
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from cleansheet.cli.motion_files import File, ReadOptions, Take, with_reading
 from cleansheet.cli.options import Json
@@ -10,6 +13,7 @@ from cleansheet.errors import InputError
 if TYPE_CHECKING:
     from cleansheet.formats import Asset
     from cleansheet.motion import Clip
+    from cleansheet.motion.rig import Rig
 
 
 @with_reading
@@ -18,17 +22,29 @@ def info(
     file: File,
     as_json: Json = False,
     take: Take = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .png of the mapping and the colliders."),
+    ] = None,
 ) -> None:
     """Show a file's joints, animations, units and humanoid mapping."""
     from cleansheet.formats.reading import choose_take
+    from cleansheet.render.output_paths import check_export
 
+    if output is not None:
+        check_export(output, inputs=[file], suffixes=(".png",))
     asset = reading.read(file)
     clip = choose_take(asset, take, file) if asset.clips or take is not None else None
-    facts = {"file": str(file), **_contents(asset, clip), **_body(asset, clip)}
+    rig, body = _body(asset, clip)
+    facts = {"file": str(file), **_contents(asset, clip), **body}
+    if output is not None:
+        _draw(asset, rig, facts, output)
     if as_json:
         print_json(facts)
-    else:
-        _show(facts)
+        return
+    _show(facts)
+    if output is not None:
+        print_rows([("Wrote", str(output))])
 
 
 def _contents(asset: "Asset", clip: "Clip | None") -> dict[str, Any]:
@@ -50,19 +66,39 @@ def _contents(asset: "Asset", clip: "Clip | None") -> dict[str, Any]:
     }
 
 
-def _body(asset: "Asset", clip: "Clip | None") -> dict[str, Any]:
+def _body(asset: "Asset", clip: "Clip | None") -> "tuple[Rig | None, dict[str, Any]]":
+    from cleansheet.formats.sizing import rig_of
     from cleansheet.motion.branches import Tree
     from cleansheet.motion.fitting import stature
     from cleansheet.motion.humanoid import BODY, ROLES
     from cleansheet.motion.rig import Rig
+    from cleansheet.motion.trial import doubts
 
     try:
-        rig = Rig.of(asset.skeleton if clip is None else clip)
+        rig = rig_of(asset) if asset.character or clip is None else Rig.of(clip)
     except InputError as error:
-        return {"height": Tree(asset.skeleton).height(), "humanoid": None, "not_humanoid": str(error)}
-    roles = dict(rig.roles)
-    height = stature(asset.character, rig) if asset.character else rig.height
-    return {"height": height, "humanoid": roles, "made_up": [r for r in ROLES[:BODY] if r not in roles]}
+        return None, {"height": Tree(asset.skeleton).height(), "humanoid": None, "not_humanoid": str(error)}
+    roles, names = dict(rig.roles), asset.skeleton.names
+    return rig, {
+        "height": stature(asset.character, rig) if asset.character else rig.height,
+        "humanoid": roles,
+        "made_up": [role for role in ROLES[:BODY] if role not in roles],
+        "followers": [
+            n for n, moves in zip(names, rig.linkage.driven, strict=True) if moves and n not in roles.values()
+        ],
+        "doubts": doubts(rig, asset.character, clip),
+    }
+
+
+def _draw(asset: "Asset", rig: "Rig | None", facts: dict[str, Any], path: Path) -> None:
+    from cleansheet.files import write_bytes
+    from cleansheet.render.rig_picture import rig_picture
+    from cleansheet.render.scene import dressed
+
+    notes = (
+        [facts["not_humanoid"]] if rig is None else facts["doubts"] or ["The trial pose shows nothing wrong."]
+    )
+    write_bytes(path, rig_picture(dressed(asset.skeleton, asset.character), rig, notes))
 
 
 def _show(facts: dict[str, Any]) -> None:
@@ -92,6 +128,9 @@ def _show(facts: dict[str, Any]) -> None:
     if facts["made_up"]:
         rows.append(("Made up", ", ".join(facts["made_up"])))
     rows += [(f"  {role}", joint) for role, joint in found.items()]
-    if spare := [name for name in facts["joints"] if name not in found.values()]:
+    if facts["followers"]:
+        rows.append(("Also driven", ", ".join(facts["followers"])))
+    if spare := [name for name in facts["joints"] if name not in (*found.values(), *facts["followers"])]:
         rows.append(("No role", ", ".join(spare)))
+    rows.append(("Trial pose", "\n".join(facts["doubts"]) or "nothing looks wrong"))
     print_rows(rows)

@@ -23,6 +23,9 @@ Command = Callable[..., None]
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Port = Annotated[int, typer.Option(metavar="N", help="The page's port. If it is busy, the next free one.")]
+RootMotion = Annotated[
+    bool, typer.Option("--root-motion", help="Put his travel on a root bone, not the hips.")
+]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
 
@@ -50,6 +53,7 @@ class KeeperOptions:
         float, _flag("M", "Send each hand this far from its target, in a random direction.")
     ] = 0.0
     character: Annotated[Path | None, _flag("FILE", "A rigged character to play him.")] = None
+    height: Annotated[float | None, _flag("M", "Scale him to this height.")] = None
     clips: Annotated[Path | None, _flag("DIR", "A folder of your own saves.")] = None
     no_fill: Annotated[bool, _flag(None, "Use those clips alone.", "--no-fill")] = False
     repertoire: Annotated[Path | None, _flag("FILE", "Saves made by `cleansheet bake`.")] = None
@@ -88,6 +92,7 @@ class KeeperOptions:
             level=replace(Skill.of(self.level or level), **self.fixed_skills()),
             offset=self.offset,
             character=self.character,
+            height=self.height,
             clips=self.clips,
             fill=not self.no_fill,
             repertoire=self.repertoire,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli.options import Json, KeeperOptions, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, RootMotion, with_keeper
 from cleansheet.cli.output import print_json, progress
 from cleansheet.errors import InputError
 
@@ -18,6 +18,7 @@ def pack(
     in_place: Annotated[
         bool, typer.Option("--in-place", help="Take his travel out of the clips, and put it in the index.")
     ] = False,
+    root_motion: RootMotion = False,
     spacing: Annotated[
         float | None, typer.Option(metavar="M", help="The most between two catches; 0.45 by default.")
     ] = None,
@@ -41,6 +42,7 @@ def pack(
         goal=options.make_goal(),
         spacing=packing.SPACING if spacing is None else spacing,
         in_place=in_place,
+        root_motion=root_motion,
         seed=options.seed,
         progress=lambda shots: progress(shots, "Shooting"),
     )

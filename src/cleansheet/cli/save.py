@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cleansheet.cli.options import Json, KeeperOptions, output_files, with_keeper
+from cleansheet.cli.options import Json, KeeperOptions, RootMotion, output_files, with_keeper
 from cleansheet.cli.output import print_json
 from cleansheet.errors import InputError
 
@@ -33,6 +33,7 @@ def save(
     output: Annotated[
         list[Path] | None, output_files("A .glb, .bvh, .png, .gif, .mp4, .html or .csv.")
     ] = None,
+    root_motion: RootMotion = False,
     as_json: Json = False,
 ) -> None:
     """Shoot at a point of the goal, and report or export the save."""
@@ -51,7 +52,10 @@ def save(
     replay = record(Match(keeper, goal=options.make_goal(), seed=options.seed), shot)
     for path in output or ():
         write_replay(
-            replay, path, title=f"({target[0]:g}, {target[1]:g}) at {shot.speed:.0f} m/s: {replay.outcome}"
+            replay,
+            path,
+            title=f"({target[0]:g}, {target[1]:g}) at {shot.speed:.0f} m/s: {replay.outcome}",
+            root_motion=root_motion,
         )
 
     decision = replay.decision

@@ -15,7 +15,7 @@ from cleansheet.motion import body, contacts, mass
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
-from cleansheet.motion.fitting import fit_shape
+from cleansheet.motion.fitting import character_rig, fit_shape
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.shape import Shape, standard_shape
 from cleansheet.motion.skeleton import Skeleton
@@ -31,10 +31,10 @@ def retarget(clip: Clip, target: Skeleton | Character | Clip) -> Clip:
     """`clip`, of any humanoid, on another humanoid's skeleton, frame for frame.
 
     A character's mesh also tells how much room his body takes, and a clip tells how its skeleton stands.
-    Joints that `clip` has nothing for, such as fingers, hair and twist bones, keep their rest pose.
+    Joints that `clip` has nothing for, such as fingers and hair, keep their rest pose.
     """
     source = Rig.of(clip)
-    rig = Rig.of(target.skeleton if isinstance(target, Character) else target)
+    rig = character_rig(target) if isinstance(target, Character) else Rig.of(target)
     shape = fit_shape(target, rig) if isinstance(target, Character) else None
     parts = [retarget_standard(part, rig.standard, shape=shape) for part in _shots(source.to_standard(clip))]
     root = np.concatenate([part.translations[:, h.HIPS] for part in parts])

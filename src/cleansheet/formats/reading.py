@@ -8,7 +8,7 @@ from cleansheet.files import PathLike
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.space import Units, metres_per_unit, up_axis
 from cleansheet.messages import about
-from cleansheet.motion.character import Character
+from cleansheet.motion.character import Character, fleshed
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.roles_file import roles_beside, with_roles
 
@@ -46,9 +46,11 @@ def read_asset(
         raise InputError(f"{path} has its own skeleton. Only an AMC file takes one: leave --skeleton out.")
     with about(path):
         asset = _read(path, suffix, units, up, fps, skeleton)
-    if (roles := roles or roles_beside(path)) is None:
+    mapped = fleshed(asset.character).skeleton if asset.character else asset.skeleton
+    if (roles := roles or roles_beside(path)) is not None:
+        mapped = with_roles(mapped, roles)
+    if mapped is asset.skeleton:
         return asset
-    mapped = with_roles(asset.skeleton, roles)
     return replace(
         asset,
         skeleton=mapped,

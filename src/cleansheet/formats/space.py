@@ -67,13 +67,20 @@ def rebase(asset: Asset, *, units: Units, up: str) -> Asset:
         return replace(asset, units=size, up=up)
     old, turn = asset.skeleton, np.array(TO_Y_UP[up])
     offsets, rotations = _moved(old.parents, old.offsets, old.rotations, size, up)
-    skeleton = replace(old, offsets=offsets, rotations=rotations, tips=size * old.tips)
-    character = asset.character
+    flesh = old.flesh and {name: size * ball for name, ball in old.flesh.items()}
+    skeleton = replace(old, offsets=offsets, rotations=rotations, tips=size * old.tips, flesh=flesh)
+    character, clips = asset.character, {clip: _moved_clip(clip, skeleton, size, up) for clip in asset.clips}
     if character is not None:
+        from cleansheet.formats.gltf.original import carried_over  # Reading BVH need not wait for glTF.
+
         meshes = tuple(_moved_mesh(mesh, size, turn) for mesh in character.meshes)
-        character = replace(character, skeleton=skeleton, meshes=meshes)
-    clips = tuple(_moved_clip(clip, skeleton, size, up) for clip in asset.clips)
-    return replace(asset, skeleton=skeleton, character=character, clips=clips, units=size, up=up)
+        moved = matrices(np.zeros(3), turn) @ np.diag((size, size, size, 1.0))
+        character = carried_over(
+            character, replace(character, skeleton=skeleton, meshes=meshes), moved=moved, takes=clips
+        )
+    return replace(
+        asset, skeleton=skeleton, character=character, clips=tuple(clips.values()), units=size, up=up
+    )
 
 
 def turn_in_place(parents: Ints, places: Floats, turns: Floats, up: str) -> None:

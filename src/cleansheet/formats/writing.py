@@ -20,10 +20,11 @@ def write(
     *,
     character: Character | None = None,
     props: Sequence[Prop] = (),
+    keep_takes: bool = False,
 ) -> None:
     """Write a file whole or not at all, in the format of its extension. See `encode`."""
     try:
-        data = encode(clips, Path(path).suffix, character=character, props=props)
+        data = encode(clips, Path(path).suffix, character=character, props=props, keep_takes=keep_takes)
     except InputError as error:
         raise InputError(f"Cannot write {path}. {error}") from error
     write_bytes(path, data)
@@ -35,12 +36,16 @@ def encode(
     *,
     character: Character | None = None,
     props: Sequence[Prop] = (),
+    keep_takes: bool = False,
 ) -> bytes:
     """The bytes of a file of the kind `suffix`, such as ".glb".
 
     glTF gets a named animation for each clip, the meshes of `character`, and a node for each prop. A prop
     that moves differently in each clip is given once for each, under one name and in the clips' order.
     BVH holds the joints of one clip and nothing else.
+
+    A character from glTF or VRM is written into his own document. With `keep_takes` its animations follow
+    `clips` and its nodes keep their scales. Without, the joints' nodes are rigid and in metres.
     """
     takes = (clips,) if isinstance(clips, Clip) else tuple(clips)
     if (kind := "." + suffix.lower().removeprefix(".")) not in WRITABLE:
@@ -66,7 +71,7 @@ def encode(
             raise InputError(
                 f"Clip {clip.name!r} is for another skeleton than the file's. Retarget it first."
             )
-    document = build_gltf(takes, character, props)
+    document = build_gltf(takes, character, props, keep_takes=keep_takes)
     return document.glb() if kind == ".glb" else document.gltf()
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cleansheet.errors import InputError
+from cleansheet.formats.sizing import checked_height, sized
 from cleansheet.geometry.arrays import Floats, seal
 from cleansheet.keeper.build import Build
 from cleansheet.motion import body
@@ -13,12 +13,12 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip, Pose
 from cleansheet.motion.fingers import finger_rotations
-from cleansheet.motion.fitting import fit_shape
+from cleansheet.motion.fitting import character_rig, fit_shape
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.skeleton import Skeleton
+from cleansheet.motion.trial import warn_of_doubts
 
 _GRIPS = 12  # steps in which the fingers close
-_SHORTEST, _TALLEST = 0.5, 3.5  # m
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +30,21 @@ class Cast:
     own: Character | None
 
     @classmethod
-    def of_character(cls, character: Character) -> "Cast":
-        rig = Rig.of(character.skeleton)
-        if not _SHORTEST <= rig.height <= _TALLEST:
-            raise InputError(
-                f"The character is {rig.height:.2f} m tall, and a keeper is {_SHORTEST} to {_TALLEST} m. "
-                "Rescale it with `cleansheet convert --units`."
-            )
+    def of_character(cls, character: Character, height: float | None = None) -> "Cast":
+        """At `height` metres, or else at his own size if a keeper could be. It warns of a doubtful rig."""
+        character = sized(character, height)
+        rig = character_rig(character)
+        warn_of_doubts(rig, character)
         return cls(rig, Build.of(rig.standard, fit_shape(character, rig)), character)
 
     @classmethod
-    def of_standard(cls, standard: Skeleton, names: dict[str, str] | None = None) -> "Cast":
-        """The built-in figure on these proportions. `names` renames joints, by role."""
+    def of_standard(
+        cls, standard: Skeleton, names: dict[str, str] | None = None, height: float | None = None
+    ) -> "Cast":
+        """The built-in figure on these proportions, `height` metres tall. `names` renames joints, by role."""
+        if height is not None:
+            factor = checked_height(height) / Rig.of(standard).height
+            standard = replace(standard, offsets=factor * standard.offsets, tips=factor * standard.tips)
         if not names:
             return cls(Rig.of(standard), Build.of(standard), None)
         # A made-up joint keeps its role's name, unless one of the user's already has that.

@@ -30,7 +30,7 @@ class Keeper:
     `level` is perfect, pro, amateur or beginner, a number (see `Skill.of`) or a `Skill`. `offset` sends
     each hand that many metres wide of its target, in a random direction. `clips` is a folder of the
     user's saves, which the built-in ones complete unless `fill` is off. `style` is a recipe of edits
-    that every save gets.
+    that every save gets. `height` scales him to that many metres.
     """
 
     def __init__(
@@ -40,6 +40,7 @@ class Keeper:
         level: str | float | Skill = "perfect",
         offset: float = 0.0,
         character: Character | PathLike | None = None,
+        height: float | None = None,
         clips: ClipSet | PathLike | None = None,
         fill: bool = True,
         repertoire: Repertoire | PathLike | None = None,
@@ -61,7 +62,8 @@ class Keeper:
             else load_repertoire(repertoire)
         )
         self._style = style if style is None or isinstance(style, Recipe) else load_recipe(style)
-        self.cast = _cast(self._character, None if fill else self.clips, self.repertoire)
+        self._height = height
+        self.cast = _cast(self._character, None if fill else self.clips, self.repertoire, height)
 
     def __repr__(self) -> str:
         return f"Keeper({self.engine}, {self.skill})"
@@ -116,6 +118,7 @@ class Keeper:
             "level": self.skill,
             "offset": self.offset,
             "character": self._character,
+            "height": self._height,
             "clips": self.clips,
             "fill": self.fill,
             "repertoire": self._repertoire,
@@ -124,9 +127,11 @@ class Keeper:
 
 
 @lru_cache(maxsize=8)
-def _cast(character: Character | None, clips: ClipSet | None, repertoire: Repertoire) -> Cast:
+def _cast(
+    character: Character | None, clips: ClipSet | None, repertoire: Repertoire, height: float | None
+) -> Cast:
     if character is not None:
-        return Cast.of_character(character)
+        return Cast.of_character(character, height)
     if clips is not None:
-        return Cast.of_standard(clips.rig.standard, dict(clips.rig.roles))
-    return Cast.of_standard(repertoire.skeleton)
+        return Cast.of_standard(clips.rig.standard, dict(clips.rig.roles), height)
+    return Cast.of_standard(repertoire.skeleton, height=height)

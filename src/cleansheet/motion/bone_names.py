@@ -31,6 +31,14 @@ FINGER_WORDS = {
     "Pinky": ("pinky", "pinkie", "little", "small"),
 }
 END_WORDS = ("end", "leaf", "nub", "tip", "top")
+HAND_WORDS = ("finger", *(word for words in FINGER_WORDS.values() for word in words))
+TWIST_WORDS = ("twist", "roll")
+ATTACHMENT_WORDS = (
+    *("hair", "ponytail", "braid", "bang", "bun", "tail", "ear", "horn", "antenna", "wing", "wings"),
+    *("cape", "cloak", "skirt", "scarf", "ribbon", "hat", "backpack", "bag", "quiver"),
+    *("prop", "weapon", "handslot", "socket", "sword", "shield", "gun", "rifle", "staff", "axe", "bow"),
+)
+"""What a joint or a mesh is called that is no flesh."""
 
 _BODY_WORDS = {word for table in (LIMB_WORDS, FINGER_WORDS) for words in table.values() for word in words}
 _BODY_WORDS |= {*HIPS_WORDS, *SPINE_WORDS, "neck", "head", "finger", "fingers"}
@@ -51,9 +59,14 @@ class BoneName:
         return "".join(self.words)
 
 
+def words_of(name: str) -> list[str]:
+    """The words and numbers of a name, in lower case and without its namespace."""
+    return [word.lower() for word in _WORD.findall(re.split(r"[:|]", name)[-1])]
+
+
 def parse_names(names: Sequence[str]) -> list[BoneName]:
     """Each of a skeleton's names, parsed. A word that most of them share is the character's, not a part's."""
-    split = [[word.lower() for word in _WORD.findall(re.split(r"[:|]", name)[-1])] for name in names]
+    split = [words_of(name) for name in names]
     counts = Counter(word for words in split for word in set(words))
     shared = {word for word, count in counts.items() if count > 0.6 * len(names)} - _BODY_WORDS - set(_SIDES)
     return [

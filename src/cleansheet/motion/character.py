@@ -1,7 +1,7 @@
 """A skeleton with skinned meshes on it."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.geometry.jit import kernel
 from cleansheet.motion.clip import Pose
 from cleansheet.motion.skeleton import Skeleton, checked
+
+_FELT = 0.02  # A smaller weight leaves a vertex under 6 cm behind in a dive of 3 m.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +78,8 @@ class Character:
     meshes: tuple[Mesh, ...]
     _: KW_ONLY
     name: str = ""
+    original: object = None
+    """The glTF document that he was read from, into which he is written back unless he has been changed."""
 
     def __post_init__(self) -> None:
         count = len(self.skeleton)
@@ -106,6 +110,27 @@ def inverse_binds(mesh: Mesh, skeleton: Skeleton) -> Floats:
     if mesh.inverse_binds is not None:
         return mesh.inverse_binds
     return np.linalg.inv(matrices(*skeleton.rest_transforms())).astype(np.float64)
+
+
+def fleshed(character: Character) -> Character:
+    """The character with his skeleton's `flesh` measured, which tells bones from controls."""
+    skeleton = character.skeleton
+    if skeleton.flesh is not None or not character.meshes:
+        return character
+    world, moved = matrices(*skeleton.rest_transforms()), dict[int, list[Floats]]()
+    for mesh in character.meshes:
+        palette = world @ inverse_binds(mesh, skeleton)
+        for joint in np.unique(mesh.joints[mesh.weights > _FELT]).tolist():
+            weights = np.where(mesh.joints == joint, mesh.weights, 0.0).sum(axis=1)
+            points = mesh.vertices[weights > 0.5 * weights.max()]
+            moved.setdefault(joint, []).append(points @ palette[joint, :3, :3].T + palette[joint, :3, 3])
+    flesh = {}
+    for joint, parts in moved.items():
+        points = np.concatenate(parts)
+        centre = 0.5 * (points.min(axis=0) + points.max(axis=0))
+        local = (centre - world[joint, :3, 3]) @ world[joint, :3, :3]
+        flesh[skeleton.names[joint]] = frozen([*local, np.linalg.norm(points - centre, axis=1).max()])
+    return replace(character, skeleton=replace(skeleton, flesh=flesh))
 
 
 def skin(character: Character, pose: Pose, *, scales: Floats | None = None) -> list[tuple[Floats, Floats]]:

@@ -1,17 +1,21 @@
 """Measuring a character's build from his mesh."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import numpy as np
 
-from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.motion import humanoid as h
-from cleansheet.motion.character import Character, skin
+from cleansheet.motion.character import Character, fleshed
+from cleansheet.motion.flesh import flesh_of
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.shape import PARTS, Shape, standard_shape
 
 _SAMPLES = 30_000  # points on the skin: a coarse mesh has too few vertices, and a fine one has them unevenly
 _FEWEST = 20  # points from which a part can be measured
 _OUTLIERS = 3.0  # per cent of a part's skin, at each extreme, that may be a collar, a strap or hair
+_SOLE = 0.01  # m by which a sole may be in the turf or over it
 _PALM_CENTRE = 0.7  # of the way from the wrist to the middle finger's knuckle
 
 # The roles whose skin makes up each part, and the axis along which its capsule lies.
@@ -31,13 +35,14 @@ _TRUNK = (h.HIPS, h.SPINE, h.SPINE1, h.CHEST, *h.SHOULDER, *h.THIGH)
 
 
 def fit_shape(character: Character, rig: Rig) -> Shape:
-    """Capsules and palms on `rig.standard` that fit the character's skin.
+    """Capsules and palms on `rig.standard` that fit the character's flesh.
 
     A part with no skin keeps the athlete's build of `standard_shape`.
     """
     usual, rest = standard_shape(rig.standard), rig.standard.rest_transforms()[0]
     ends, radii, palms = usual.ends.copy(), usual.radii.copy(), usual.palms.copy()
-    triangles, owners = _skin_in_t_pose(character, rig)
+    flesh = flesh_of(character, rig)
+    triangles, owners = flesh.triangles, flesh.owners
     points, roles = _scatter(triangles, owners)
 
     def fit(part: str, skin: Floats, axis: int, *, thickness: int | None = None) -> None:
@@ -70,28 +75,28 @@ def fit_shape(character: Character, rig: Rig) -> Shape:
 
 
 def stature(character: Character, rig: Rig) -> float:
-    """Metres from the ground to the top of the character's head or hair, standing."""
-    triangles, owners = _skin_in_t_pose(character, rig)
-    head = triangles[owners == h.HEAD]
+    """Metres from the ground to the top of the character's head, standing."""
+    flesh = flesh_of(character, rig)
+    head = flesh.triangles[flesh.owners == h.HEAD]
     return float(head[..., 1].max()) if len(head) else rig.height
 
 
-def _skin_in_t_pose(character: Character, rig: Rig) -> tuple[Floats, Ints]:
-    """Every triangle (n, 3, 3), and the role that most moves its first corner (-1 for none)."""
-    carrier = np.full(len(rig.skeleton), -1)
-    carrier[rig.joints[rig.present]] = np.flatnonzero(rig.present)
-    for joint, parent in enumerate(rig.skeleton.parents):
-        if carrier[joint] < 0 <= parent:
-            carrier[joint] = carrier[parent]
-    if not rig.present[h.HEAD]:
-        carrier[carrier == h.NECK] = h.HEAD
-    t_pose = rig.pose(rig.standard.offsets[h.HIPS], quaternions.identity(len(h.ROLES)))
-    triangles, owners = [np.zeros((0, 3, 3))], [np.zeros(0, np.int64)]
-    for mesh, (vertices, _) in zip(character.meshes, skin(character, t_pose), strict=True):
-        strongest = mesh.joints[np.arange(len(vertices)), mesh.weights.argmax(axis=1)]
-        triangles.append(vertices[mesh.faces])
-        owners.append(carrier[strongest[mesh.faces[:, 0]]])
-    return np.concatenate(triangles), np.concatenate(owners)
+@lru_cache(maxsize=2)
+def character_rig(character: Character) -> Rig:
+    """The rig of a character's skeleton, by what his meshes show too: he stands on his soles."""
+    rig = Rig.of(fleshed(character).skeleton)
+    rig = (
+        Rig.of(character.skeleton)
+        if rig.standard is rig.skeleton
+        else replace(rig, skeleton=character.skeleton)
+    )
+    flesh = flesh_of(character, rig)
+    legs = flesh.triangles[np.isin(flesh.owners, (*h.SHIN, *h.FOOT, *h.TOE))]
+    if not len(legs) or abs(sole := float(legs[..., 1].min())) < _SOLE:
+        return rig
+    offsets = rig.standard.offsets.copy()
+    offsets[h.HIPS, 1] -= min(sole, rig.standard.rest_transforms()[0][h.TOE, 1].min())
+    return replace(rig, standard=replace(rig.standard, offsets=offsets))
 
 
 def _scatter(triangles: Floats, owners: Ints) -> tuple[Floats, Ints]:

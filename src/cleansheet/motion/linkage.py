@@ -1,27 +1,32 @@
 """How a standard skeleton drives the joints of another, and the kernel that does it."""
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cleansheet.geometry import quat, quaternions, vec
-from cleansheet.geometry.arrays import Floats, Ints, frozen
+from cleansheet.geometry.arrays import Bools, Floats, Ints, frozen
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.branches import Tree
+from cleansheet.motion.followers import followers
 from cleansheet.motion.proportions import nearest_present
 from cleansheet.motion.reference import Figure
 from cleansheet.motion.skeleton import Skeleton
 
 # Columns of `links`. A joint turns as role FROM does, or part of the way from there to role TO.
-_PARENT, _ROLE, _FROM, _TO, _SLIDE = range(5)
+# A twist bone also takes a share of the turn that role TWISTER makes about its bone.
+_PARENT, _ROLE, _FROM, _TO, _SLIDE, _TWISTER = range(6)
 # When a joint leaves its offset to land on its role: if the role above it is made up, or always, because
 # it hangs from somewhere else than the standard's does.
 _NEVER, _TO_BE_EXACT, _ALWAYS = range(3)
-# Columns of `values`: the world rotation in the T-pose, the local rotation and offset, the share of TO.
-_REFERENCE, _LOCAL, _OFFSET, _SHARE = 0, 4, 8, 11
+# Columns of `values`: the world rotation in the T-pose, the local rotation and offset, the share of TO, the
+# share of the twist, and the joint's place from its role's in the T-pose.
+_REFERENCE, _LOCAL, _OFFSET, _SHARE, _TWIST, _ANCHOR = 0, 4, 8, 11, 12, 13
+_FULL_TWIST = 2.1  # rad, beyond which a twist is shared less and less, so that none jumps at half a turn
 
 
 class Linkage(NamedTuple):
@@ -39,22 +44,37 @@ class Linkage(NamedTuple):
         """(joints, 4): each joint's world rotation in the T-pose."""
         return self.values[:, _REFERENCE:_LOCAL]
 
+    @property
+    def carriers(self) -> Ints:
+        """(joints,): the role that each joint moves with, or -1 if it stays where it is."""
+        return _carriers(self.links)
+
+    @property
+    def driven(self) -> Bools:
+        """(joints,): whether a joint is turned, and does not merely hang from one that is."""
+        return np.asarray(self.links[:, _FROM] >= 0)
+
 
 def link(posed: Skeleton, figure: Figure, turns: Floats, standard: Skeleton) -> Linkage:
     """The linkage for a skeleton whose rest pose is `figure`, which `turns` take to `standard`."""
     tree, joints, present = Tree(posed), figure.joints, figure.present
-    links, values = np.full((len(posed), 5), -1), np.zeros((len(posed), 12))
+    links, values = np.full((len(posed), 6), -1), np.zeros((len(posed), 16))
     links[:, _PARENT], links[:, _SLIDE] = posed.parents, _NEVER
     links[joints[present], _ROLE : _TO + 1] = np.flatnonzero(present)[:, None]
-    carrier = links[:, _ROLE].copy()  # The role that each joint moves with.
-    for joint, parent in enumerate(tree.parents):
-        if parent >= 0 and carrier[joint] < 0:
-            carrier[joint] = carrier[parent]
+    for joint, (role, twister, share) in followers(posed, tree, figure).items():
+        links[joint, _ROLE : _TO + 1], links[joint, _TWISTER], values[joint, _TWIST] = role, twister, share
+        values[joint, _ANCHOR:] = quaternions.rotate(
+            turns[role], tree.positions[joint] - figure.positions[role]
+        )
+    carrier = _carriers(links)
+    for joint in np.setdiff1d(np.flatnonzero(links[:, _ROLE] >= 0), joints).tolist():
+        if (parent := tree.parents[joint]) < 0 or carrier[parent] != carrier[joint]:
+            links[joint, _SLIDE] = _ALWAYS
     for role in np.flatnonzero(present).tolist():
         parent = tree.parents[joints[role]]
         if role == h.HIPS or parent < 0 or carrier[parent] != nearest_present(figure, role):
             links[joints[role], _SLIDE] = _ALWAYS
-        elif role < h.BODY and not present[h.PARENTS[role]]:
+        elif role < h.BODY and (not present[h.PARENTS[role]] or links[parent, _TWISTER] >= 0):
             links[joints[role], _SLIDE] = _TO_BE_EXACT
     values[:, _REFERENCE:_LOCAL] = quaternions.multiply(
         turns[np.maximum(carrier, 0)], posed.rest_transforms()[1]
@@ -62,6 +82,14 @@ def link(posed: Skeleton, figure: Figure, turns: Floats, standard: Skeleton) -> 
     values[:, _LOCAL:_OFFSET], values[:, _OFFSET:_SHARE] = posed.rotations, posed.offsets
     chains = _spread_spine(tree, figure, links, values)
     return Linkage(frozen(links, np.int64), frozen(values), frozen(chains, np.int64), standard.offsets)
+
+
+def _carriers(links: Ints) -> Ints:
+    carrier = links[:, _ROLE].copy()
+    for joint, parent in enumerate(links[:, _PARENT].tolist()):
+        if parent >= 0 and carrier[joint] < 0:
+            carrier[joint] = carrier[parent]
+    return carrier
 
 
 def _spread_spine(tree: Tree, figure: Figure, links: Ints, values: Floats) -> Ints:
@@ -123,7 +151,7 @@ def drive_pose(
     goals, goal_turns = scratch[count:, :3], scratch[count:, 3:]
     places, turns = scratch[:count, :3], scratch[:count, 3:]
     reference, local = values[:, _REFERENCE:_LOCAL], values[:, _LOCAL:_OFFSET]
-    bones = values[:, _OFFSET:_SHARE]
+    bones, anchors = values[:, _OFFSET:_SHARE], values[:, _ANCHOR:]
     vec.put(goals, 0, root)
     quat.put(goal_turns, 0, quat.at(pose, 0))
     for role in range(1, len(pose)):
@@ -139,6 +167,11 @@ def drive_pose(
             turn = quat.at(goal_turns, links[joint, _FROM])
             if values[joint, _SHARE] > 0.0:
                 turn = quat.slerp(turn, quat.at(goal_turns, links[joint, _TO]), values[joint, _SHARE])
+            if links[joint, _TWISTER] >= 0:
+                axis = vec.unit(vec.at(offsets, links[joint, _FROM] + 1))
+                angle = quat.twist_angle(quat.at(pose, links[joint, _TWISTER]), axis)
+                angle *= vec.smoothstep((math.pi - abs(angle)) / (math.pi - _FULL_TWIST))
+                turn = quat.mul(turn, quat.about(axis, values[joint, _TWIST] * angle))
             quat.put(turns, joint, quat.mul(turn, quat.at(reference, joint)))
     for chain in range(len(chains)):
         first, last = chains[chain, 0], chains[chain, 1]
@@ -159,7 +192,11 @@ def drive_pose(
         if driven:
             turn = quat.mul(quat.inverse(above), quat.at(turns, joint))
             if links[joint, _SLIDE] >= (_TO_BE_EXACT if exact else _ALWAYS):
-                offset = quat.rotate(quat.inverse(above), vec.sub(vec.at(goals, links[joint, _ROLE]), origin))
+                role = links[joint, _ROLE]
+                goal = vec.add(
+                    vec.at(goals, role), quat.rotate(quat.at(goal_turns, role), vec.at(anchors, joint))
+                )
+                offset = quat.rotate(quat.inverse(above), vec.sub(goal, origin))
         else:
             quat.put(turns, joint, quat.mul(above, turn))
         vec.put(places, joint, vec.add(origin, quat.rotate(above, offset)))

@@ -1,21 +1,27 @@
 """Which joint of a skeleton plays each humanoid role: by names, and by shape where they say nothing."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from cleansheet.errors import InputError
+from cleansheet.geometry.surfaces import unit
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.bone_names import (
+    ATTACHMENT_WORDS,
     END_WORDS,
     FINGER_WORDS,
+    HAND_WORDS,
     HIPS_WORDS,
     LIMB_WORDS,
     SPINE_WORDS,
+    TWIST_WORDS,
     BoneName,
     parse_names,
 )
-from cleansheet.motion.branches import Tree, limbs_by_shape
+from cleansheet.motion.branches import Tree
+from cleansheet.motion.limb_shapes import limbs_by_shape, toes_ahead
 from cleansheet.motion.skeleton import Skeleton
 
 _LIMBS = tuple(side + part for part in ("Arm", "ForeArm", "UpLeg", "Leg") for side in h.SIDES)
@@ -23,6 +29,9 @@ REQUIRED = ("Hips", *_LIMBS)
 """The roles without which a skeleton is no humanoid. Any other is made up where it is missing."""
 
 _RIGIFY_SPINE = {"": "Hips", "001": "Spine", "002": "Spine1", "003": "Spine2", "004": "Neck", "006": "Head"}
+
+_KNUCKLES = 0.42  # forearms from the wrist, within which a joint called the hand is the knuckles
+_BACKWARD = -0.025  # leg lengths by which both feet must point the wrong way to outweigh the names
 
 _Found = dict[str, int]
 
@@ -37,8 +46,42 @@ def roles_of(skeleton: Skeleton) -> dict[str, str]:
 def find_roles(skeleton: Skeleton, given: Mapping[str, str] | None = None) -> dict[str, str]:
     """Role to joint name. `given` roles are kept, and one given as "" is left without a joint."""
     fixed = _indices(skeleton, given or {})
-    tree, names = Tree(skeleton), parse_names(skeleton.names)
-    found = _overlay(_limbs_by_name(names), fixed)
+    tree = Tree(skeleton)
+    names = _without_controls(tree, parse_names(skeleton.names))
+    found = _find(tree, names, fixed)
+    if faces_backward(tree, found):  # Some artists name the sides as they see them, from the front.
+        flipped = [name if name.side is None else replace(name, side=1 - name.side) for name in names]
+        if not faces_backward(tree, other := _find(tree, flipped, fixed)) and set(REQUIRED) <= set(other):
+            found = other
+    return _named(skeleton, {role: joint for role, joint in found.items() if (given or {}).get(role) != ""})
+
+
+def faces_backward(tree: Tree, found: Mapping[str, int]) -> bool:
+    """Whether both feet point away from the front that the roles' left and right imply."""
+    if not all(role in found for role in (*_LIMBS, "LeftFoot", "RightFoot")):
+        return False
+    arms, hips, knees = (
+        tree.positions[[found[s + part] for s in h.SIDES]] for part in ("Arm", "UpLeg", "Leg")
+    )
+    up, left = unit(arms.mean(axis=0) - hips.mean(axis=0)), unit(hips[0] - hips[1])
+    if (unit(hips - knees) @ up).min() < 0.7:
+        return False  # He does not stand, so his feet may point anywhere.
+    front, leg = np.cross(left, up), 2.0 * np.linalg.norm(hips[0] - knees[0])
+    feet = (toes_ahead(tree, found[side + "Foot"], found.get(side + "ToeBase")) for side in h.SIDES)
+    return all(foot @ front < _BACKWARD * leg for foot in feet)
+
+
+def _without_controls(tree: Tree, names: list[BoneName]) -> list[BoneName]:
+    """Where a joint that moves the mesh and one that does not are called alike, the name is the first's."""
+    deforming = {name for name, radius in zip(names, tree.radii, strict=True) if radius}
+    return [
+        BoneName(None, ("control",), "") if name in deforming and not radius else name
+        for name, radius in zip(names, tree.radii, strict=True)
+    ]
+
+
+def _find(tree: Tree, names: list[BoneName], fixed: _Found) -> _Found:
+    found = _overlay(_limbs_by_name(tree, names), fixed)
     if not all(role in found for role in _LIMBS):
         found = _overlay(limbs_by_shape(tree), found)
     if all(role in found for role in _LIMBS):
@@ -47,7 +90,7 @@ def find_roles(skeleton: Skeleton, given: Mapping[str, str] | None = None) -> di
         found = _overlay(_fingers(tree, names, found), found)
     elif (hips := _first(names, HIPS_WORDS)) is not None:
         found = _overlay({"Hips": hips}, found)
-    return _named(skeleton, {role: joint for role, joint in found.items() if (given or {}).get(role) != ""})
+    return found
 
 
 def _indices(skeleton: Skeleton, roles: Mapping[str, str]) -> _Found:
@@ -85,7 +128,7 @@ def _first(names: list[BoneName], keys: tuple[str, ...], side: int | None = None
     return next(matches, None)
 
 
-def _limbs_by_name(names: list[BoneName]) -> _Found:
+def _limbs_by_name(tree: Tree, names: list[BoneName]) -> _Found:
     found: _Found = {}
     for side, prefix in enumerate(h.SIDES):
         used: set[str] = set()
@@ -96,6 +139,16 @@ def _limbs_by_name(names: list[BoneName]) -> _Found:
                     joint = max(j for j, name in enumerate(names) if name == names[joint])
                 found[prefix + part] = joint
                 used.add(names[joint].key)
+        wrist, hand, elbow = (
+            _first(names, ("wrist",), side),
+            found.get(prefix + "Hand"),
+            found.get(prefix + "ForeArm"),
+        )
+        if wrist is not None and hand in tree.children[wrist] and elbow is not None:
+            # SMPL's "hand" is the knuckles, while CMU's "wrist" is halfway down the forearm.
+            forearm = np.linalg.norm(tree.positions[wrist] - tree.positions[elbow])
+            if tree.bones[hand] < _KNUCKLES * forearm and len(tree.children[hand]) < 2:
+                found[prefix + "Hand"] = wrist
         # "arm_1, arm_2, arm_3" names a whole limb, not its upper bone.
         for upper, lower in (("Arm", "ForeArm"), ("Leg", "UpLeg")):
             if (
@@ -117,7 +170,9 @@ def _ends(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
                 far = (
                     np.linalg.norm(tree.positions[below] - tree.positions[joint]) > share * tree.bones[joint]
                 )
-                if far and not {*END_WORDS, "twist", "roll"} & set(names[below].words):
+                if end == "Hand" and set(HAND_WORDS) & set(names[below].words):
+                    break  # The fingers hang from the forearm.
+                if far and not {*END_WORDS, *TWIST_WORDS, *ATTACHMENT_WORDS} & set(names[below].words):
                     ends[side + end] = below
                     break
     return ends
@@ -141,16 +196,20 @@ def _trunk(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
         return {}
     top = tree.fork(*arms)
     head = found.get("Head", _first(names, ("head",)))
+    # The arms need not hang from the hips: both may hang from the trunk, or from a root.
+    base = tree.fork(hips, top) if top >= 0 else -1
+    spine_line = (
+        [top] if base == top != hips and _is_in_trunk(tree, top, hips, arms) else tree.path(hips, top)
+    )
     if head is not None:
-        upward = tree.path(hips, head) or [j for j in tree.lineage(head) if names[j].key in SPINE_WORDS] + [
-            head
+        named_line = [j for j in tree.lineage(head) if names[j].key in SPINE_WORDS or j in spine_line]
+        upward = tree.path(hips, head) or [
+            *named_line,
+            *(j for j in tree.lineage(head)[-2:-1] if names[j].key == "neck"),
+            head,
         ]
     else:
-        free = [
-            child for child in tree.children[top] if not any(child in tree.lineage(j) for j in found.values())
-        ]
-        above = tree.longest(max(free, key=lambda child: tree.reach[child])) if free and top >= 0 else []
-        upward = tree.path(hips, top) + [j for j in above if not set(END_WORDS) & set(names[j].words)][:2]
+        upward = spine_line + (_neck_by_shape(tree, names, top, hips, found) if top >= 0 else [])
     # The neck starts at the first joint called so (Biped hangs the arms from it), or else above the arms.
     necks = [place for place, joint in enumerate(upward) if "neck" in names[joint].key]
     split = necks[0] if necks else upward.index(top) + 1 if top in upward else max(len(upward) - 1, 0)
@@ -162,6 +221,36 @@ def _trunk(tree: Tree, names: list[BoneName], found: _Found) -> _Found:
     if len(neck) == 1:
         return trunk | {"Neck" if necks else "Head": neck[0]}
     return trunk | ({"Neck": neck[0], "Head": neck[-1]} if neck else {})
+
+
+def _is_in_trunk(tree: Tree, joint: int, hips: int, arms: list[int]) -> bool:
+    """Whether a joint lies above the hips, as a root does not."""
+    up = tree.positions[arms].mean(axis=0) - tree.positions[hips]
+    return bool((tree.positions[joint] - tree.positions[hips]) @ up > 0.05 * up @ up)
+
+
+def _neck_by_shape(tree: Tree, names: list[BoneName], chest: int, hips: int, found: _Found) -> list[int]:
+    """The joints that rise from the chest as far as the head. Capes, wings and hair do not rise."""
+    limbs = {joint for member in found.values() for joint in tree.lineage(member)}
+    shoulders = tree.positions[[found[side + "Arm"] for side in h.SIDES]]
+    up, left = unit(shoulders.mean(axis=0) - tree.positions[hips]), unit(shoulders[0] - shoulders[1])
+    line = [chest]
+    while True:
+        ways = {
+            child: unit(tree.positions[child] - tree.positions[line[-1]])
+            for child in tree.children[line[-1]]
+            if child not in limbs and not {*END_WORDS, *ATTACHMENT_WORDS} & set(names[child].words)
+        }
+        rising = [
+            child
+            for child, way in ways.items()
+            if not way.any() or (way @ up > 0.5 and abs(way @ left) < 0.2)
+        ]
+        if not rising:
+            break
+        line.append(max(rising, key=lambda child: (bool(tree.children[child]), ways[child] @ up)))
+    neck = line[1:]
+    return neck[: int(tree.radii[neck].argmax()) + 1] if tree.radii[neck].any() else neck[:2]
 
 
 def _fingers(tree: Tree, names: list[BoneName], found: _Found) -> _Found:

@@ -19,6 +19,7 @@ _LEVEL = np.array([1.0, 0.0, 1.0])
 _UPRIGHT = np.cos(np.radians(25.0))  # A trunk this near an axis was built along it; the rest is posture.
 _SQUARE = np.cos(np.radians(5.0))  # Hips or shoulders measured on a person are never quite abreast.
 _CLEAR_BEND = np.sin(np.radians(15.0))  # A limb that is bent less does not show its hinge.
+_MOST_ROLL = np.cos(np.radians(120.0))  # A limb that must roll further to fold is built bent backward.
 _MOST_SOLE_TILT = np.cos(np.radians(30.0))  # A foot that is never flatter than this is never stood on.
 _FRAMES_STUDIED = 2000
 
@@ -168,8 +169,11 @@ def _straighten(
     swung = _aim(turns[h.HIPS], upper, along)
     at_rest = _across(unit(lower), upper)
     seen = np.zeros(3) if habits is None else habits.folding(figure, limb)
-    bend = seen if seen.any() else at_rest
-    turns[limb] = _roll(swung, along, bend, folds) if np.linalg.norm(bend) > _CLEAR_BEND else swung
+    bend, standing = (seen if seen.any() else at_rest), habits is None
+    # A bird's knee is not one that faces backward: rolling it half a turn would wring the mesh.
+    backward = standing and q.rotate(swung, unit(bend)) @ folds < _MOST_ROLL
+    rolled = np.linalg.norm(bend) > _CLEAR_BEND and not backward
+    turns[limb] = _roll(swung, along, bend, folds) if rolled else swung
     turns[limb + 1] = _aim(turns[limb], lower, along)
     # At the end of a straight arm the palm was laid flat, however the elbow is rolled.
     return np.asarray(turns[limb + 1]) if np.linalg.norm(at_rest) > _CLEAR_BEND else _aim(swung, lower, along)

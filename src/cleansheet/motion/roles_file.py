@@ -19,7 +19,7 @@ _Rigged = TypeVar("_Rigged", bound=Skeleton | Clip | Character)
 
 
 def with_roles(rigged: _Rigged, path: PathLike) -> _Rigged:
-    """A skeleton, clip or character with the roles that a TOML file gives. The rest are found as usual."""
+    """A skeleton, clip or character with the roles that a TOML file gives. The rest are as they were."""
     if isinstance(rigged, Skeleton):
         return cast(_Rigged, _mapped(rigged, path))
     owner: Clip | Character = rigged
@@ -28,8 +28,10 @@ def with_roles(rigged: _Rigged, path: PathLike) -> _Rigged:
 
 def _mapped(skeleton: Skeleton, path: PathLike) -> Skeleton:
     given = read_roles(path)
+    taken = {name.casefold() for name in given.values()}
+    known = {role: name for role, name in (skeleton.roles or {}).items() if name.casefold() not in taken}
     try:
-        return replace(skeleton, roles=find_roles(skeleton, given))
+        return replace(skeleton, roles=find_roles(skeleton, known | given))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

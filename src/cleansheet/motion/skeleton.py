@@ -27,6 +27,11 @@ class Skeleton:
     """(joints, 3): where a last bone ends in its joint's frame (a BVH end site), or zero."""
     roles: Mapping[str, str] | None
     """Humanoid role to joint name, where that is given. With None it is worked out when needed."""
+    flesh: Mapping[str, Floats] | None
+    """For each joint that moves some mesh, by name: the centre of that in the joint's frame, and its radius.
+
+    None if the meshes are not known.
+    """
 
     def __init__(
         self,
@@ -37,6 +42,7 @@ class Skeleton:
         rotations: ArrayLike | None = None,
         tips: ArrayLike | None = None,
         roles: Mapping[str, str] | None = None,
+        flesh: Mapping[str, Floats] | None = None,
     ) -> None:
         count = len(names)
         if not count or len(set(names)) != count:
@@ -52,6 +58,7 @@ class Skeleton:
             rotations=checked("rotations", turns, (count, 4)),
             tips=checked("tips", np.zeros((count, 3)) if tips is None else tips, (count, 3)),
             roles=None if roles is None else dict(roles),
+            flesh=None if flesh is None else dict(flesh),
         )
 
     def __len__(self) -> int:

@@ -18,20 +18,23 @@ def check_replay_path(path: files.PathLike, *, simulated: bool = False) -> None:
     check_export(path, suffixes=(*EXPORT_SUFFIXES, ".csv") if simulated else EXPORT_SUFFIXES)
 
 
-def write_replay(replay: Replay, path: files.PathLike, *, title: str = "") -> None:
+def write_replay(replay: Replay, path: files.PathLike, *, title: str = "", root_motion: bool = False) -> None:
     """Write the keeper and the ball as `.glb` or `.gltf`, his joints alone as `.bvh`, or a picture.
 
     The pictures are a `.png` contact sheet, a `.gif`, an `.mp4` and an `.html` replay. A `.csv` has the
-    `dynamics` of a simulated save.
+    `dynamics` of a simulated save. `root_motion` puts his travel on a root bone.
     """
     check_replay_path(path, simulated=replay.dynamics is not None)
     suffix = Path(path).suffix.lower()
     if suffix == ".csv" and replay.dynamics:
         files.write_bytes(path, replay.dynamics.csv().encode())
-    elif suffix == ".bvh":
-        formats.write(replay.clip, path)
     elif not is_picture(path):
-        formats.write(replay.clip, path, character=replay.character, props=[replay.ball_prop()])
+        clips, character = [replay.clip], replay.character
+        if root_motion:
+            from cleansheet.synthesis.root_bone import with_root_motion
+
+            clips, character, _ = with_root_motion(clips, character)
+        formats.write(clips, path, character=character, props=[replay.ball_prop()], keep_takes=True)
     else:
         from cleansheet.render.output import write_picture  # An export need not wait for the renderer.
 

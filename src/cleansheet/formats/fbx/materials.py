@@ -1,7 +1,6 @@
 """Lambert and Phong materials as metallic-roughness ones, with their pictures."""
 
 import base64
-import io
 import math
 import warnings
 from pathlib import Path, PureWindowsPath
@@ -11,10 +10,10 @@ import numpy as np
 from cleansheet import files
 from cleansheet.errors import InputError, InputWarning
 from cleansheet.formats.fbx.scene import Item, Scene, Triple
+from cleansheet.formats.pictures import portable
 from cleansheet.motion.character import Material
 
 MAX_PICTURE_BYTES = 256 << 20
-MAX_CONVERTED_PIXELS = 8192 * 8192
 
 _USES = {
     "DiffuseColor": "color",
@@ -26,8 +25,6 @@ _USES = {
     "Maya|TEX_normal_map": "normal",
     "EmissiveColor": "emissive",
 }
-_PNG_OR_JPEG = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
-_CONVERTED = ("BMP", "TIFF", "TGA")
 
 
 class Materials:
@@ -77,7 +74,7 @@ class Materials:
         video = next(filter(_has_content, videos), self._embedded.get(name))
         key = video or name
         if key not in self._pictures:
-            self._pictures[key] = _portable(_content(video) if video else self._beside(name))
+            self._pictures[key] = portable(_content(video) if video else self._beside(name))
             if self._pictures[key] is None:
                 warnings.warn(
                     f"{self._path}: texture {PureWindowsPath(name).name!r} is missing or unreadable, so "
@@ -125,20 +122,3 @@ def _content(video: Item) -> bytes:
         return b"".join(base64.b64decode(part) if isinstance(part, str) else part for part in parts)
     except ValueError:
         return b""
-
-
-def _portable(data: bytes) -> bytes | None:
-    """`data` as PNG or JPEG, or None if it is no picture that can be read."""
-    if not data or data.startswith(_PNG_OR_JPEG):
-        return data or None
-    from PIL import Image  # Slow to import, and most files need no conversion.
-
-    png = io.BytesIO()
-    try:
-        with Image.open(io.BytesIO(data), formats=_CONVERTED) as image:
-            if image.width * image.height > MAX_CONVERTED_PIXELS:
-                return None
-            image.convert("RGBA").save(png, "PNG", compress_level=1)
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return None
-    return png.getvalue()

@@ -15,7 +15,10 @@ from cleansheet.geometry.arrays import Floats
 _Value = TypeVar("_Value")
 _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "an object"}
 # A file that requires one of these is still read: they change only how it is shaded, or are supported.
-_HARMLESS = ("KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_mesh_quantization", "VRM")
+_HARMLESS = (
+    *("KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "VRM", "KHR_mesh_quantization"),
+    *("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"),
+)
 
 
 @dataclass(frozen=True)
@@ -133,8 +136,7 @@ def parse(data: bytes, source: PathLike) -> tuple[Item, memoryview | None]:
     _require_version(str(document.child("asset").fields.get("version", "2.0")), source)
     for extension in map(str, document.get("extensionsRequired", list, [])):
         if not extension.startswith(_HARMLESS):
-            cure = "without compression" if "compression" in extension else "without that extension"
-            raise InputError(f"{source} needs {extension}, which is not supported. Export it {cure}.")
+            raise InputError(f"{source} needs {extension}, which is not supported. Export it without that.")
     return document, binary
 
 

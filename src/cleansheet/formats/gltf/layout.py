@@ -29,13 +29,6 @@ EXTRAS = "cleansheet"
 """Our key in an object's `extras`, for what glTF cannot say: a bone's tip, a clip's rate, given roles."""
 
 
-def picture_type(picture: bytes) -> str | None:
-    """The media type of a PNG or JPEG file, the only kinds that core glTF allows."""
-    if picture.startswith(b"\x89PNG\r\n\x1a\n"):
-        return "image/png"
-    return "image/jpeg" if picture.startswith(b"\xff\xd8\xff") else None
-
-
 def unit_rotations(rotations: Floats) -> Floats:
     """Quaternions at length one, as glTF requires. Zero becomes no rotation."""
     sizes = np.sqrt(np.einsum("...i,...i->...", rotations, rotations))[..., None]

@@ -48,12 +48,12 @@ def targets(animation: Item) -> dict[Target, Item]:
 
 def read_clips(
     animations: list[tuple[Item, dict[Target, Item]]], scene: Scene, storage: Storage, fps: float | None
-) -> tuple[Clip, ...]:
-    """A clip for each animation that moves a joint. Its time zero is the file's."""
+) -> dict[int, Clip]:
+    """A clip for each animation that moves a joint, by index. Its time zero is the file's."""
     needed = _with_ancestors(scene)
     wanted, clocks, plans, total = set(needed), dict[int, Floats](), [], 0
     names = unique_names((item.get("name", str, "") for item, _ in animations), blank="Animation")
-    for (animation, samplers), name in zip(animations, names, strict=True):
+    for index, ((animation, samplers), name) in enumerate(zip(animations, names, strict=True)):
         tracks = {
             target: _track(sampler, len(AT_REST[target[1]]), storage, clocks)
             for target, sampler in samplers.items()
@@ -66,11 +66,13 @@ def read_clips(
             total += frames
             limits.check_motion(total, len(scene.sources), animation.source)
             limits.JOINT_FRAMES.check(total * len(needed) / 2, animation.source)
-            plans.append((animation, name.encode(errors="replace").decode(), tracks, rate, frames))
-    return tuple(
-        scene.tree.clip(_worlds(scene, needed, tracks, clocks, rate, frames, item), fps=rate, name=name)
-        for item, name, tracks, rate, frames in plans
-    )
+            plans.append((index, animation, name.encode(errors="replace").decode(), tracks, rate, frames))
+    return {
+        index: scene.tree.clip(
+            _worlds(scene, needed, tracks, clocks, rate, frames, item), fps=rate, name=name
+        )
+        for index, item, name, tracks, rate, frames in plans
+    }
 
 
 def _with_ancestors(scene: Scene) -> list[int]:

@@ -12,6 +12,7 @@ from cleansheet.formats.gltf import layout
 from cleansheet.formats.gltf.document import Item
 from cleansheet.formats.gltf.scene import Scene
 from cleansheet.formats.gltf.storage import Storage
+from cleansheet.formats.pictures import portable
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import normalised_weights
@@ -31,22 +32,9 @@ def read_meshes(scene: Scene, storage: Storage) -> tuple[Mesh, ...]:
         limits.TRIANGLES.check(corners // 3, primitive.source)
         limits.NODES.check(len(parts), primitive.source)
         parts.append((index, primitive))
-    _warn_of_losses([primitive for _, primitive in parts], storage)
     materials: dict[int, Material] = {}
     meshes = (_mesh(scene, index, primitive, storage, materials) for index, primitive in parts)
     return tuple(mesh for mesh in meshes if mesh is not None)
-
-
-def _warn_of_losses(primitives: list[Item], storage: Storage) -> None:
-    losses = {}
-    for primitive in primitives:
-        attributes = primitive.child("attributes")
-        if primitive.get("targets", list, []):
-            losses["morph targets"] = primitive.source
-        if "COLOR_0" in attributes and (storage.floats(attributes, "COLOR_0", (3, 4)) < 0.99).any():
-            losses["vertex colours"] = primitive.source
-    for loss, source in losses.items():
-        warnings.warn(f"{source} has {loss}, which are left out.", InputWarning, stacklevel=2)
 
 
 def _primitives(scene: Scene) -> Iterator[tuple[int, Item]]:
@@ -62,8 +50,10 @@ def _mesh(
     scene: Scene, index: int, primitive: Item, storage: Storage, materials: dict[int, Material]
 ) -> Mesh | None:
     node, attributes = scene.nodes[index], primitive.child("attributes")
+    storage.unpack(primitive)
     vertices = storage.floats(attributes, "POSITION", (3,))
     count = len(vertices)
+    vertices = vertices + _morphed(node, primitive, "POSITION", storage, count)
     if not len(faces := _faces(primitive, storage, count)):
         return None
     material, uvs, normals = Material(), None, None
@@ -80,6 +70,7 @@ def _mesh(
         uvs = _transformed(storage.floats(attributes, uv_set, (2,), count=count), main)
     if "NORMAL" in attributes:
         normals = storage.floats(attributes, "NORMAL", (3,), count=count)
+        normals = normals + _morphed(node, primitive, "NORMAL", storage, count)
 
     binds = np.tile(np.eye(4), (len(scene.sources), 1, 1))
     if "skin" in node and "JOINTS_0" in attributes:
@@ -93,6 +84,17 @@ def _mesh(
     name = node.follow("mesh", "meshes").get("name", str, "") or node.get("name", str, "")
     mesh = Mesh(vertices, faces, joints, weights, name=name, material=material, normals=normals, uvs=uvs)
     return scene.tree.bind(mesh, binds)
+
+
+def _morphed(node: Item, primitive: Item, attribute: str, storage: Storage, count: int) -> Floats:
+    """What the morph targets add to an attribute, at the weights that they rest at."""
+    targets, change = primitive.children("targets"), np.zeros((count, 3))
+    owner = node if "weights" in node else node.follow("mesh", "meshes")
+    weights = owner.numbers("weights", (0.0,) * len(owner.get("weights", list, [])))
+    for target, weight in zip(targets, weights, strict=False):
+        if weight and attribute in target:
+            change += weight * storage.floats(target, attribute, (3,), count=count)
+    return change
 
 
 def _faces(primitive: Item, storage: Storage, count: int) -> Ints:
@@ -112,13 +114,7 @@ def _skin(
 ) -> tuple[Ints, Floats]:
     """Each vertex's joints and weights. The skin's inverse bind matrices are put into `binds`."""
     members = np.array([scene.carriers[node] for node in skin.indices("joints", "nodes")], np.int64)
-    if not len(members):
-        raise skin.fault("has no joints")
-    if "inverseBindMatrices" in skin:
-        stored = storage.floats(skin, "inverseBindMatrices", (16,)).reshape(-1, 4, 4).swapaxes(1, 2)
-        if len(stored) < len(members):
-            raise skin.fault("has fewer inverse bind matrices than joints")
-        binds[members, :3] = stored[: len(members), :3]
+    binds[members] = storage.binds(skin)
     sets = [n for n in range(_MOST_INFLUENCE_SETS) if f"JOINTS_{n}" in attributes]
     slots = np.hstack([storage.integers(attributes, f"JOINTS_{n}", 4, count=count) for n in sets])
     weights = np.hstack([storage.floats(attributes, f"WEIGHTS_{n}", (4,), count=count) for n in sets])
@@ -145,19 +141,26 @@ def _specular(material: Item) -> Item:
     return material.child("extensions").child("KHR_materials_pbrSpecularGlossiness")
 
 
+def _image(texture: Item) -> Item:
+    """A texture's PNG or JPEG if it has one, or else the picture that an extension gives it."""
+    extensions = texture.child("extensions")
+    owners = (texture, extensions.child("EXT_texture_webp"), *map(extensions.child, extensions.fields))
+    return next((owner for owner in owners if "source" in owner), texture).follow("source", "images")
+
+
 def _material(material: Item, slots: dict[str, Item], storage: Storage) -> Material:
     surface, specular = material.child("pbrMetallicRoughness"), _specular(material)
     name, textures = material.get("name", str, ""), {}
     for use, slot in slots.items():
         try:
-            if slot.size("texCoord", 0) != next(iter(slots.values())).size("texCoord", 0):
-                raise slot.fault("uses a second set of texture coordinates")
-            image = slot.follow("index", "textures").follow("source", "images")
-            if layout.picture_type(picture := storage.picture(image)) is None:
-                raise image.fault("is not a PNG or JPEG picture")
-            textures[use] = picture
+            image = _image(slot.follow("index", "textures"))
+            if (picture := portable(storage.picture(image))) is None:
+                raise InputError(f"{image.source}: {image.place} is not a PNG, JPEG or WebP picture.")
+            # A mesh has one set of coordinates here, and pictures are drawn from the first texture alone.
+            if slot.size("texCoord", 0) == next(iter(slots.values())).size("texCoord", 0):
+                textures[use] = picture
         except InputError as error:
-            warnings.warn(f"{error} The {use} texture is left out.", InputWarning, stacklevel=2)
+            warnings.warn(f"{error} The {use} texture is left out of pictures.", InputWarning, stacklevel=2)
     diffuse = tuple(specular.numbers("diffuseFactor", (1.0, 1.0, 1.0, 1.0)).tolist())
     mode = material.get("alphaMode", str, "OPAQUE")
     return Material(

@@ -8,6 +8,7 @@ from cleansheet.files import PathLike, read_bytes
 from cleansheet.formats import detect, limits
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.gltf.document import parse
+from cleansheet.formats.gltf.original import keep
 from cleansheet.formats.gltf.read_animations import read_clips, targets
 from cleansheet.formats.gltf.read_meshes import read_meshes
 from cleansheet.formats.gltf.scene import read_scene
@@ -27,8 +28,11 @@ def read_gltf(
     animations = [(animation, targets(animation)) for animation in document.children("animations")]
     scene = read_scene(document, {node for _, samplers in animations for node, _ in samplers})
     skeleton, meshes = scene.tree.skeleton, read_meshes(scene, storage)
-    character = Character(skeleton, meshes, name=Path(path).stem) if meshes else None
-    asset = Asset(skeleton, character, read_clips(animations, scene, storage, fps))
+    takes, character = read_clips(animations, scene, storage, fps), None
+    if meshes:
+        original = keep(document, storage, scene, meshes, takes if fps is None else {})
+        character = Character(skeleton, meshes, name=Path(path).stem, original=original)
+    asset = Asset(skeleton, character, tuple(takes.values()))
     if units is None:
         own = document.child("asset").fields.get("generator") == "cleansheet"
         units = 1.0 if own else detect.mistaken_metres(skeleton)

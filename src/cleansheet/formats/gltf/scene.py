@@ -8,28 +8,47 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.formats import limits
 from cleansheet.formats.gltf.document import Item
+from cleansheet.formats.gltf.vrm import vrm_nodes
 from cleansheet.formats.nodes import RigidTree, kept_parents, parents_first, to_world
 from cleansheet.geometry import quat, quaternions, vec
 from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.geometry.jit import kernel
+from cleansheet.motion.mapping import REQUIRED
 
 AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
 """The properties of a node that an animation can change, and their defaults."""
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    """Lists and arrays are indexed by node unless they say otherwise."""
+class Transforms:
+    """Where every node of a document rests. All but `order` are indexed by node."""
 
-    nodes: list[Item]
     parents: list[int]
-    shown: list[int]
-    """The nodes of the default scene, parents first."""
+    order: list[int]
+    """The nodes, parents first."""
     rest: dict[str, Floats]
     """Each property of `AT_REST`."""
     local: Floats
     world: Floats
+
+    def lineage(self, node: int) -> list[int]:
+        """The nodes from a root down to `node`."""
+        line = [node]
+        while self.parents[line[-1]] >= 0:
+            line.append(self.parents[line[-1]])
+        return line[::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Transforms):
+    """Lists and arrays are indexed by node unless they say otherwise."""
+
+    nodes: list[Item]
+    shown: list[int]
+    """The nodes of the default scene, parents first."""
     tree: RigidTree
+    joints: list[int]
+    """The node of each joint."""
     sources: list[int]
     """For each joint, the node whose world matrix it follows."""
     carriers: list[int]
@@ -52,30 +71,36 @@ def compose(local: Floats, nodes: Ints, translation: Floats, rotation: Floats, s
                 local[frame, nodes[at], row, 3] = translation[frame, at, row]
 
 
-def read_scene(document: Item, animated: Collection[int]) -> Scene:
-    """The default scene. `animated` are the nodes that any animation changes."""
+def read_transforms(document: Item) -> Transforms:
     limits.NODES.check(len(document.get("nodes", list, [])), document.source)
     nodes = document.children("nodes")
+    if not nodes:
+        raise _empty(document)
     parents = _parents(nodes)
     order = parents_first(parents, document.source)
-    shown = _shown(document, nodes, parents, order)
-    joints = _joints(document, nodes, parents, shown, animated)
-    if not joints:
-        raise InputError(
-            f"{document.source} has no skeleton and no mesh. Export it with the character selected."
-        )
-    limits.JOINTS.check(len(joints), document.source)
-
     rest = {key: np.array([node.numbers(key, value) for node in nodes]) for key, value in AT_REST.items()}
     local = np.empty((len(nodes), 4, 4))
     compose(local[None], np.arange(len(nodes)), *(values[None] for values in rest.values()))
     for index, node in enumerate(nodes):
-        if "matrix" in node:
+        if "matrix" in node:  # The specification forbids animating such a node, but exporters do it.
             local[index] = node.numbers("matrix", (0.0,) * 16).reshape(4, 4).T
-            _decompose(local[index], rest, index)
+            for values, value in zip(rest.values(), decompose(local[index]), strict=True):
+                values[index] = value
     local[:, 3] = (0.0, 0.0, 0.0, 1.0)
     world = np.empty_like(local)
     world[order] = checked_world(kept_parents(parents, order), local[None, order], document)[0]
+    return Transforms(parents, order, rest, local, world)
+
+
+def read_scene(document: Item, animated: Collection[int]) -> Scene:
+    """The default scene. `animated` are the nodes that any animation changes."""
+    placed, nodes = read_transforms(document), document.children("nodes")
+    parents, order = placed.parents, placed.order
+    shown = _shown(document, nodes, parents, order)
+    joints = _joints(document, nodes, parents, shown, animated)
+    if not joints:
+        raise _empty(document)
+    limits.JOINTS.check(len(joints), document.source)
 
     carriers, sources = [-1] * len(nodes), list(joints)
     places = {node: place for place, node in enumerate(joints)}
@@ -84,11 +109,12 @@ def read_scene(document: Item, animated: Collection[int]) -> Scene:
         if _swells(nodes[index]) and parents[index] in places:
             sources[carriers[index]] = index
     names = [nodes[joint].get("name", str, "").encode(errors="replace").decode() for joint in joints]
-    tree = RigidTree.from_world(names, kept_parents(parents, joints), world[sources])
+    tree = RigidTree.from_world(names, kept_parents(parents, joints), placed.world[sources])
     tips = np.array([nodes[joint].extras().numbers("tip", (0.0, 0.0, 0.0)) for joint in joints])
-    skeleton = replace(tree.skeleton, tips=tips, roles=_roles(document, tree.skeleton.names))
+    roles = _roles(document, dict(zip(joints, tree.skeleton.names, strict=True)))
+    tree = replace(tree, skeleton=replace(tree.skeleton, tips=tips, roles=roles))
     return Scene(
-        nodes, parents, shown, rest, local, world, replace(tree, skeleton=skeleton), sources, carriers
+        **vars(placed), nodes=nodes, shown=shown, tree=tree, joints=joints, sources=sources, carriers=carriers
     )
 
 
@@ -101,12 +127,17 @@ def checked_world(parents: list[int], local: Floats, item: Item) -> Floats:
     return world
 
 
-def _decompose(matrix: Floats, rest: dict[str, Floats], index: int) -> None:
-    """The specification forbids animating a node that has a matrix, but exporters do it."""
+def decompose(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """The translation, rotation and scale nearest to a (4, 4) matrix."""
     linear = matrix[:3, :3]
     turn = quaternions.from_matrix(linear)
-    rest["translation"][index], rest["rotation"][index] = matrix[:3, 3], turn
-    rest["scale"][index] = (quaternions.to_matrix(turn) * linear).sum(axis=0)
+    return matrix[:3, 3], turn, (quaternions.to_matrix(turn) * linear).sum(axis=0)
+
+
+def _empty(document: Item) -> InputError:
+    return InputError(
+        f"{document.source} has no skeleton and no mesh. Export it with the character selected."
+    )
 
 
 def _parents(nodes: list[Item]) -> list[int]:
@@ -147,6 +178,8 @@ def _joints(
     forks = set(parents)
     skinned = {joint for skin in document.children("skins") for joint in skin.indices("joints", "nodes")}
     skinned &= set(shown)
+    if skinned:  # A bone of a VRM need not be in any skin.
+        skinned |= set(vrm_nodes(document).values()) & set(shown)
     body = _spread(set(skinned), parents, shown)
     kept = []
     for index in shown:
@@ -182,10 +215,12 @@ def _swells(node: Item) -> bool:
     return "swells" in node.extras() and "children" not in node
 
 
-def _roles(document: Item, names: tuple[str, ...]) -> dict[str, str] | None:
-    """The humanoid roles that were given when cleansheet wrote the file, unless bones were renamed since."""
+def _roles(document: Item, names: dict[int, str]) -> dict[str, str] | None:
+    """The roles that were given when cleansheet wrote the file, or else a VRM's. `names` are by node."""
     for skin in document.children("skins")[:1]:
         roles = skin.extras().get("roles", dict, {})
-        if roles and all(name in names for name in roles.values()):
+        if roles and all(name in names.values() for name in roles.values()):  # Unless bones were renamed.
             return roles
-    return None
+    mapped = {role: names[node] for role, node in vrm_nodes(document).items() if node in names}
+    whole = set(REQUIRED) <= set(mapped) and len(set(mapped.values())) == len(mapped)
+    return mapped if whole else None

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cleansheet.errors import InputError
 from cleansheet.files import read_bytes
 from cleansheet.formats import limits
-from cleansheet.formats.gltf import layout
+from cleansheet.formats.gltf import compression, layout
 from cleansheet.formats.gltf.document import Item
 from cleansheet.formats.scanner import LARGEST
 from cleansheet.geometry.arrays import Floats, Ints
@@ -28,6 +28,8 @@ class Storage:
         self._binary, self._stored, self._unpacked = binary, file_size, 0
         self._files: dict[str | Path, memoryview] = {}
         self._pictures: dict[str, bytes] = {}
+        self._plain_views: dict[str, memoryview] = {}
+        self._plain_accessors: dict[str, NDArray[Any]] = {}
 
     def floats(self, owner: Item, key: str, widths: tuple[int, ...], *, count: int | None = None) -> Floats:
         """The accessor that `owner` names at `key`, as (count, width). Normalised integers are scaled."""
@@ -57,6 +59,31 @@ class Storage:
             self._pictures[image.place] = bytes(data)
         return self._pictures[image.place]
 
+    def binds(self, skin: Item) -> Floats:
+        """(the skin's joints, 4, 4): its inverse bind matrices."""
+        count = len(skin.indices("joints", "nodes"))
+        if not count:
+            raise skin.fault("has no joints")
+        if "inverseBindMatrices" not in skin:
+            return np.tile(np.eye(4), (count, 1, 1))
+        stored = self.floats(skin, "inverseBindMatrices", (16,)).reshape(-1, 4, 4).swapaxes(1, 2)
+        if len(stored) < count:
+            raise skin.fault("has fewer inverse bind matrices than joints")
+        stored[:, 3] = (0.0, 0.0, 0.0, 1.0)
+        return stored[:count]
+
+    def copy(self, view: Item) -> bytes:
+        """The stretch of a buffer that a view, or its extension, names."""
+        data = self._stretch(view)
+        self._count(len(data), view)
+        return bytes(data)
+
+    def unpack(self, primitive: Item) -> None:
+        """Make the accessors of a primitive readable, if Draco has packed them."""
+        if compression.DRACO in (extensions := primitive.child("extensions")):
+            data = self._view(extensions.child(compression.DRACO))
+            self._plain_accessors |= compression.unpack_draco(data, primitive)
+
     def _count(self, size: int, item: Item) -> None:
         # Many objects may point at the same bytes, so the file's size is no bound on this.
         self._unpacked += size
@@ -66,10 +93,16 @@ class Storage:
         count, width = accessor.size("count"), layout.WIDTHS.get(accessor.get("type", str), 0)
         if width not in widths:
             raise accessor.fault(f"should have {widths[0]} numbers an element", "type")
+        if (plain := self._plain_accessors.get(accessor.place)) is not None:
+            count = len(plain)  # Draco may merge or split vertices, and not every exporter counts again.
         if expected is not None and count != expected:
             raise accessor.fault(f"is {count} where {expected} elements are needed", "count")
         kind = _component(accessor)
-        if "bufferView" in accessor:
+        if plain is not None:
+            if plain.size != count * width:
+                raise accessor.fault("does not match its packed data", "type")
+            values = plain.reshape(count, width)
+        elif "bufferView" in accessor:
             values = self._strided(accessor, kind, count, width)
         elif count > self._stored + _FREE_ELEMENTS:
             raise accessor.fault("claims far more elements than the file holds")
@@ -97,6 +130,14 @@ class Storage:
 
     def _view(self, owner: Item) -> memoryview:
         view = owner.follow("bufferView", "bufferViews")
+        if (packed := compression.meshopt_of(view)) is None:
+            return self._stretch(view)
+        if view.place not in self._plain_views:
+            self._count(packed.size("count") * packed.size("byteStride"), view)
+            self._plain_views[view.place] = compression.unpack_meshopt(self._stretch(packed), packed)
+        return self._plain_views[view.place]
+
+    def _stretch(self, view: Item) -> memoryview:
         buffer = view.follow("buffer", "buffers")
         data = self._binary if self._binary is not None and "uri" not in buffer else self._fetch(buffer)
         start, length = view.size("byteOffset", 0), view.size("byteLength")

@@ -9,6 +9,7 @@ import numpy as np
 from cleansheet.errors import InputWarning
 from cleansheet.formats.gltf import layout
 from cleansheet.formats.gltf.builder import INDICES, VERTICES, Builder
+from cleansheet.formats.pictures import media_type
 from cleansheet.geometry.arrays import Floats, Ints
 from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import normalised_weights
@@ -71,8 +72,8 @@ def _material(builder: Builder, material: Material, *, mapped: bool) -> int:
     for use, (on_surface, key) in layout.TEXTURE_SLOTS.items():
         if not mapped or (picture := material.textures.get(use)) is None:
             continue
-        if media_type := layout.picture_type(picture):
-            (surface if on_surface else item)[key] = {"index": builder.texture(picture, media_type)}
+        if kind := media_type(picture):
+            (surface if on_surface else item)[key] = {"index": builder.texture(picture, kind)}
         else:
             message = f"The {use} texture of {material.name!r} is not PNG or JPEG, so it is left out."
             warnings.warn(message, InputWarning, stacklevel=2)

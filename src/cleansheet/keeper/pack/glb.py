@@ -11,7 +11,7 @@ import numpy as np
 
 from cleansheet.formats.gltf.builder import Builder
 from cleansheet.formats.gltf.layout import EXTRAS, unit_rotations
-from cleansheet.formats.gltf.writer import build_gltf
+from cleansheet.formats.gltf.writer import start_gltf
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion.character import Character
@@ -23,7 +23,7 @@ _STILL = 1e-6
 
 def compact_glb(clips: Sequence[Clip], character: Character) -> bytes:
     """`clips` are on the character's skeleton, and each has a name of its own."""
-    builder, skeleton = build_gltf((), character, ()), character.skeleton
+    (builder, bones, _), skeleton = start_gltf(character), character.skeleton
     store = _Store(builder)
     # A track that one clip needs is in all, or a player would carry its last value into the next clip.
     slides = np.max([np.abs(clip.translations - skeleton.offsets).max(axis=(0, 2)) for clip in clips], axis=0)
@@ -31,7 +31,7 @@ def compact_glb(clips: Sequence[Clip], character: Character) -> bytes:
     tracks = [(joint, "translation") for joint in np.flatnonzero(slides > _STILL).tolist()]
     tracks += [(joint, "rotation") for joint in np.flatnonzero(turns > _STILL).tolist()]
     channels = [
-        {"sampler": index, "target": {"node": joint, "path": path}}
+        {"sampler": index, "target": {"node": bones.nodes[joint], "path": path}}
         for index, (joint, path) in enumerate(tracks)
     ]
     for clip in clips:

@@ -5,7 +5,7 @@ import json
 import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from cleansheet.keeper.pack.glb import compact_glb
 from cleansheet.keeper.pack.index import index_of, rounded
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
+from cleansheet.synthesis.root_bone import with_root_motion
 
 GLB, FBX, INDEX = "keeper.glb", "keeper.fbx", "keeper.json"
 SPACING = 0.45  # m
@@ -51,14 +52,18 @@ def make_pack(
     goal: Goal | None = None,
     spacing: float = SPACING,
     in_place: bool = False,
+    root_motion: bool = False,
     seed: int = 0,
     progress: Callable[[list[_Attempt]], Iterable[_Attempt]] = iter,
 ) -> Pack:
     """Record `keeper`, a professional by default, against shots all over the goal.
 
     The catches are at most `spacing` metres apart. With `in_place` the clips' travel over the ground is
-    taken out of them and put in the index. `progress` may wrap the list of shots to watch it being used.
+    taken out of them and put in the index, and with `root_motion` it is put on a root bone. `progress` may
+    wrap the list of shots to watch it being used.
     """
+    if in_place and root_motion:
+        raise InputError("Clips in place have no travel for a root bone. Give --in-place or --root-motion.")
     keeper, goal = keeper or Keeper(level="pro"), goal or Goal()
     spacing = require_number("The spacing", spacing, low=0.2, high=5.0)
     spacings = {"catch": spacing, "parry": _PARRY_SPACING * spacing}
@@ -80,11 +85,11 @@ def make_pack(
         for number, (one, entry) in enumerate(zip(cuts, index["clips"], strict=True)):
             travel = _travel(one)
             clips[number], entry["travel"] = joins.moved(one.clip, -travel), rounded(travel[:, ::2])
-    return Pack(
-        keeper.character,
-        tuple(keeper.cast.rig.from_standard(clip) for clip in clips),
-        {"version": index["version"], "in_place": in_place, "unsaved": [list(at) for at in beaten]} | index,
-    )
+    clips, character, root = [keeper.cast.rig.from_standard(clip) for clip in clips], keeper.character, None
+    if root_motion:
+        clips, character, root = with_root_motion(clips, character, paths=[_travel(one) for one in cuts])
+    head = {"version": index["version"], "in_place": in_place, "root": root}
+    return Pack(character, tuple(clips), head | {"unsaved": [list(at) for at in beaten]} | index)
 
 
 def check_folder(folder: files.PathLike) -> None:
@@ -108,7 +113,8 @@ def write_pack(pack: Pack, folder: files.PathLike, *, fbx: bool = False) -> list
     check_folder(folder)
     contents = {GLB: compact_glb(pack.clips, pack.character)}
     if fbx:
-        contents[FBX] = fbx_from_glb(contents[GLB], fps=pack.index["fps"])
+        plain = replace(pack.character, original=None)  # One armature, and no extension that Blender lacks.
+        contents[FBX] = fbx_from_glb(compact_glb(pack.clips, plain), fps=pack.index["fps"])
     contents[INDEX] = _text({**pack.index, "glb": GLB, "fbx": FBX if fbx else None}).encode()
     make_folder(folder)
     for name, data in contents.items():
