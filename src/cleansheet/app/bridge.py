@@ -70,6 +70,20 @@ def open_page(
     )
 
 
+class Display:
+    """Gives each part of a page to the page's `cleansheet.show` when it changes."""
+
+    def __init__(self, server: viser.ViserServer) -> None:
+        self._server = server
+        self._sent: dict[str, object] = {}
+
+    def set(self, part: str, value: object, *, again: bool = False) -> None:
+        """With `again` it is sent even if unchanged, to replace what a user has put in a control."""
+        if again or part not in self._sent or self._sent[part] != value:
+            self._sent[part] = value
+            call(self._server, "show", part, value, key=part)
+
+
 @contextlib.contextmanager
 def busy(server: viser.ViserServer, doing: str) -> Iterator[None]:
     """If the block takes long, as when kernels compile, the page says what it is `doing` and for how long."""
@@ -80,9 +94,14 @@ def busy(server: viser.ViserServer, doing: str) -> Iterator[None]:
         call(server, "busy", None)
 
 
-def listen(server: viser.ViserServer, receive: Callable[[Any], None]) -> None:
-    """Have `receive` called, on the server's thread, with whatever a page sends. It must not block."""
-    server._websock_server.register_handler(CleansheetMessage, lambda _, message: receive(message.data))
+def listen(server: viser.ViserServer, receive: Callable[[Any, int], None]) -> None:
+    """Have `receive` called, on the server's thread, with whatever a page sends and that page's id.
+
+    It must not block.
+    """
+    server._websock_server.register_handler(
+        CleansheetMessage, lambda tab, message: receive(message.data, tab)
+    )
 
 
 def start(*, host: str, port: int, label: str, refusal: Callable[[Headers], str]) -> viser.ViserServer:

@@ -86,7 +86,7 @@ class PuppetPage:
         button.on_click(lambda _: self._inbox.append(lambda: action(*arguments)))
         return button
 
-    def _receive(self, message: Any) -> None:
+    def _receive(self, message: Any, _tab: int) -> None:
         session = self.session
         match message:
             case {"pointer": [int() | float() as x, int() | float() as y]} if abs(x) <= 1 and abs(y) <= 1:

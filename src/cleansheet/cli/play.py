@@ -17,7 +17,7 @@ def play(
     from cleansheet.app.server import serve, ticks
 
     console = output.console(stderr=True)
-    goal, keeper = options.make_goal(), options.make_keeper()
+    goal, keeper = options.make_goal(), options.make_keeper(level="pro")
     with (
         serve("cleansheet", port=port, browser=not no_browser) as server,
         contextlib.closing(GamePage(server, keeper, goal=goal, seed=options.seed)) as page,

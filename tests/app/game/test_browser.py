@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,13 @@ HIPS = """name => {
     let hips = null;
     cleansheet.viewer().nodeRefFromName[name]?.traverse(part => hips ??= part.skeleton?.bones[0]);
     return hips && {name: hips.name, at: hips.position.toArray()};
+}"""
+CAMERA_AT_REST = """async () => {
+    const place = () => cleansheet.toScreen([3, 2, 0]).map(Math.round).join();
+    for (let last = place(), still = 0; still < 6; last = place()) {
+        await new Promise(requestAnimationFrame);
+        still = place() === last ? still + 1 : 0;
+    }
 }"""
 JERSEY_X = """() => {
     const {canvas} = cleansheet.viewer();
@@ -57,7 +65,7 @@ def enter(page, address, *, drawn=False):
     expect.set_options(timeout=PATIENCE)
     page.goto(f"{address}/?fixedDpr=0.4")
     page.add_style_tag(content=".mantine-Notifications-root { display: none }")  # "No graphics card".
-    page.wait_for_selector("#hud", state="attached")
+    page.wait_for_selector("#page", state="attached")
     if not drawn:
         stop_drawing(page)
     expect(page.locator("#score")).to_be_visible()
@@ -69,18 +77,30 @@ def stop_drawing(page):
 
 
 def pixel(page, *point):
-    return page.evaluate("point => cleansheet.toScreen(point)", point)
+    page.evaluate(CAMERA_AT_REST)
+    box = page.locator("#root").bounding_box()
+    left, top = page.evaluate("point => cleansheet.toScreen(point)", point)
+    return box["x"] + left, box["y"] + top
+
+
+def kicks(page):
+    return page.locator("#kicks i[title]")
+
+
+def speed(page):
+    return int(re.search(r"(\d+) km/h", page.locator("#figures").text_content())[1])
 
 
 def shoot(page, x, y, *, pull=0):
-    expect(page.locator("#hint")).to_be_visible()
-    taken = page.locator("#kicks i[title]").count()
+    expect(page.locator("#free-kick")).to_be_enabled()
     left, top = pixel(page, x, y, 0)
+    taken = kicks(page).count()
     page.mouse.move(left, top)
     page.mouse.down()
     page.mouse.move(left, top + pull)
     page.mouse.up()
-    expect(page.locator("#kicks i[title]")).to_have_count(taken + 1)
+    expect(kicks(page)).to_have_count(taken + 1)
+    expect(page.locator("#verdict")).to_be_visible()
 
 
 def hips(page, test, node="/keeper"):
@@ -88,8 +108,10 @@ def hips(page, test, node="/keeper"):
 
 
 def choose(page, label, option):
-    page.get_by_label(label, exact=True).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """Returns once the server has made the change, and has put the control as it should be."""
+    control = page.get_by_label(label, exact=True)
+    control.evaluate("(box, value) => { box.value = value; box.onchange(); box.value = ''; }", option)
+    expect(control).to_have_value(option)
 
 
 def upload(page, button, name, content):
@@ -98,12 +120,49 @@ def upload(page, button, name, content):
     chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
 
+def flick_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.get_by_role("button", name="Restart").click()
+    expect(kicks(page)).to_have_count(0)
+    page.wait_for_function(
+        "cleansheet.toScreen([-3.66, 0, 0])[0] > 0 && cleansheet.viewer().camera.aspect < 1"
+    )
+    stop_drawing(page)
+    path = np.linspace(pixel(page, 0, 0.11, 11), pixel(page, -2.5, 1.0, 0), 5).tolist()
+    finger, now = page.context.new_cdp_session(page), time.time()
+    for index, (x, y) in enumerate(path):
+        touch = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        finger.send("Input.dispatchTouchEvent", touch | {"timestamp": now + 0.02 * index})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": now + 0.09})
+    expect(kicks(page)).to_have_count(1)
+    expect(page.locator("#figures")).to_contain_text("your left")
+    assert speed(page) > 100 and page.locator("#penalty").is_hidden()
+    assert page.evaluate("document.body.scrollWidth") == 390
+
+
+def play_by_keys(page):
+    page.keyboard.press("n")
+    expect(kicks(page)).to_have_count(0)
+    for key in (*["ArrowUp"] * 7, "Space"):
+        page.keyboard.press(key)
+    expect(page.locator("#reason")).to_contain_text("Over the bar")
+    page.keyboard.press("r")
+    expect(page.locator("#replay")).to_be_visible()
+
+
 def test_a_shoot_out_with_a_replay_a_reload_and_a_second_tab(page, address):
     enter(page, address, drawn=True)
     assert page.wait_for_function(JERSEY_X).json_value() == pytest.approx(0.5, abs=0.02)
     stop_drawing(page)
+    expect(page.get_by_label("Level")).to_have_value("pro")
+    page.mouse.click(*pixel(page, 0.0, 3.8, 0))  # The stand.
+    shoot(page, 3.0, 1.0)
+    assert kicks(page).count() == 1 and 88 < speed(page) < 98
+    choose(page, "Level", "perfect")
+    expect(kicks(page)).to_have_count(0)
+    page.get_by_role("button", name="Slow drill").click()
     shoot(page, 2.4, 1.2)
-    expect(page.locator("#verdict")).to_contain_text(re.compile(r"Caught.*km/h.*reaction time", re.S))
+    expect(page.locator("#verdict")).to_contain_text(re.compile(r"Caught.*km/h.*your right", re.S))
 
     page.get_by_role("button", name="Replay").click()
     page.get_by_role("button", name="Kicker").click()
@@ -116,12 +175,12 @@ def test_a_shoot_out_with_a_replay_a_reload_and_a_second_tab(page, address):
     stop_drawing(page)
     page.get_by_role("button", name="Play on").click()
 
-    shoot(page, 5.4, 1.0)
+    shoot(page, 4.15, 1.0)
     shoot(page, 0.2, 1.2, pull=200)
-    assert int(re.search(r"(\d+) km/h", page.locator("#figures").inner_text())[1]) > 100
+    assert speed(page) > 100
     page.mouse.click(*pixel(page, -2.0, 1.0, 0), click_count=3)
     enter(page, address)
-    expect(page.locator("#kicks i[title]")).to_have_count(4)
+    expect(kicks(page)).to_have_count(4)
     shoot(page, -1.0, 1.5)
     expect(page.locator("#final")).to_contain_text("The keeper wins")
 
@@ -129,17 +188,21 @@ def test_a_shoot_out_with_a_replay_a_reload_and_a_second_tab(page, address):
         page.evaluate("void open('about:blank', '', 'width=390,height=700')")
     enter(popup.value, address)
     assert popup.value.locator("#final").inner_text() == page.locator("#final").inner_text()
+    flick_on_a_phone(popup.value)
+    popup.value.close()
+    play_by_keys(page)
     assert page.console_errors == [] and page.outside_urls == []
 
 
 def test_engines_overlays_a_free_kick_uploads_and_a_download(page, address, tmp_path, validate_glb):
     page.set_viewport_size({"width": 960, "height": 760})
     enter(page, address)
+    page.get_by_role("button", name="Slow drill").click()
+    choose(page, "Level", "perfect")
+    page.get_by_role("button", name="More").click()
     choose(page, "Engine", "physics")
-    page.get_by_text("Experiment").click()
     choose(page, "Ghost", "warp")
     hips(page, "true", "/rival")
-    page.get_by_text("Overlays", exact=True).click()
     for name in (
         "Zones",
         "Reference clip",
@@ -153,13 +216,11 @@ def test_engines_overlays_a_free_kick_uploads_and_a_download(page, address, tmp_
     expect(page.locator("#legend")).to_contain_text("reference clip (warp engine only)")
     expect(page.locator("#legend")).to_contain_text("hand targets")
     expect(page.locator("#controller")).to_be_visible()
-    page.get_by_text("Overlays", exact=True).click()
     shoot(page, -1.5, 1.0)
     expect(page.locator("#figures")).to_contain_text("warp ghost: caught")
     choose(page, "Engine", "warp")
     expect(page.locator("#legend")).to_contain_text("(physics engine only)")
 
-    page.get_by_text("Files", exact=True).click()
     upload(page, "Upload a character", "<img src=x>.glb", b"nonsense")
     expect(page.locator("#notice")).to_contain_text("<img src=x>.glb")
     assert page.locator("img[src=x]").count() == 0
@@ -169,11 +230,11 @@ def test_engines_overlays_a_free_kick_uploads_and_a_download(page, address, tmp_
     upload(page, "Upload a character", "mine.glb", formats.encode((), ".glb", character=character))
     hips(page, "hips.name === 'mine_Hips'")
 
-    page.mouse.move(*pixel(page, 0, 0.11, 11))
-    page.mouse.down()
-    page.mouse.move(300, 600)
-    expect(page.locator("#penalty")).not_to_have_attribute("hidden", "")
-    page.mouse.up()
+    page.get_by_role("button", name="Move the ball").click()
+    page.wait_for_function("cleansheet.view().eye[1] > 51.9")
+    page.mouse.click(*pixel(page, -10, 0, 18))
+    expect(page.locator("#penalty")).to_be_visible()
+    page.wait_for_function("cleansheet.view().eye[1] < 2.2")
     page.wait_for_function("cleansheet.toScreen([0, 0, 0])[1] - cleansheet.toScreen([0, 2.44, 0])[1] > 60")
     shoot(page, 0.5, 1.2)
     with page.expect_download() as download:

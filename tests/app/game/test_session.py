@@ -1,4 +1,5 @@
 import math
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from cleansheet import formats
 from cleansheet.app.game import net, overlays
 from cleansheet.app.game.hud import scoreboard
 from cleansheet.app.game.kick import kick, spot_near
+from cleansheet.app.game.run import for_a_player
 from cleansheet.app.game.session import Game
 from cleansheet.app.game.zone_map import zone_map
 from cleansheet.errors import InputError
@@ -28,16 +30,17 @@ def take(game, x, y, **gesture):
 @pytest.mark.parametrize("spot", [(0, 11), (-99, 0), (99, 99), (0, 0), (14, 20)])
 @pytest.mark.parametrize(("power", "curl"), [(0, 0), (0, 1), (0, -1), (1, -1), (1, 0)])
 def test_every_gesture_is_a_shot_that_reaches_its_target(spot, power, curl):
-    for x, y in ((3.3, 2.2), (-3.3, 0.15)):
-        shot = kick(spot_near(*spot), Goal(), x, y, power=power, curl=curl)
+    for (x, y), drill in product(((3.3, 2.2), (-3.3, 0.15)), (False, True)):
+        shot = kick(spot_near(*spot), Goal(), x, y, power=power, curl=curl, drill=drill)
         assert crossing(predict(shot.state(), 1 / 60, 300), 1 / 60, 0.0)[1][:2] == pytest.approx(
             (x, y), abs=0.02
         )
 
 
 def test_power_is_pace_and_curl_bows_the_way_of_the_pull():
-    soft, hard, curled = (kick(PENALTY_SPOT, Goal(), 0, 1, **how) for how in ({}, {"power": 1}, {"curl": 1}))
-    assert soft.speed < 15 and 29 < hard.speed < 36
+    gestures = {}, {"drill": True}, {"power": 1}, {"curl": 1, "drill": True}
+    usual, soft, hard, curled = (kick(PENALTY_SPOT, Goal(), 0, 1, **how) for how in gestures)
+    assert 25 < usual.speed < 27 and soft.speed < 15 and 31 < hard.speed < 33
     assert predict(curled.state(), 1 / 60, 31)[30, 0, 0] > 0.2
 
 
@@ -48,21 +51,40 @@ def test_the_ball_snaps_to_the_spot_and_nonsense_is_refused():
 
 
 def test_a_shoot_out_is_five_shots_each_with_its_reason():
-    game = Game(Keeper())
+    game = Game(Keeper(), drill=True)
     shots = [(0.1, 1.3, 0), (3.4, 2.2, 1), (5.5, 1, 1), (0, 4.4, 1), (-3.4, 2.2, 1)]
     said = [take(game, x, y, power=power) for x, y, power in shots]
     assert game.results == ["caught", "goal", "wide", "wide", "goal"]
     assert said[1].reason.startswith("Beaten for pace")
     assert (said[2].reason, said[3].reason) == ("Wide of the post.", "Over the bar.")
     speed = kick(PENALTY_SPOT, Goal(), 3.4, 2.2, power=1).speed
-    assert said[1].figures[:2] == (f"{3.6 * speed:.0f} km/h", "reaction time 0.00 s")
+    assert said[1].figures == (f"{3.6 * speed:.0f} km/h", "He waited, and went to your right")
     assert scoreboard(game)["final"] == "The keeper wins 3-2"
     take(game, 0.1, 1.3)
     assert game.results == ["caught"] and scoreboard(game)["final"] == ""
 
 
+def test_another_keeper_or_a_restart_begins_a_new_shoot_out_and_a_ghost_does_not():
+    game = Game(Keeper())
+    for change, kept in (
+        (lambda: game.change_keeper(game.keeper, game.keeper), 1),
+        (lambda: game.change_keeper(game.keeper.replace(level="amateur")), 0),
+        (game.restart, 0),
+    ):
+        take(game, 5.5, 1.0)
+        change()
+        assert len(game.results) == kept
+
+
+def test_a_notice_gives_no_advice_for_the_command_line():
+    said = for_a_player(
+        "a --b.glb is 9 m tall. Rescale it with `cleansheet convert`. Give --units. Or pick another."
+    )
+    assert said == "a --b.glb is 9 m tall. Or pick another."
+
+
 def test_he_is_said_to_go_the_wrong_way_only_when_he_does():
-    game, wrong = Game(Keeper(level="pro")), 0
+    game, wrong = Game(Keeper(level="pro"), drill=True), 0
     for _ in range(10):
         said = take(game, 3.0, 0.5, power=0.7)
         game.finish_take()
@@ -74,7 +96,7 @@ def test_he_is_said_to_go_the_wrong_way_only_when_he_does():
 
 
 def test_rapid_clicks_take_one_shot_and_keep_one_waiting():
-    game = Game(Keeper())
+    game = Game(Keeper(), drill=True)
     take(game, 2.0, 1.0)
     first = game.take
     for _ in range(20):
@@ -91,7 +113,7 @@ def test_rapid_clicks_take_one_shot_and_keep_one_waiting():
 
 
 def test_he_moves_to_face_a_free_kick():
-    game = Game(Keeper())
+    game = Game(Keeper(), drill=True)
     game.place_ball(12.0, 18.0)
     take(game, -1.0, 1.5)
     start = game.take.moments[0].frame
@@ -99,7 +121,7 @@ def test_he_moves_to_face_a_free_kick():
 
 
 def test_a_replay_scrubs_and_slows_between_frames_and_ends_paused():
-    game = Game(Keeper())
+    game = Game(Keeper(), drill=True)
     take(game, 2.5, 1.0)
     game.replay(time=0.5, speed=0.25)
     before, after = (moment.frame.ball for moment in game.take.moments[30:32])
@@ -114,7 +136,7 @@ def test_a_replay_scrubs_and_slows_between_frames_and_ends_paused():
 
 def test_two_engines_face_one_shot_and_a_change_mid_shot_loses_nothing(tmp_path):
     keeper = Keeper()
-    game = Game(keeper)
+    game = Game(keeper, drill=True)
     game.change_keeper(keeper, keeper.replace(engine="thesis"))
     game.shoot(2.4, 1.7)
     while game.waiting:
@@ -128,7 +150,7 @@ def test_two_engines_face_one_shot_and_a_change_mid_shot_loses_nothing(tmp_path)
 
 
 def test_the_overlays_show_the_save_that_was_made():
-    game = Game(Keeper())
+    game = Game(Keeper(), drill=True)
     take(game, -2.7, 1.2)
     moment, build = game.take.moments[50], game.keeper.build
     centre = body.centre_of_mass(moment.frame.body, build.masses)
@@ -152,7 +174,7 @@ def test_the_net_bulges_where_it_is_hit_stays_on_its_frame_and_settles():
 
 
 def test_the_simulated_keeper_faces_every_shot_on_his_feet():
-    game = Game(Keeper(engine="physics"))
+    game = Game(Keeper(engine="physics"), drill=True)
     for x in (2.5, -2.5):
         take(game, x, 1.0)
         start = game.take.moments[5]

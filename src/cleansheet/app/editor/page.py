@@ -54,7 +54,7 @@ class Editor:
                         action()
                     except InputError as error:
                         refusal = str(error)
-                self._timeline.show("refusal", refusal)
+                self._timeline.set("refusal", refusal)
                 if refusal:
                     self._controls.refresh()
                     self._timeline.show_edits(again=True)
@@ -80,17 +80,17 @@ class Editor:
             self._scene.pose(ghost=ghost)
             self._handles.draw()
             place = {"frame": playhead.frame, "playing": playhead.playing, "loop": playhead.loop}
-            timeline.show("playhead", place | self._scene.bounds())
+            timeline.set("playhead", place | self._scene.bounds())
         if self._changed("trail", clip, playhead.loop, ghost, joint, self._trail.value):
             self._scene.trail(joint, visible=self._trail.value, ghost=ghost)
         if self._changed("recipe", session.recipe, session.selected, session.part):
             self._controls.follow()
             timeline.show_clip()
             timeline.show_edits()
-            timeline.show("recipe", session.recipe.to_json())
+            timeline.set("recipe", session.recipe.to_json())
         if self._changed("readouts", clip, self._readouts.angle):
-            timeline.show("plots", self._readouts.plots())
-            timeline.show("quality", self._readouts.quality())
+            timeline.set("plots", self._readouts.plots())
+            timeline.set("quality", self._readouts.quality())
 
     def _add_export(self) -> None:
         group = self._server.gui.add_button_group("Export", ("GLB", "BVH", "Recipe"))

@@ -19,7 +19,7 @@ from cleansheet.errors import InputError
 from cleansheet.motion import contacts
 
 
-class Timeline:
+class Timeline(bridge.Display):
     """Shows the session, and carries out what the page asks. `on_curve` is told which angle to plot."""
 
     def __init__(
@@ -30,9 +30,9 @@ class Timeline:
         inbox: Inbox,
         on_curve: Callable[[str], None],
     ) -> None:
-        self._server, self._session, self._playhead = server, session, playhead
+        super().__init__(server)
+        self._session, self._playhead = session, playhead
         self._found = key_poses(session.subject.source)
-        self._sent: dict[str, object] = {}
         self._requests: dict[str, Callable[..., None]] = {
             "seek": playhead.seek,
             "step": lambda by: playhead.seek(playhead.frame + by),
@@ -42,7 +42,7 @@ class Timeline:
             "curve": lambda name: on_curve(name),
             "key_pose": self._move_key_pose,
             "select": self._select,
-            "set": self._set,
+            "set": self._change,
             "retime": self._retime,
             "reorder": session.reorder,
             "undo": session.undo,
@@ -53,15 +53,10 @@ class Timeline:
             server, resources.files("cleansheet.app.editor") / "web", ("timeline", "edits", "editor")
         )
 
-        def receive(request: dict[str, Any]) -> None:
+        def receive(request: dict[str, Any], _tab: int) -> None:
             inbox.post(partial(self._carry_out, **request), key="seek" if request["do"] == "seek" else None)
 
         bridge.listen(server, receive)
-
-    def show(self, part: str, value: object) -> None:
-        if part not in self._sent or self._sent[part] != value:
-            self._sent[part] = value
-            bridge.call(self._server, "show", part, value, key=part)
 
     def show_clip(self) -> None:
         """The ruler, and the markers for key poses and contacts."""
@@ -74,7 +69,7 @@ class Timeline:
             held = np.interp(source_frames, np.arange(len(prop.held)), prop.held.any(axis=1)) > 0.5
             held[[frame_of(frame / clip.fps) for frame in prop.struck]] = True
             lanes[names[prop.joint]] = contacts.runs(held)
-        self.show(
+        self.set(
             "clip",
             {
                 "last": len(clip) - 1,
@@ -86,12 +81,10 @@ class Timeline:
 
     def show_edits(self, *, again: bool = False) -> None:
         """With `again` they are sent even if unchanged, to replace a value that was typed and refused."""
-        if again:
-            self._sent.pop("edits", None)
         session = self._session
         rows = [edit_list.row(edit, self._playhead) for edit in session.recipe.edits]
         history = {"undo": session.can_undo, "redo": session.can_redo}
-        self.show("edits", {"rows": rows, "selected": session.selected, **history})
+        self.set("edits", {"rows": rows, "selected": session.selected, **history}, again=again)
 
     def _carry_out(self, do: str, among: int | None = None, **details: Any) -> None:
         if among not in (None, len(self._session.recipe.edits)):
@@ -105,12 +98,12 @@ class Timeline:
             if frames := [field["frame"] for field in fields if "frame" in field]:
                 self._playhead.seek(frames[0])
 
-    def _set(self, index: int, path: Path, value: object) -> None:
+    def _change(self, index: int, path: Path, value: object) -> None:
         self._session.replace(index, with_value(self._session.recipe.edits[index], path, value))
 
     def _retime(self, index: int, path: Path, frame: float) -> None:
         self._playhead.seek(frame)
-        self._set(index, path, self._playhead.now)
+        self._change(index, path, self._playhead.now)
 
     def _move_key_pose(self, name: str, frame: float) -> None:
         session = self._session

@@ -87,7 +87,7 @@ class DressingRoom:
 
     def _warm_up(self, keeper: Keeper, doing: str) -> None:
         """Run all that a shot and the overlays will, so that every kernel is compiled by the first."""
-        game = Game(keeper, goal=self._goal)
+        game = Game(keeper, goal=self._goal, drill=True)
         _ = keeper.character, game.moment.frame.pose  # Both are made when first asked for.
         if keeper.engine in self._warm:
             return

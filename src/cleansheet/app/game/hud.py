@@ -1,4 +1,4 @@
-"""What is written over the picture. The page's half is in `page/`."""
+"""What is written round the picture. The page's half is in `page/`."""
 
 from dataclasses import asdict
 from importlib import resources
@@ -12,23 +12,13 @@ from cleansheet.football.goal import Goal
 from cleansheet.football.shot import PENALTY_SPOT
 
 
-class Hud:
-    """Sends each part of the display when it changes."""
+class Hud(bridge.Display):
+    """`choices` are those of the settings."""
 
-    def __init__(self, server: viser.ViserServer, goal: Goal) -> None:
-        self._server = server
-        self._sent: dict[str, object] = {}
-        files = {
-            file.name: file.read_text("utf-8")
-            for file in resources.files(__package__).joinpath("page").iterdir()
-        }
-        bridge.run(server, "game", "\n".join(files[f"{name}.js"] for name in ("camera", "aim", "hud")))
-        bridge.call(server, "start", files["hud.html"], files["hud.css"], asdict(goal))
-
-    def set(self, part: str, value: object) -> None:
-        if part not in self._sent or self._sent[part] != value:
-            self._sent[part] = value
-            bridge.call(self._server, "show", part, value, key=part)
+    def __init__(self, server: viser.ViserServer, goal: Goal, choices: dict[str, Any]) -> None:
+        super().__init__(server)
+        folder, scripts = resources.files(__package__) / "page", ("camera", "aim", "settings", "hud")
+        bridge.open_page(server, folder, scripts, asdict(goal), choices)
 
     def show(self, game: Game) -> None:
         take, head = game.take, game.playhead
@@ -41,6 +31,7 @@ class Hud:
                 "penalty": game.spot == PENALTY_SPOT,
                 "open": not game.in_doubt,
                 "taken": take is not None,
+                "drill": game.drill,
                 "waiting": game.waiting is not None,
             },
         )
@@ -59,7 +50,7 @@ def scoreboard(game: Game) -> dict[str, Any]:
 
 def _verdict(game: Game) -> dict[str, Any] | None:
     take = game.take
-    if take is None or take.verdict is None:
+    if take is None or take.verdict is None or not (game.results or game.playhead):
         return None
     figures = list(take.verdict.figures)
     if take.rival_verdict and game.rival:

@@ -1,6 +1,7 @@
 """The game on a server. Every tab shows the one game, and one thread plays it."""
 
 import queue
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,14 +10,17 @@ import viser
 
 from cleansheet.app import bridge
 from cleansheet.app.game.dressing_room import DressingRoom, Progress, Ready
-from cleansheet.app.game.panel import Panel
+from cleansheet.app.game.hud import Hud
 from cleansheet.app.game.session import Game
+from cleansheet.app.game.settings import Settings
 from cleansheet.app.game.view import View
 from cleansheet.errors import InputError
 from cleansheet.football.goal import Goal
 from cleansheet.keeper.keeper import Keeper
 
 _STARTING = "Warming up"
+_NOTICE_TICKS = 300  # for which a notice stays, at 60 a second
+_TICKS_A_LETTER = 4  # more, so that a long one can be read
 
 
 class GamePage:
@@ -27,12 +31,14 @@ class GamePage:
     ) -> None:
         self.game: Game | None = None
         """None until the keeper has warmed up."""
-        self._goal, self._seed, self._notices = goal or Goal(), seed, 0
+        self._server, self._goal, self._seed, self._notice_ticks = server, goal or Goal(), seed, 0
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._view = View(server, self._goal)
         self._room = DressingRoom(keeper, self._goal, self._later(self._hear))
-        self._panel = Panel(server, keeper, request=self._room.request, download=self._later(self._download))
-        bridge.listen(server, self._later(self.obey))
+        self._settings = Settings(keeper, self._room.request)
+        self._hud = Hud(server, self._goal, self._settings.choices())
+        self._hud.set("settings", self._settings.values(keeper, None))
+        self._view = View(server, self._goal, self._hud)
+        bridge.listen(server, lambda message, tab: self._jobs.put(partial(self.obey, message, tab)))
         self._room.request(_STARTING, dict)
 
     def tick(self) -> None:
@@ -40,14 +46,18 @@ class GamePage:
             self._jobs.get()()
         if self.game:
             self.game.step()
-            self._view.draw(self.game, self._panel.overlays)
-            self._panel.allow_download(self.game.take is not None and not self.game.in_doubt)
+            self._view.draw(self.game, self._settings.overlays)
+        self._hud.set("overlays", sorted(self._settings.overlays))
+        self._notice_ticks -= 1
+        if self._notice_ticks == 0:
+            self._notify("")
 
     def close(self) -> None:
         self._room.close()
 
-    def obey(self, message: Any) -> None:
+    def obey(self, message: Any, tab: int = -1) -> None:
         """Do what a page asks: see the calls of `cleansheet.send` in `page/`."""
+        self._settings.obey(message)
         if self.game is None:
             return
         try:
@@ -56,6 +66,15 @@ class GamePage:
                     self.game.shoot(x, y, power=power, curl=curl)
                 case {"do": "place", "x": x, "z": z}:
                     self.game.place_ball(x, z)
+                case {"do": "nudge", "x": x, "z": z}:
+                    self.game.place_ball(self.game.spot[0] + x, self.game.spot[2] + z)
+                case {"do": "restart"}:
+                    self.game.restart()
+                case {"do": "drill", "on": on}:
+                    self.game.restart()
+                    self.game.drill = bool(on)
+                case {"do": "download"}:
+                    self._download(self.game, tab)
                 case {"do": "replay"}:
                     self.game.replay(**{key: message.get(key) for key in ("time", "speed", "playing")})
                 case {"do": "resume"}:
@@ -68,15 +87,15 @@ class GamePage:
 
     def _hear(self, news: Progress | Ready) -> None:
         if isinstance(news, Progress):
-            self._view.hud.set("progress", {"doing": news.doing, "share": news.share, "first": not self.game})
+            self._hud.set("progress", {"doing": news.doing, "share": news.share, "first": not self.game})
             return
         if news.keeper is None:
             raise InputError(news.problem)
-        self._view.hud.set("progress", None)
+        self._hud.set("progress", None)
         if self._room.idle:
-            self._panel.show(news.keeper, news.rival)
+            self._hud.set("settings", self._settings.values(news.keeper, news.rival), again=True)
         if news.problem:
-            self._notify(news.problem)
+            self._notify(for_a_player(news.problem))
         elif self.game is None:
             self.game = Game(news.keeper, goal=self._goal, seed=self._seed)
         else:
@@ -87,18 +106,24 @@ class GamePage:
             self.game.change_keeper(news.keeper, news.rival)
 
     def _notify(self, text: str, *, bad: bool = True) -> None:
-        self._notices += 1  # The same words a second time are news again.
-        self._view.hud.set("notice", {"text": text, "bad": bad, "number": self._notices})
+        self._notice_ticks = _NOTICE_TICKS + _TICKS_A_LETTER * len(text) if text else 0
+        self._hud.set("notice", {"text": text, "bad": bad}, again=True)
 
-    def _download(self, client: viser.ClientHandle) -> None:
-        if self.game:
-            self.game.finish_take()
-            if (take := self.game.take) and take.verdict:
-                client.send_file_download(f"{take.verdict.outcome}.glb", take.glb(), save_immediately=True)
+    def _download(self, game: Game, tab: int) -> None:
+        game.finish_take()
+        client, take = self._server.get_clients().get(tab), game.take
+        if client and take and take.verdict:
+            client.send_file_download(f"{take.verdict.outcome}.glb", take.glb(), save_immediately=True)
+
+
+def for_a_player(message: str) -> str:
+    """An error's message without its advice for the command line, which a page cannot follow."""
+    what, *advice = re.split(r"(?<=\.)\s+(?=[A-Z])", message)
+    return " ".join([what.replace("`", ""), *(words for words in advice if not re.search(r"`| --\w", words))])
 
 
 def _about_clips(keeper: Keeper) -> str:
     if keeper.clips is None:
         return ""
     used, given = len(keeper.clips.saves), len(keeper.clips.findings)
-    return f"Saves found in your clips: {used} of {given}. `cleansheet clips` says what each one is."
+    return f"Saves found in your clips: {used} of {given}."

@@ -35,8 +35,12 @@ class Playhead:
 class Game:
     """Shoot-outs against one keeper, and a `rival` who faces the same shots on another engine."""
 
-    def __init__(self, keeper: Keeper, *, goal: Goal | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, keeper: Keeper, *, goal: Goal | None = None, seed: int = 0, drill: bool = False
+    ) -> None:
         self.keeper, self.goal, self.spot = keeper, goal or Goal(), PENALTY_SPOT
+        self.drill = drill
+        """Whether a shot with no power is slow, and not at a real penalty's pace."""
         self.rival: Keeper | None = None
         self.results: list[Outcome] = []
         """Of the present shoot-out."""
@@ -65,7 +69,7 @@ class Game:
 
     def shoot(self, x: float, y: float, *, power: float = 0.0, curl: float = 0.0) -> None:
         if not self.in_doubt:
-            self.waiting = kick(self.spot, self.goal, x, y, power=power, curl=curl)
+            self.waiting = kick(self.spot, self.goal, x, y, power=power, curl=curl, drill=self.drill)
             self.playhead, self._waited = None, 0
 
     def place_ball(self, x: float, z: float) -> None:
@@ -75,9 +79,16 @@ class Game:
             self.spot, self.playhead, self.waiting = spot, None, None
             self._put_ball_back()
 
-    def change_keeper(self, keeper: Keeper, rival: Keeper | None = None) -> None:
-        """A shot in play is finished first. It can still be replayed, unless he has another body now."""
+    def restart(self) -> None:
+        """Begin a new shoot-out. A shot in play is finished first, and can still be replayed."""
         self.finish_take()
+        self.results, self.playhead, self.waiting = [], None, None
+
+    def change_keeper(self, keeper: Keeper, rival: Keeper | None = None) -> None:
+        """Another keeper means a new shoot-out. The last shot is kept unless he has another body now."""
+        self.finish_take()
+        if keeper is not self.keeper:
+            self.restart()
         if keeper.cast is not self.keeper.cast:
             self.take, self.playhead = None, None
         self.keeper, self.rival = keeper, rival

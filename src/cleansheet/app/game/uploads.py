@@ -67,8 +67,7 @@ def _unzipped(name: str, content: bytes) -> list[tuple[str, bytes]]:
             ]
             if len(entries) > _MOST_FILES or sum(entry.file_size for entry in entries) > _MOST_UNPACKED:
                 raise InputError(
-                    f"{name} holds over {_MOST_FILES} files or {_MOST_UNPACKED >> 20} MB. "
-                    "Unpack it, and name the folder with --clips."
+                    f"{name} holds over {_MOST_FILES} files or {_MOST_UNPACKED >> 20} MB. Zip fewer clips."
                 )
             return [(entry.filename, archive.read(entry)) for entry in entries]
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:

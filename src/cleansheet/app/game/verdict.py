@@ -25,7 +25,7 @@ _HANDS = ("palm", "fingers")
 _CENTRAL = 0.7  # m to either side of him within which a ball is straight at him
 _FULL_DIVE = 0.85  # s that he needs, from his first movement, to reach a corner
 _CLEARED = 0.3  # s after its last touch by which a ball that is going away has been cleared
-_PROMPT = 0.03  # s within which his first movement is simply his reaction
+_PROMPT = 0.03  # s before the kick within which a first movement is no guess
 _KMH = 3.6  # for each m/s
 
 
@@ -69,12 +69,14 @@ def verdict_on(outcome: Outcome, match: Match, frames: Sequence[Frame]) -> Verdi
         reason = "Off the bar." if height > match.goal.height - POST_RADIUS else "Off the post."
     else:
         reason = "Over the bar." if at_line.ball[1] > match.goal.height else "Wide of the post."
-    reaction = match.keeper.skill.reaction
-    figures = [f"{_KMH * kick.speed:.0f} km/h", f"reaction time {reaction:.2f} s"]
+    figures = [f"{_KMH * kick.speed:.0f} km/h"]
     if decision := match.decision:
-        if abs((delay := decision.start - kick.time) - reaction) > _PROMPT:
-            figures.append(f"moved {abs(delay):.2f} s {'before' if delay < 0 else 'after'} the kick")
-        figures.append(decision.clip if decision.from_clips else decision.clip.replace("_", " "))
+        way = {-1: "went to your left", 0: "stayed in the middle", 1: "went to your right"}[decision.side]
+        figures.append(
+            f"He {'guessed early' if decision.start < kick.time - _PROMPT else 'waited'}, and {way}"
+        )
+        if decision.from_clips:
+            figures.append(f"Your clip: {decision.clip}")
     return Verdict(outcome=outcome, title=_TITLES[outcome], reason=reason, figures=tuple(figures))
 
 
@@ -102,7 +104,7 @@ def _why_beaten(
         return "He went early, and you went down the middle."
     missed = f"{100 * _nearest_miss(match, frames):.0f} cm"
     if flight - match.keeper.skill.reaction < _FULL_DIVE:
-        return f"Beaten for pace: past him in {flight:.2f} s, {missed} from his reach."
+        return f"Beaten for pace: he was {missed} short."
     if decision is None:
         return "He left it."
     if match.keeper.offset:

@@ -23,9 +23,8 @@ _TRAIL, _TRAIL_SPEED = 7, 7.0  # frames behind the ball, and m/s below which it 
 
 
 class View:
-    def __init__(self, server: viser.ViserServer, goal: Goal) -> None:
-        self._server, self._goal = server, goal
-        self.hud = Hud(server, goal)
+    def __init__(self, server: viser.ViserServer, goal: Goal, hud: Hud) -> None:
+        self._server, self._goal, self._hud = server, goal, hud
         self._stadium, self._net = Stadium(server, goal), Net(server, goal)
         scene = server.scene
         self._ball = scene.add_glb("/ball", model(ball_meshes()), receive_shadow=False, visible=False)
@@ -63,9 +62,9 @@ class View:
         legend = self._overlays.show(moment, overlays, dive=take.dive if take else None)
         if moment.rival and game.rival:
             legend = [(f"{game.rival.engine} engine", _RIVAL), *legend]
-        self.hud.set("legend", legend)
-        self.hud.set("controller", frame.activity if "Controller" in overlays else "")
-        self.hud.show(game)
+        self._hud.set("legend", legend)
+        self._hud.set("controller", frame.activity if "Controller" in overlays else "")
+        self._hud.show(game)
 
     def _dress(self, keeper: Keeper) -> None:
         if self._keeper is None or keeper.cast is not self._keeper.cast:

@@ -1,19 +1,11 @@
-// Directs the camera, and converts between the screen and the pitch. Joined with aim.js and hud.js.
-const { viewer, send, life } = cleansheet;
+// Directs the camera, and converts between the screen and the pitch. Joined with the other scripts here.
+const { viewer, send, life, element, root, vector, toScreen, find: $ } = cleansheet;
 const state = { goal: null, play: null, replay: null, camera: "Kicker", placing: false };
 
 const DEGREES = 180 / Math.PI;
 const EASING = 0.11; // s: the half-life of a camera move.
 
-const root = () => viewer().nodeRefFromName[""];
-const vector = (values) => viewer().camera.position.clone().fromArray(values);
 const mix = (from, to, share) => from.map((value, index) => value + share * (to[index] - value));
-
-function toScreen(point) {
-  const { camera, canvas } = viewer();
-  const { x, y } = root().localToWorld(vector(point)).project(camera);
-  return [0.5 * (1 + x) * canvas.clientWidth, 0.5 * (1 - y) * canvas.clientHeight];
-}
 
 // Where the ray through a pixel meets the plane on which coordinate `axis` is zero, or null.
 function toPitch([left, top], axis) {
@@ -34,8 +26,8 @@ function behindTheBall(aspect) {
   const back = 3.5 + 0.2 * range;
   const height = (0.75 + 0.06 * range) * (aspect < 1 ? 1.9 : 1);
   const distance = range + back;
-  const top = Math.atan2(state.goal.height + 0.2 * distance - height, distance);
-  const bottom = -Math.atan2(height, back) - 0.075;
+  const top = Math.atan2(state.goal.height + 0.12 * distance - height, distance);
+  const bottom = -Math.atan2(height, back) - 0.04;
   const eye = [(x * distance) / range, height, (z * distance) / range];
   const target = [0, height + distance * Math.tan((top + bottom) / 2), 0];
   return [...eye, ...target, state.goal.width / 2 + 0.6, distance * Math.tan((top - bottom) / 2)];
@@ -48,7 +40,7 @@ const CAMERAS = {
   Side: (_, x, z) => [x + (x < -0.3 ? -7 : 7), 1.5, z + 4.2, x, 0.85, z, 2.0, 2.0],
   Above: () => [0, 12, 8, 0, 0, 2.2, state.goal.width / 2 + 1, 4.6],
 };
-const OVER_THE_BOX = [0, 30, 52, 0, 0, 15, 21, 14];
+const OVER_THE_BOX = [0, 52, 38, 0, 0, 15, 22, 17];
 
 let [shown, lastDirected] = [null, 0];
 
