@@ -25,7 +25,7 @@ _HANDS = ("palm", "fingers")
 _CENTRAL = 0.7  # m to either side of him within which a ball is straight at him
 _FULL_DIVE = 0.85  # s that he needs, from his first movement, to reach a corner
 _CLEARED = 0.3  # s after its last touch by which a ball that is going away has been cleared
-_PROMPT = 0.03  # s before the kick within which a first movement is no guess
+_PROMPT = 0.03  # s sooner than he could react, beyond which a first movement is a guess
 _KMH = 3.6  # for each m/s
 
 
@@ -71,10 +71,9 @@ def verdict_on(outcome: Outcome, match: Match, frames: Sequence[Frame]) -> Verdi
         reason = "Over the bar." if at_line.ball[1] > match.goal.height else "Wide of the post."
     figures = [f"{_KMH * kick.speed:.0f} km/h"]
     if decision := match.decision:
+        guessed = decision.start < kick.time + match.keeper.skill.reaction - _PROMPT
         way = {-1: "went to your left", 0: "stayed in the middle", 1: "went to your right"}[decision.side]
-        figures.append(
-            f"He {'guessed early' if decision.start < kick.time - _PROMPT else 'waited'}, and {way}"
-        )
+        figures.append(f"He {'guessed' if guessed else 'waited'}, and {way}")
         if decision.from_clips:
             figures.append(f"Your clip: {decision.clip}")
     return Verdict(outcome=outcome, title=_TITLES[outcome], reason=reason, figures=tuple(figures))
