@@ -33,8 +33,10 @@ for track in armature.animation_data.nla_tracks:
     strip.action_frame_end = round(strip.action_frame_end)
     strip.frame_end = strip.frame_start + strip.action_frame_end
 armature.animation_data.action = None
+# Or he would be skinned anew for every frame baked. Hiding a mesh instead would hide it in the file.
 for item in scene.objects:
-    item.hide_viewport = item.type == "MESH"  # Or he would be skinned anew for every frame baked.
+    for modifier in item.modifiers:
+        modifier.show_viewport = False
 bpy.ops.export_scene.fbx(
     filepath=target,
     object_types={"ARMATURE", "MESH"},

@@ -15,7 +15,7 @@ from cleansheet.motion.shape import PARTS, Shape, standard_shape
 _SAMPLES = 30_000  # points on the skin: a coarse mesh has too few vertices, and a fine one has them unevenly
 _FEWEST = 20  # points from which a part can be measured
 _OUTLIERS = 3.0  # per cent of a part's skin, at each extreme, that may be a collar, a strap or hair
-_SOLE = 0.01  # m by which a sole may be in the turf or over it
+_SOLE = 0.03  # m by which a sole may be in the turf or over it
 _PALM_CENTRE = 0.7  # of the way from the wrist to the middle finger's knuckle
 
 # The roles whose skin makes up each part, and the axis along which its capsule lies.

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cleansheet.formats.fbx.records import LARGEST, Record, damaged
-from cleansheet.geometry import curves
+from cleansheet.formats.fbx.tangents import CONSTANT, CUBIC, slopes_of
 from cleansheet.geometry.arrays import Floats, Ints
 
 # Bits of a key's flags, from FbxAnimCurveDef in Autodesk's reference. They describe the span after the key.
-_CONSTANT, _CUBIC = 0x2, 0x8
-_HOLD_NEXT = _AUTOMATIC = 0x100
-_TENSION = 0x200
+_HOLD_NEXT = 0x100
 _WEIGHTED = np.array([0x1000000, 0x2000000])
+_SLOPE_ON, _REPEAT, _MIRROR, _ACCUMULATE = "KRMA"  # What a curve does beyond its keys.
+_ENDLESS = 1 << 31  # repetitions
 _WEIGHT_UNIT = 9999
 _SAME_TIME = 1e-5  # s. A frame this near a key is on it, whichever way the exporter rounded.
 _HALVINGS = 30
@@ -20,7 +20,7 @@ _HALVINGS = 30
 
 @dataclass(frozen=True, eq=False)
 class Keys:
-    """A curve. Before its first key and after its last it is constant."""
+    """A curve. Before its first key and after its last it holds, slopes on, or cycles."""
 
     times: Floats
     values: Floats
@@ -37,6 +37,33 @@ class Keys:
         return cls(times, values, record)
 
     def __call__(self, times: Floats) -> Floats:
+        result = self._within(times)
+        for name, end, way in (("Pre-Extrapolation", 0, -1.0), ("Post-Extrapolation", -1, 1.0)):
+            rule, beyond = self.record.child(name), way * (times - self.times[end])
+            if rule.children and self.times[-1] > self.times[0] and (outside := beyond > _SAME_TIME).any():
+                result[outside] = self._extrapolated(rule, beyond[outside], end, way)
+        return result
+
+    def _extrapolated(self, rule: Record, beyond: Floats, end: int, way: float) -> Floats | float:
+        """The values `beyond` seconds past the key `end`, which is the `way` that time runs from the rest."""
+        code, most = rule.child("Type").integer(), rule.child("Repetition").integer()
+        kind = rule.child("Type").text() if code is None else chr(code % 256)
+        if kind == _SLOPE_ON:
+            slopes = self._spans()[1]
+            return np.asarray(self.values[end] + way * beyond * (slopes[-2, 1] if end else slopes[0, 0]))
+        if kind not in (_REPEAT, _MIRROR, _ACCUMULATE) or most == 0:
+            return float(self.values[end])
+        period = self.times[-1] - self.times[0]
+        cycles = np.floor((beyond + _SAME_TIME) / period)
+        if most is not None and 0 < most < _ENDLESS:
+            cycles = np.minimum(cycles, most - 1)
+        phase = np.clip(beyond - cycles * period, 0.0, period)
+        if kind == _MIRROR:
+            phase = np.where(cycles % 2, phase, period - phase)
+        gained = way * (cycles + 1.0) * (self.values[-1] - self.values[0]) if kind == _ACCUMULATE else 0.0
+        return np.asarray(self._within(self.times[-1 - end] + way * phase) + gained)
+
+    def _within(self, times: Floats) -> Floats:
         before = np.maximum(np.searchsorted(self.times, times + _SAME_TIME) - 1, 0)
         result = self.values[before]
         between = (times > self.times[before] + _SAME_TIME) & (before < len(self.times) - 1)
@@ -56,7 +83,7 @@ class Keys:
         cubic = _bezier(start, start + rises[:, 0], end - rises[:, 1], end, along)
         held = np.where(flags & _HOLD_NEXT, end, start)
         straight = start + share * (end - start)
-        return np.where(flags & _CONSTANT, held, np.where(flags & _CUBIC, cubic, straight))
+        return np.where(flags & CONSTANT, held, np.where(flags & CUBIC, cubic, straight))
 
     def _spans(self) -> tuple[Ints, Floats, Floats]:
         """For the span after each key: its flags, and the slopes and handle lengths (2) at its ends."""
@@ -72,17 +99,11 @@ class Keys:
         # Text files write each of these floats as the integer that has the same bits.
         bits = data.astype(np.float32).view(np.uint32) if data.dtype.kind == "f" else data.astype(np.uint32)
         flags, bits = np.repeat(flags, repeats), np.repeat(bits.reshape(-1, 4), repeats, axis=0)
-        slopes = bits.view(np.float32)[:, :2].astype(np.float64)
-        slopes[~(np.abs(slopes) <= LARGEST)] = 0.0
-        # Mixamo leaves automatic slopes at zero for the reader to find, and tension keys store none.
-        unset = flags & (_TENSION if slopes.any() else _TENSION | _AUTOMATIC) != 0
-        if unset.any() and np.diff(self.times).all():
-            smooth = np.column_stack((self.times, self.values, np.zeros((count, 2))))
-            curves.smooth_tangents(smooth)
-            found = smooth[:, curves.SLOPE_OUT]
-            slopes[unset] = np.column_stack((found, np.roll(found, -1)))[unset]
+        stored = bits.view(np.float32)[:, :3].astype(np.float64)
+        stored[~(np.abs(stored) <= LARGEST)] = 0.0
         weights = np.column_stack((bits[:, 2] & 0xFFFF, bits[:, 2] >> 16)) / _WEIGHT_UNIT
-        return flags, slopes, np.where(flags[:, None] & _WEIGHTED, np.minimum(weights, 1.0), 1 / 3)
+        weights = np.where(flags[:, None] & _WEIGHTED, np.minimum(weights, 1.0), 1 / 3)
+        return flags, slopes_of(self.times, self.values, flags, stored, weights), weights
 
 
 def _bezier(a: Floats | float, b: Floats, c: Floats, d: Floats | float, s: Floats) -> Floats:

@@ -1,12 +1,13 @@
 """From an FBX file to an asset."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from cleansheet import files
-from cleansheet.errors import InputError, require_number
+from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.formats import limits, space
 from cleansheet.formats.asset import Asset
 from cleansheet.formats.fbx import ascii, binary
@@ -78,7 +79,7 @@ def _asset(scene: Scene, path: Path, facing: Floats, fps: float | None) -> Asset
     above = kept_parents(parents, kept)
     nodes = Hierarchy([models[node] for node in kept], above, frame=facing)
     tree = RigidTree.from_world([m.name for m in nodes.models], above, nodes.rest(bind_pose(scene, shapes)))
-    meshes = tuple(_meshes(shapes, nodes, tree, Materials(scene, path)))
+    meshes = tuple(_meshes(_visible(shapes, nodes.models, path), nodes, tree, Materials(scene, path)))
     character = Character(tree.skeleton, meshes, name=path.stem) if meshes else None
     return Asset(tree.skeleton, character, read_clips(scene, nodes, tree, fps=fps))
 
@@ -117,6 +118,28 @@ def _joints(models: Sequence[Item], parents: Sequence[int], shapes: Sequence[Sha
     if not bones and not loose:
         raise InputError("it has no bones and no meshes. Export it again with the character selected.")
     return sorted(bones) + sorted(loose - bones)
+
+
+def _visible(shapes: Sequence[Shape], joints: Sequence[Item], path: Path) -> Sequence[Shape]:
+    """Those that are not hidden, alone or in a group. A skeleton is often hidden without hiding its skin."""
+
+    def hidden(model: Item | None) -> bool:
+        while model is not None and model.number("Visibility", 1.0):
+            model = _parent(model)
+            if model in joints:
+                return False
+        return model is not None
+
+    shown = [shape for shape in shapes if not hidden(shape.model)]
+    if len(shown) < len(shapes):
+        names = ", ".join([repr(shape.model.name) for shape in shapes if shape not in shown][:3])
+        what = (
+            f"hides meshes such as {names}, which are left out"
+            if shown
+            else "hides every mesh, so a game engine may show nothing"
+        )
+        warnings.warn(f"{path} {what}.", InputWarning, stacklevel=2)
+    return shown or shapes
 
 
 def _meshes(

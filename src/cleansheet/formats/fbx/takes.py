@@ -30,6 +30,7 @@ KEYS = limits.Limit("keys", 9 * limits.JOINT_FRAMES.most, "Export fewer takes at
 
 # FbxTime in Autodesk's reference: ticks per second, and frames per second by TimeMode.
 _TICKS, _NEW_TICKS, _OLD_DEFINITION = 46_186_158_000, 141_120_000, 127
+_NEW_HEADER = 1004  # the first version of the header whose definition of a tick counts
 _NTSC = 1000 / 1001
 _RATES = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 8: 30 * _NTSC, 9: 30 * _NTSC, 10: 25, 11: 24, 12: 1000}
 _RATES |= {13: 24 * _NTSC, 15: 96, 16: 72, 17: 60 * _NTSC, 18: 120 * _NTSC}
@@ -143,7 +144,7 @@ def _takes(scene: Scene, nodes: Hierarchy, fps: float | None) -> Iterator[_Take]
 def _ticks_per_second(header: Record) -> int:
     """FBX 2019.5 brought a new tick, which version 7600 always uses and 7700 uses if it says so."""
     definition = header.child("OtherFlags").child("TCDefinition").integer()
-    if definition is None:
+    if definition is None or (header.child("FBXHeaderVersion").integer() or _NEW_HEADER) < _NEW_HEADER:
         return _NEW_TICKS if header.child("FBXVersion").integer() == 7600 else _TICKS
     return _TICKS if definition == _OLD_DEFINITION else _NEW_TICKS
 
@@ -192,6 +193,11 @@ def _blend(layer: Item, old: Floats, new: Floats, share: Floats, channel: int, o
         below, above = from_degrees(order, old), from_degrees(order, new)
         goal = quaternions.multiply(below, above) if additive else above
         return to_degrees(order, quaternions.slerp(below, goal, share[:, 0]))
-    if channel == SCALING and additive and not layer.number("ScaleAccumulationMode"):
-        return old * np.sign(new) * np.abs(new) ** share if share.any() else old
+    if channel == SCALING and not layer.number("ScaleAccumulationMode"):
+        return (old if additive else _power(old, 1.0 - share)) * _power(new, share)
     return old + share * (new if additive else new - old)
+
+
+def _power(scales: Floats, share: Floats) -> Floats:
+    """A share of scales that may be negative."""
+    return np.where(share > 0.0, np.sign(scales) * np.abs(scales) ** share, 1.0)

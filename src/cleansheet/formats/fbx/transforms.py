@@ -85,17 +85,20 @@ class Hierarchy:
         turns, scales = self._turns(values[:, :, ROTATION]), values[:, :, SCALING]
         arms = self._inner - scales * self._scaling_pivot
         places = values[:, :, TRANSLATION] + self._outer + _apply(turns, arms)
-        # Each node's linear part is turn @ inherited @ its own scale, filled in from the roots down.
-        inherited = np.broadcast_to(np.eye(3), turns.shape).copy()
+        # A node's linear part is its unscaled axes times the scale that it carries, filled in from the roots
+        # down. `passed` is the scale that it took from above in its own axes.
+        carried, passed = scales.copy(), np.ones(scales.shape)
         for nodes in self._generations:
-            above, rule, own = self.parents[nodes], self._inherit[nodes, None, None], turns[:, nodes]
-            stretch = inherited[:, above] * scales[:, above, None, :]
-            places[:, nodes] = places[:, above] + _apply(turns[:, above] @ stretch, places[:, nodes])
-            stretch = np.where(rule == _SCALE_AS_MATRIX, own.swapaxes(-1, -2) @ stretch @ own, stretch)
-            inherited[:, nodes] = np.where(rule == _SCALE_COMPENSATED, inherited[:, above], stretch)
-            turns[:, nodes] = turns[:, above] @ own
+            above, rule = self.parents[nodes], self._inherit[nodes, None]
+            linear = turns[:, above] * carried[:, above, None, :]
+            places[:, nodes] = places[:, above] + _apply(linear, places[:, nodes])
+            base = np.where(rule[..., None] == _SCALE_AS_MATRIX, linear, turns[:, above])
+            turns[:, nodes] = base @ turns[:, nodes]
+            taken = np.where(rule == _SCALE_COMPENSATED, passed[:, above], carried[:, above])
+            passed[:, nodes] = np.where(rule == _SCALE_AS_MATRIX, 1.0, taken)
+            carried[:, nodes] *= passed[:, nodes]
         world = np.zeros((*places.shape[:-1], 4, 4))
-        world[..., :3, :3] = turns @ inherited * scales[..., None, :]
+        world[..., :3, :3] = turns * carried[..., None, :]
         world[..., :3, 3], world[..., 3, 3] = places, 1.0
         if not (np.abs(world) <= LARGEST).all():
             raise damaged("a node is moved or scaled beyond all measure")

@@ -19,8 +19,8 @@ from cleansheet.keeper.bake.solve import solve, stages
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
 from cleansheet.keeper.repertoire import Reference, Repertoire
 from cleansheet.motion.character import Character
+from cleansheet.motion.fitting import character_rig
 from cleansheet.motion.humanoid import HIPS, STANDARD_HEIGHT, standard_skeleton
-from cleansheet.motion.rig import Rig
 from cleansheet.physics.body import STANDARD_MASS, Body, build_body, height_of
 from cleansheet.physics.tracking.physique import body_for
 from cleansheet.workers import MAX_JOBS, Workers
@@ -127,7 +127,7 @@ def _body(height: float | None, character: Character | None, mass: float | None,
         height = require_number("height", height, low=HEIGHTS[0], high=HEIGHTS[1])
         skeleton, shape = standard_skeleton(height), None
     elif height is None:
-        fitted = body_for(Rig.of(character.skeleton), character)
+        fitted = body_for(character_rig(character), character)
         skeleton, shape = fitted.skeleton, fitted.shape
         height = require_number(
             "The character's height", height_of(skeleton), low=HEIGHTS[0], high=HEIGHTS[1]

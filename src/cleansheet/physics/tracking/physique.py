@@ -12,7 +12,7 @@ from cleansheet.geometry.arrays import frozen
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
-from cleansheet.motion.fitting import fit_shape
+from cleansheet.motion.fitting import character_rig, fit_shape
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.shape import PARTS, Shape, standard_shape
 from cleansheet.motion.skeleton import Skeleton
@@ -63,8 +63,7 @@ class Physique:
             raise InputError(f"There are no masses {masses!r}. Use {' or '.join(get_args(Masses))}.")
         if isinstance(source, Character):
             character = source
-            source = source.skeleton
-        rig = Rig.of(source)
+        rig = character_rig(source) if isinstance(source, Character) else Rig.of(source)
         body = body_for(rig, character, mass=mass)
         spec = describe(body)
         for side in (0, 1):
