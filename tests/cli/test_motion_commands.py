@@ -136,3 +136,22 @@ def test_a_refused_conversion_changes_nothing(folder, arguments, message):
     with pytest.raises(InputError, match=message):
         run(convert, *arguments.split())
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_info_draws_the_mapping_and_reports_the_trial(folder):
+    facts = run(info, "hero.glb", "--json", "-o", "rig.png")
+    assert facts["doubts"] == [] and "lowerarm_twist_01_l" in facts["followers"]
+    colours = {colour for _, colour in Image.open("rig.png").getcolors(1 << 24)}
+    assert {(80, 170, 255), (255, 140, 50), (60, 255, 140)} <= colours  # Left, right and colliders.
+
+
+def test_convert_scales_him_and_keeps_his_takes_only_beside_a_single_file(folder):
+    write(HERO.perform(walk()[0][:5]), "hero.glb", character=mannequin(HERO.skeleton))
+    run(convert, "walk.bvh", "out.glb", "--character", "hero.glb", "--height", 1.2, "--root-motion")
+    facts, clip = run(info, "out.glb", "--json"), load("out.glb")
+    assert (facts["height"], len(facts["takes"])) == (pytest.approx(1.2), 2)
+    assert np.ptp(clip.world_positions()[:, clip.skeleton.index("root"), 2]) > 0.25
+    (folder / "clips").mkdir()
+    write(WALK, "clips/walk.bvh")
+    run(convert, "clips", "converted", "--character", "hero.glb")
+    assert len(read_asset("converted/walk.glb").clips) == 1

@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from motion.figures import Figure
 
 import cleansheet as cs
 from cleansheet.cli import main
@@ -77,3 +78,16 @@ def test_checking_an_exported_save_measures_the_keeper_and_not_the_ball(capsys, 
     assert "Ball" in cs.load(tmp_path / "s.glb").skeleton.names and checked["failures"] == []
     for name in ("pop", "hip_speed", "penetration", "stretch"):
         assert checked[name] == pytest.approx(saved[name], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("size", "flags", "height"), [(3.0, (), 1.88), (1.4, (), 1.88), (1.0, ("--height", 1.7), 1.7)]
+)
+def test_a_character_is_sized_to_a_keeper(capsys, tmp_path, size, flags, height):
+    hero, out = tmp_path / "hero.glb", tmp_path / "out.glb"
+    cs.write((), hero, character=Figure.of().character(size=size))
+    code, _, err = run(capsys, 1.5, 1, "--character", hero, *flags, "--root-motion", "-o", out)
+    assert code == 0 and ("scaled to 1.88 m" in err) == (not flags)
+    asset = cs.formats.read_asset(out)
+    assert asset.character.meshes[0].vertices[:, 1].max() == pytest.approx(height)
+    assert asset.clips[0].world_positions()[:, asset.skeleton.index("Root"), 0].max() > 0.3

@@ -332,3 +332,49 @@ def test_vertices_match_the_authoring_tool(data, name, take, frame, reference):
     clips = {clip.name: clip for clip in asset.clips}
     vertices = posed(asset, clips[take], frame) if take else at_rest(asset)
     assert gap(vertices, truth) < 0.001 * np.ptp(truth, axis=0).max()
+
+
+@pytest.mark.parametrize(
+    ("tangents", "slope"),
+    [
+        ((fbx.AUTOMATIC, (0, 0)), 3.0),  # From the key before to the key after.
+        ((0x108, (0, 0)), 4.0),  # The mean of the two sides.
+        ((0x108, (100, -100)), 1.0),  # Biased wholly to the side after.
+        ((0x6108, (0, 0)), 3.0),
+        ((0x208, (0.5, 0), (0, 0)), 2.0),  # Half the tension.
+    ],
+)
+def test_slopes_that_the_file_leaves_out(read, tangents, slope):
+    clip = slide(read, {-1: -7, 0: 0, 2: 2}, *tangents, stop=0.01, TimeMode=12)
+    assert clip.translations[1, 0, 0] * clip.fps == pytest.approx(slope, abs=0.01)
+
+
+def test_a_clamped_automatic_key_does_not_overshoot(read):
+    assert slide(read, {-1: -7, 0: 0, 1: 0.1}, 0x6108).translations[:, 0, 0].max() == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(("kind", "value"), [("C", 4), ("K", 5), ("R", 1), ("M", 3), ("A", 5)])
+def test_a_curve_beyond_its_keys(read, kind, value):
+    file = fbx.File()
+    file.curve(file.take(stop=2.0), file.node("Hips"), "LclTranslation", "X", {0: 0, 0.8: 4})
+    file.objects[-1].children.append(fbx.record("Post-Extrapolation", Type=ord(kind), Repetition=-1))
+    assert read(file).clips[0].pose(1.0).translations[0, 0] == pytest.approx(value)
+
+
+def test_a_joint_that_ignores_its_parents_scale_keeps_the_shear_from_above(read):
+    file = fbx.File()
+    turned = file.node("Turned", file.node("Root", LclScaling=(2, 3, 1)), InheritType=1, LclScaling=(5, 5, 5))
+    child = file.node("Child", turned, InheritType=2, LclRotation=(0, 0, 90))
+    file.node("Tip", child, LclTranslation=(1, 0, 0))
+    assert_allclose(read(file).skeleton.rest_transforms()[0][3], (0, 3, 0), atol=1e-9)
+
+
+def test_a_hidden_mesh_is_left_out_unless_all_are(read):
+    file = fbx.File()
+    bone = file.node("Hips", Visibility=0)
+    file.geometry(file.node("Proxy", bone, "Mesh", Visibility=0))
+    with pytest.warns(InputWarning, match="hides every mesh"):
+        assert len(read(file).character.meshes) == 1
+    file.geometry(file.node("Body", bone, "Mesh"))
+    with pytest.warns(InputWarning, match="'Proxy'"):
+        assert [mesh.name for mesh in read(file).character.meshes] == ["Body"]

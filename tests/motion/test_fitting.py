@@ -1,29 +1,28 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from motion.figures import CORNERS, FACES, Figure
 from motion.rigs import A_POSE, STANDARD, build, posing
 
 from cleansheet.motion import Character, Mesh
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import matrices
-from cleansheet.motion.fitting import fit_shape, stature
+from cleansheet.motion.fitting import character_rig, fit_shape, stature
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.shape import PARTS, standard_shape
-
-CORNERS = np.array(list(np.ndindex(2, 2, 2)))
-QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
 
 
 def boxes(built, **bounds):
     """A character of boxes, each given by two corners from its role's joint in the T-pose."""
     t_pose = built.perform(posing(arm_abduct=90))
     binds = np.linalg.inv(matrices(*t_pose.pose(0).world_transforms()))
-    faces = np.concatenate((QUADS[:, :3], QUADS[:, [0, 2, 3]]))
     return Character(
         built.skeleton,
         tuple(
             Mesh(
                 built.at(t_pose, role)[0] + np.where(CORNERS, high, low),
-                faces,
+                FACES,
                 np.full((8, 1), built.skeleton.index(built.roles[role])),
                 np.ones((8, 1)),
                 inverse_binds=binds,
@@ -55,3 +54,49 @@ def test_capsules_and_palms_come_from_the_mesh():
 def test_a_character_without_skin_keeps_the_standard_build():
     shape, usual = fit_shape(Character(STANDARD, ()), Rig.of(STANDARD)), standard_shape(STANDARD)
     assert all(np.allclose(getattr(shape, name), getattr(usual, name)) for name in ("ends", "radii", "palms"))
+
+
+def sword(figure):
+    figure.box(figure.roles["RightHand"], (-0.9, 1.5, -0.1), (-0.85, 1.55, 0.9), "Cube")
+
+
+def dagger(figure):
+    figure.box(figure.roles["RightHand"], (-0.9, 1.45, -0.1), (-0.85, 1.55, 0.2), "Cube")
+
+
+def sword_in_the_same_mesh(figure):
+    figure.box(figure.roles["RightHand"], (-0.9, 1.5, -0.1), (-0.85, 1.55, 0.9))
+
+
+def cape(figure):
+    figure.chain("Bone", "Spine2", (0.0, 0.1, -0.25), (0.0, -0.25, -0.05), 4)
+
+
+def hair(figure):
+    figure.box(figure.roles["Head"], (-0.2, 1.6, -0.3), (0.2, 2.0, 0.1), "Hair_long")
+
+
+def hat(figure):
+    figure.box(figure.roles["Head"], (-0.3, 1.85, -0.3), (0.3, 2.3, 0.3), "Cone")
+
+
+@pytest.mark.parametrize("wear", [sword, dagger, sword_in_the_same_mesh, cape, hair, hat])
+def test_props_hair_and_capes_are_not_flesh(wear):
+    figure = Figure.of()
+    bare = figure.character()
+    wear(figure)
+    worn = figure.character()
+    shape, usual = (fit_shape(one, character_rig(one)) for one in (worn, bare))
+    for name in ("ends", "radii", "palms"):
+        assert getattr(shape, name) == pytest.approx(getattr(usual, name), abs=0.002)
+    assert stature(worn, character_rig(worn)) == pytest.approx(1.88)
+
+
+def test_he_stands_on_his_soles_wherever_his_origin_is():
+    figure = Figure.of()
+    figure.box(figure.roles["LeftFoot"], (0.05, -0.15, -0.05), (0.15, 0.0, 0.2))
+    booted = figure.character()
+    offsets = booted.skeleton.offsets - np.eye(len(booted.skeleton), 1) * (0.0, 1.0, 0.0)
+    meshes = [replace(mesh, vertices=mesh.vertices - (0.0, 1.0, 0.0)) for mesh in booted.meshes]
+    sunk = Character(replace(booted.skeleton, offsets=offsets), meshes)
+    assert stature(sunk, character_rig(sunk)) == pytest.approx(1.88 + 0.15)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from motion.figures import Figure
 from motion.rigs import A_POSE, CONVENTIONS, build
 
 from cleansheet.errors import InputError
@@ -73,3 +74,32 @@ def test_any_tree_gives_a_rig_or_a_plain_refusal(seed, named):
         assert "role" in str(error)
     else:
         assert np.isfinite(rig.pose(np.zeros(3), q.identity(52)).world_positions()).all()
+
+
+@pytest.mark.parametrize("convention", ["mixamo", "thirteen joints"])
+def test_the_feet_say_where_the_front_is_and_not_the_names(convention):
+    figure = Figure.of(convention)
+    if "LeftToeBase" not in figure.roles:  # Then only the mesh shows it.
+        for side in ("Left", "Right"):
+            figure.box(
+                figure.roles[side + "Foot"], figure.at(side + "Foot"), np.add(figure.at(side + "Foot"), 0.1)
+            )
+    figure.name_sides_from_the_front()
+    assert find_roles(figure.character().skeleton) == figure.right_roles()
+
+
+def test_smpls_hand_is_its_wrist():
+    figure = Figure.of("xsens")
+    for side, out in (("Left", 1.0), ("Right", -1.0)):
+        figure.joint(
+            side + "Hand",
+            figure.roles[side + "Hand"],
+            figure.at(side + "Hand") + np.array([0.085 * out, 0, 0]),
+        )
+    assert find_roles(figure.character().skeleton)["LeftHand"] == "LeftWrist"
+
+
+def test_a_bone_that_moves_the_mesh_outranks_a_control_of_the_same_name():
+    figure = Figure.of("rigify")
+    figure.joint("hand.L", figure.roles["Hips"], figure.at("LeftHand"))
+    assert find_roles(figure.character().skeleton)["LeftHand"] == "DEF-hand.L"

@@ -17,6 +17,7 @@ _DANGLING = 1.3  # radii of a bone's own flesh, beyond which a chain that hangs 
 _REACH = 0.2  # heights from the wrist, beyond which a thing is held and no part of the hand
 _BARE_HAND = 0.05  # heights from the wrist that a body's own mesh must reach to have a hand
 _BROW = 0.3  # of the way from the head's joint to its crown, above which a hat or a wig starts
+_LEAST_HEAD = 0.06  # heights; a mesh that rises less above the head's joint is a neck
 _MOST_WORN = 6  # roles; a mesh that covers more is a body, whatever it is called
 _WELD = 1e-4  # m within which two vertices are one
 
@@ -42,7 +43,7 @@ def flesh_of(character: Character, rig: Rig) -> Flesh:
         if len(np.unique(owners)) > _MOST_WORN or not _is_named_attachment(mesh):
             parts.append(Flesh(vertices[mesh.faces], owners))
     rest = rig.standard.rest_transforms()[0]
-    _doff_hats(parts, rest[h.HEAD, 1])
+    _doff_hats(parts, rest[h.HEAD, 1], _LEAST_HEAD * rig.height)
     height = max(
         [rig.height, *(part.triangles[part.owners == h.HEAD, :, 1].max(initial=0.0) for part in parts)]
     )
@@ -85,14 +86,16 @@ def _attachments(rig: Rig) -> Bools:
     return found
 
 
-def _doff_hats(parts: list[Flesh], base: float) -> None:
-    """Disown a mesh of the head's alone that starts well up another. The head's joint is at height `base`."""
+def _doff_hats(parts: list[Flesh], base: float, least: float) -> None:
+    """Disown a mesh that starts well up a head, which rises at least `least` above its joint at `base`."""
     spans = [(part, part.triangles[part.owners == h.HEAD, :, 1] - base) for part in parts]
-    crown = max(
-        (span.max() for _, span in spans if span.size and span.min() < _BROW * span.max()), default=np.inf
-    )
+    heads = [span.max() for _, span in spans if span.size and span.max() > max(least, span.min() / _BROW)]
     for part, span in spans:
-        if span.size and (part.owners == h.HEAD).all() and span.min() > _BROW * crown and span.max() > crown:
+        if (
+            span.size
+            and (part.owners == h.HEAD).all()
+            and any(span.min() > _BROW * top and span.max() > top for top in heads)
+        ):
             part.owners[:] = -1
 
 

@@ -25,6 +25,9 @@ _STRAIGHT = math.cos(math.radians(8.0))  # A twist joint bends its bone by less.
 _TWIST_COST = 1.5  # for each joint that is taken for a twist joint
 _HEADLESS_COST = 4.0  # for arms with nothing above them, as plaits have
 _CLEAR = 1.5  # by which the best reading must beat any other
+_HANDLESS_COST = 2.0  # for a limb with no joint at its end
+_BEHIND = 0.12  # arms: the spread of the shoulders' place before or behind the spine
+_RAISED = 0.25  # the spread of the sine of an upper arm's rise
 _MOST_END = 0.45  # limbs; a hand or a foot is seldom longer
 
 # Each is a ratio as the standard skeleton has it, and the spread of its logarithm among characters.
@@ -43,6 +46,8 @@ class _Limbs:
     joints: tuple[_Pair | None, ...]
     """The joints before the upper bone, at its top, at the hinge, at the end and after that."""
     cost: float
+    clear: bool
+    """Whether no other choice of twist joints is nearly as likely."""
     length: float
     fork: int
     tops: Floats
@@ -62,6 +67,8 @@ def limbs_by_shape(tree: Tree) -> dict[str, int]:
     if not bodies or (len(bodies) > 1 and bodies[1][0] < bodies[0][0] + _CLEAR):
         return {}
     _, legs, arms = bodies[0]
+    if not (legs.clear and arms.clear):
+        return {}
     up = unit(arms.tops.mean(axis=0) - legs.tops.mean(axis=0))
     ankles, toes = legs.joints[3] or (), legs.joints[4] or (None, None)
     ahead = sum((toes_ahead(tree, *foot) for foot in zip(ankles, toes, strict=False)), np.zeros(3))
@@ -116,21 +123,22 @@ def _twin_lines(tree: Tree) -> list[tuple[_Pair, ...]]:
 
 
 def _read(tree: Tree, line: tuple[_Pair, ...], kind: str) -> _Limbs | None:
-    """The likeliest top, hinge and end of a limb. None if twist joints make two as likely."""
+    """The likeliest top, hinge and end of a limb."""
     points, last = tree.positions[np.array(line)], list(line[-1])
     ends = tree.tips[last]
     if np.allclose(ends, points[-1]):
         ends = 2.0 * tree.centres[last] - points[-1]
-    points = np.concatenate((points, ends[None]))
+    shorter, longer = np.sort(np.linalg.norm(ends - points[-1], axis=1))
+    if shorter >= _TWINS * longer:  # Or one of them holds something.
+        points = np.concatenate((points, ends[None]))
     options = sorted(_options(tree, line, points, kind))
     if not options:
         return None
     cost, top, hinge, end = options[0]
-    if end - top > 2 and len(options) > 1 and options[1][0] < cost + _CLEAR:
-        return None
+    clear = end - top == 2 or len(options) == 1 or options[1][0] > cost + _CLEAR
     joints = tuple(line[at] if 0 <= at < len(line) else None for at in (top - 1, top, hinge, end, end + 1))
     length = math.dist(points[top, 0], points[hinge, 0]) + math.dist(points[hinge, 0], points[end, 0])
-    return _Limbs(joints, cost, length, tree.parents[line[0][0]], points[top], points[hinge])
+    return _Limbs(joints, cost, clear, length, tree.parents[line[0][0]], points[top], points[hinge])
 
 
 def _options(
@@ -149,6 +157,7 @@ def _options(
             cost = _oddness(lower / upper, _LOWER_TO_UPPER[kind]) + _oddness(
                 gap / (upper + lower), _GAP_TO_LIMB[kind]
             )
+            cost += _HANDLESS_COST * (end == len(line))
             yield cost + _TWIST_COST * len(twists) + (beyond / 0.25) ** 2, top, hinge, end
 
 
@@ -166,7 +175,11 @@ def _body_cost(tree: Tree, legs: _Limbs, arms: _Limbs) -> float:
     proportions = _oddness(arms.length / legs.length, _ARM_TO_LEG) + _oddness(
         float(np.linalg.norm(trunk)) / legs.length, _TRUNK_TO_LEG
     )
-    return legs.cost + arms.cost + proportions + (0.0 if headed else _HEADLESS_COST)
+    # Wings start behind the spine and rise, as arms do not.
+    behind = (arms.tops.mean(axis=0) - tree.positions[arms.fork]) @ np.cross(across[1], up) / arms.length
+    raised = max(float(unit(arms.hinges[0] - arms.tops[0]) @ up), 0.0)
+    place = (float(behind) / _BEHIND) ** 2 + (raised / _RAISED) ** 2
+    return legs.cost + arms.cost + proportions + place + (0.0 if headed else _HEADLESS_COST)
 
 
 def _oddness(ratio: float, usual: tuple[float, float]) -> float:

@@ -136,7 +136,11 @@ def _limbs_by_name(tree: Tree, names: list[BoneName]) -> _Found:
             joint = _first(names, tuple(key for key in keys if key not in used), side)
             if joint is not None:
                 if names[joint].key == "hip":  # "LHipJoint" is the pelvis's spur to "LeftHip".
-                    joint = max(j for j, name in enumerate(names) if name == names[joint])
+                    joint = max(
+                        j
+                        for j, name in enumerate(names)
+                        if (name.side, name.key) == (side, "hip") and (j == joint or tree.parents[j] == joint)
+                    )
                 found[prefix + part] = joint
                 used.add(names[joint].key)
         wrist, hand, elbow = (

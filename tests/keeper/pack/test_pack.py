@@ -1,4 +1,5 @@
 import json
+import warnings
 from collections import Counter
 from dataclasses import replace
 
@@ -135,7 +136,8 @@ def test_blender_imports_the_glb_and_its_fbx_has_the_same_takes(pack, tmp_path):
     leap = entries(pack, "catch")[0][1]
     clips["cut"] = replace(retime(leap, np.linspace(0.0, leap.duration - 1.0, 64), fps=30.0), name="cut")
     (tmp_path / "a.fbx").write_bytes(fbx_from_glb(compact_glb([*clips.values()], pack.character), fps=30.0))
-    asset = read_asset(tmp_path / "a.fbx")
+    with warnings.catch_warnings(action="error", category=InputWarning):  # It would be of hidden meshes.
+        asset = read_asset(tmp_path / "a.fbx")
     assert sum(len(mesh.faces) for mesh in asset.character.meshes) > 1000
     assert {clip.name for clip in asset.clips} == set(clips)
     for read in asset.clips:
@@ -151,6 +153,14 @@ def test_a_users_character_gets_a_pack_on_its_own_bones(data, tmp_path, validate
     check_chaining(made)
     check_hands(made)
     assert validate_glb(write_pack(made, tmp_path)[0]) == []
+
+
+def test_root_motion_is_the_travel_of_a_pack_in_place():
+    rooted, still = (make_pack(spacing=5.0, **{option: True}) for option in ("root_motion", "in_place"))
+    root = rooted.character.skeleton.index(rooted.index["root"])
+    for clip, (entry, in_place) in zip(rooted.clips, entries(still), strict=True):
+        assert np.abs(clip.translations[:, root] - travel(entry, in_place)).max() < 1e-3
+        assert np.abs(clip.translations[:, root + 1] - in_place.translations[:, 0]).max() < 1e-3
 
 
 def test_what_he_cannot_reach_is_listed_and_not_packed():
