@@ -264,3 +264,10 @@ def test_a_compressed_mesh_is_read_and_stays_compressed(tmp_path, validate_glb, 
         assert mesh.vertices[mesh.faces[0]] == pytest.approx(TRIANGLE, abs=1e-3)
     with pytest.raises(InputError, match="cannot be unpacked"):
         load_character(compressed(tmp_path, *method(damaged=True)))
+
+
+def test_a_fault_in_a_part_that_he_does_not_need_is_only_a_warning(tmp_path):
+    file = hero(tmp_path)
+    file.json["bufferViews"].append({"buffer": 0, "byteLength": 1 << 30})
+    with pytest.warns(InputWarning, match="cut short.*only plain meshes"):
+        assert load_character(file.save(tmp_path)).original is None

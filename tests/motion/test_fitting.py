@@ -72,6 +72,10 @@ def cape(figure):
     figure.chain("Bone", "Spine2", (0.0, 0.1, -0.25), (0.0, -0.25, -0.05), 4)
 
 
+def pack(figure):
+    figure.box(figure.roles["Spine2"], (-0.2, 1.1, -0.45), (0.2, 1.5, -0.15), "Cube")
+
+
 def hair(figure):
     figure.box(figure.roles["Head"], (-0.2, 1.6, -0.3), (0.2, 2.0, 0.1), "Hair_long")
 
@@ -80,7 +84,7 @@ def hat(figure):
     figure.box(figure.roles["Head"], (-0.3, 1.85, -0.3), (0.3, 2.3, 0.3), "Cone")
 
 
-@pytest.mark.parametrize("wear", [sword, dagger, sword_in_the_same_mesh, cape, hair, hat])
+@pytest.mark.parametrize("wear", [sword, dagger, sword_in_the_same_mesh, cape, pack, hair, hat])
 def test_props_hair_and_capes_are_not_flesh(wear):
     figure = Figure.of()
     bare = figure.character()

@@ -93,12 +93,11 @@ def _body(asset: "Asset", clip: "Clip | None") -> "tuple[Rig | None, dict[str, A
 def _draw(asset: "Asset", rig: "Rig | None", facts: dict[str, Any], path: Path) -> None:
     from cleansheet.files import write_bytes
     from cleansheet.render.rig_picture import rig_picture
-    from cleansheet.render.scene import dressed
 
     notes = (
         [facts["not_humanoid"]] if rig is None else facts["doubts"] or ["The trial pose shows nothing wrong."]
     )
-    write_bytes(path, rig_picture(dressed(asset.skeleton, asset.character), rig, notes))
+    write_bytes(path, rig_picture(asset.skeleton, asset.character, rig, notes))
 
 
 def _show(facts: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from cleansheet.motion.humanoid import STANDARD_HEIGHT
 from cleansheet.motion.rig import Rig
 
 _SHORTEST = 0.5  # m; a smaller body is lost behind the ball
+_CHILD = 1.4  # m; a shorter keeper reaches few shots
 _TALLEST = 3.5  # m; the most that can be asked for
 _UNDER_THE_BAR = 2.3  # m; a taller keeper could not stand in a full-size goal
 
@@ -37,9 +38,14 @@ def sized(character: Character, height: float | None) -> Character:
     """The character as a keeper of `height` metres. With None he keeps his size, if a keeper could."""
     if height is None:
         own = stature(character, character_rig(character))
+        height, name = STANDARD_HEIGHT, character.name or "The character"
+        if _SHORTEST <= own < _CHILD:
+            message = (
+                f"{name} is {own:.3g} m tall, too short for a full-size goal. --height {height} scales him."
+            )
+            warnings.warn(message, InputWarning, stacklevel=2)
         if _SHORTEST <= own <= _UNDER_THE_BAR:
             return character
-        height, name = STANDARD_HEIGHT, character.name or "The character"
         message = (
             f"{name} is {own:.3g} m tall, so he is scaled to {height} m. Choose another size with --height."
         )

@@ -16,7 +16,7 @@ from cleansheet.motion.rig import Rig
 _DANGLING = 1.3  # radii of a bone's own flesh, beyond which a chain that hangs from it is hair or cloth
 _REACH = 0.2  # heights from the wrist, beyond which a thing is held and no part of the hand
 _BARE_HAND = 0.05  # heights from the wrist that a body's own mesh must reach to have a hand
-_BROW = 0.3  # of the way from the head's joint to its crown, above which a hat or a wig starts
+_BROW = 0.3  # of the way from the head's joint to its crown, above which a mesh starts that is no head
 _LEAST_HEAD = 0.06  # heights; a mesh that rises less above the head's joint is a neck
 _MOST_WORN = 6  # roles; a mesh that covers more is a body, whatever it is called
 _WELD = 1e-4  # m within which two vertices are one
@@ -44,6 +44,7 @@ def flesh_of(character: Character, rig: Rig) -> Flesh:
             parts.append(Flesh(vertices[mesh.faces], owners))
     rest = rig.standard.rest_transforms()[0]
     _doff_hats(parts, rest[h.HEAD, 1], _LEAST_HEAD * rig.height)
+    _unburden(parts)
     height = max(
         [rig.height, *(part.triangles[part.owners == h.HEAD, :, 1].max(initial=0.0) for part in parts)]
     )
@@ -87,16 +88,22 @@ def _attachments(rig: Rig) -> Bools:
 
 
 def _doff_hats(parts: list[Flesh], base: float, least: float) -> None:
-    """Disown a mesh that starts well up a head, which rises at least `least` above its joint at `base`."""
-    spans = [(part, part.triangles[part.owners == h.HEAD, :, 1] - base) for part in parts]
-    heads = [span.max() for _, span in spans if span.size and span.max() > max(least, span.min() / _BROW)]
-    for part, span in spans:
-        if (
-            span.size
-            and (part.owners == h.HEAD).all()
-            and any(span.min() > _BROW * top and span.max() > top for top in heads)
-        ):
+    """Disown a mesh that starts and ends above a head, which rises `least` from its joint at `base`."""
+    heights = [part.triangles[part.owners == h.HEAD, :, 1] - base for part in parts]
+    spans = [(part, ups.min(), ups.max()) for part, ups in zip(parts, heights, strict=True) if ups.size]
+    heads = [(low, high) for _, low, high in spans if high > max(least, low / _BROW)]
+    for part, low, high in spans:
+        if (part.owners == h.HEAD).all() and any(low > chin and high > crown for chin, crown in heads):
             part.owners[:] = -1
+
+
+def _unburden(parts: list[Flesh]) -> None:
+    """Disown a rigid mesh on the trunk, such as a cape or a pack, if the trunk has a skin that bends."""
+    trunks = [np.unique(part.owners[(part.owners >= 0) & (part.owners <= h.CHEST)]) for part in parts]
+    if any(len(roles) > 1 for roles in trunks):
+        for part, roles in zip(parts, trunks, strict=True):
+            if len(roles) == 1 and (part.owners == roles[0]).all():
+                part.owners[:] = -1
 
 
 def _empty_hand(parts: list[Flesh], side: int, wrist: Floats, height: float) -> None:

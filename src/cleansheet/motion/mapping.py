@@ -151,7 +151,7 @@ def _limbs_by_name(tree: Tree, names: list[BoneName]) -> _Found:
         if wrist is not None and hand in tree.children[wrist] and elbow is not None:
             # SMPL's "hand" is the knuckles, while CMU's "wrist" is halfway down the forearm.
             forearm = np.linalg.norm(tree.positions[wrist] - tree.positions[elbow])
-            if tree.bones[hand] < _KNUCKLES * forearm and len(tree.children[hand]) < 2:
+            if 0.0 < tree.bones[hand] < _KNUCKLES * forearm and len(tree.children[hand]) < 2:
                 found[prefix + "Hand"] = wrist
         # "arm_1, arm_2, arm_3" names a whole limb, not its upper bone.
         for upper, lower in (("Arm", "ForeArm"), ("Leg", "UpLeg")):

@@ -15,9 +15,12 @@ from cleansheet.motion.character import Character, skin
 from cleansheet.motion.clip import Pose
 from cleansheet.motion.fitting import fit_shape
 from cleansheet.motion.rig import Rig
+from cleansheet.motion.shape import Shape, standard_shape
+from cleansheet.motion.skeleton import Skeleton
 from cleansheet.motion.trial import trial_pose
 from cleansheet.render.camera import still_or_following
 from cleansheet.render.picture import picture
+from cleansheet.render.scene import dressed
 from cleansheet.render.sheet import caption
 
 _WIDE, _NARROW = (1320, 640), (440, 480)  # pixels: the first row, and each of the three below it
@@ -60,22 +63,25 @@ class _View:
         self.pen.polygon(outline.ravel().tolist(), (*_COLLIDER, 45), _COLLIDER)
 
 
-def rig_picture(character: Character, rig: Rig | None, notes: Sequence[str]) -> bytes:
+def rig_picture(skeleton: Skeleton, own: Character | None, rig: Rig | None, notes: Sequence[str]) -> bytes:
     """A PNG. With no `rig`, it names his joints as he rests, for writing a roles file."""
-    skeleton = character.skeleton
+    character = dressed(skeleton, own)
+    # The font has only Latin letters.
+    names = [name if name.isascii() else f"joint {index}" for index, name in enumerate(skeleton.names)]
     if rig is None:
         pose = Pose(skeleton, skeleton.offsets, skeleton.rotations)
-        labels, below = dict(enumerate(skeleton.names[:_MOST_LABELS])), []
+        labels, below = dict(enumerate(names[:_MOST_LABELS])), []
     else:
         pose = rig.pose(rig.standard.offsets[h.HIPS], quaternions.identity(len(h.ROLES)))
         labels = {
-            skeleton.index(name): f"{role} = {name}"
+            skeleton.index(name): f"{role} = {names[skeleton.index(name)]}"
             for role, name in rig.roles.items()
             if role in h.ROLES[: h.BODY]
         }
         trial = _View(character, trial_pose(rig), "three-quarter", _NARROW).image
         caption(trial, "A trial crouch")
-        below = [*(_colliders(character, rig, pose, view) for view in ("front", "side")), trial]
+        shape = fit_shape(own, rig) if own else standard_shape(rig.standard)
+        below = [*(_colliders(character, rig, shape, pose, view) for view in ("front", "side")), trial]
     lines = [line for note in notes for line in textwrap.wrap(note, 150)]
     top = _WIDE[1] + (_NARROW[1] if below else 0)
     sheet = Image.new("RGB", (_WIDE[0], top + _LINE * (len(lines) + 1)), _PAPER)
@@ -113,8 +119,8 @@ def _labelled(character: Character, pose: Pose, labels: dict[int, str], *, sided
     return view.image
 
 
-def _colliders(character: Character, rig: Rig, pose: Pose, direction: str) -> Image.Image:
-    view, shape = _View(character, pose, direction, _NARROW), fit_shape(character, rig)
+def _colliders(character: Character, rig: Rig, shape: Shape, pose: Pose, direction: str) -> Image.Image:
+    view = _View(character, pose, direction, _NARROW)
     rest = rig.standard.rest_transforms()[0]
     for joint, ends, radius in zip(shape.joints, shape.ends, shape.radii, strict=True):
         view.capsule(rest[joint] + ends, radius)

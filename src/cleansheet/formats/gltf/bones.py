@@ -148,7 +148,7 @@ class Document:
 
     def _name_joints(self) -> None:
         """Engines find nodes by name, so it is never a joint whose name gives way."""
-        taken = set(self._skeleton.names)
+        taken = self._skeleton.names
         others = [
             node
             for at, node in enumerate(self._nodes)
@@ -157,7 +157,7 @@ class Document:
         for node, name in zip(self._joints, self._skeleton.names, strict=True):
             self._nodes[node]["name"] = name
         for other in others:
-            other["name"] = self._builder.new_name(other["name"])
+            other["name"] = self._builder.new_name(str(other["name"]))
 
     def _add_root(self) -> int:
         """A node that changes nothing at rest, above all that the skeleton's first joint carries."""

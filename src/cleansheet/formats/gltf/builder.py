@@ -60,7 +60,7 @@ class Builder:
 
     def scene(self) -> list[int]:
         """The root nodes of the default scene, to be changed in place."""
-        roots: list[int] = self.json["scenes"][int(self.json.get("scene") or 0)].setdefault("nodes", [])
+        roots: list[int] = self.json["scenes"][int(self.json["scene"])]["nodes"]
         return roots
 
     def new_name(self, name: str) -> str:

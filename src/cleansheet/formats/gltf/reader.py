@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from cleansheet.errors import InputWarning
+from cleansheet.errors import InputError, InputWarning
 from cleansheet.files import PathLike, read_bytes
 from cleansheet.formats import detect, limits
 from cleansheet.formats.asset import Asset
@@ -30,7 +30,13 @@ def read_gltf(
     skeleton, meshes = scene.tree.skeleton, read_meshes(scene, storage)
     takes, character = read_clips(animations, scene, storage, fps), None
     if meshes:
-        original = keep(document, storage, scene, meshes, takes if fps is None else {})
+        try:
+            original = keep(document, storage, scene, meshes, takes if fps is None else {})
+        except InputError as error:  # The fault is in a part that playing him does not need.
+            original = None
+            warnings.warn(
+                f"{error} Exports will hold only plain meshes and materials.", InputWarning, stacklevel=2
+            )
         character = Character(skeleton, meshes, name=Path(path).stem, original=original)
     asset = Asset(skeleton, character, tuple(takes.values()))
     if units is None:

@@ -40,9 +40,10 @@ def reopened(original: Original, animations: Collection[int]) -> tuple[Builder, 
         image = root["images"][index]
         image["bufferView"] = builder.add("bufferViews", builder.store(picture))
         image["mimeType"] = media_type(picture) or _other_type(picture) or image.get("mimeType", "image/png")
-    if not root.get("scenes"):
+    root.setdefault("scenes", [{}])
+    if not (scene := root["scenes"][int(root.setdefault("scene", 0))]).get("nodes"):
         below = {child for node in root["nodes"] for child in node.get("children") or ()}
-        root["scenes"], root["scene"] = [{"nodes": sorted(set(range(len(root["nodes"]))) - below)}], 0
+        scene["nodes"] = sorted(set(range(len(root["nodes"]))) - below)
     return builder, kept
 
 
