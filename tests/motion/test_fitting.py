@@ -44,7 +44,8 @@ def test_capsules_and_palms_come_from_the_mesh():
     rig = Rig.of(built.skeleton)
     shape = fit_shape(character, rig)
     radii = dict(zip(PARTS, shape.radii, strict=True))
-    assert (radii["head"], radii["left_thigh"]) == pytest.approx((0.2, 0.12), abs=0.005)
+    assert radii["left_thigh"] == pytest.approx(0.12, abs=0.005)
+    assert 0.23 < radii["head"] < 0.2 * np.sqrt(2)  # A square head's capsule reaches toward its edges.
     assert shape.palms == pytest.approx(np.array([[0.07, -0.04, 0.0], [-0.07, -0.01, 0.0]]), abs=0.002)
     palm = PARTS.index("left_palm")
     assert shape.ends[palm, :, 1] - shape.radii[palm] == pytest.approx(shape.palms[0, 1])

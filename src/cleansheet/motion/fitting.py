@@ -15,6 +15,8 @@ from cleansheet.motion.shape import PARTS, Shape, standard_shape
 _SAMPLES = 30_000  # points on the skin: a coarse mesh has too few vertices, and a fine one has them unevenly
 _FEWEST = 20  # points from which a part can be measured
 _OUTLIERS = 3.0  # per cent of a part's skin, at each extreme, that may be a collar, a strap or hair
+_CORNERS = 75.0  # per cent of a head that its capsule holds
+_FEATURES = 0.03  # m by which a nose, a chin or an ear may stand out of that
 _SOLE = 0.03  # m by which a sole may be in the turf or over it
 _PALM_CENTRE = 0.7  # of the way from the wrist to the middle finger's knuckle
 
@@ -52,6 +54,10 @@ def fit_shape(character: Character, rig: Rig) -> Shape:
 
     for part, (members, axis) in _SKIN.items():
         fit(part, points[np.isin(roles, members)], axis)
+    head, skull = PARTS.index("head"), points[roles == h.HEAD] - rest[h.HEAD]
+    if len(skull) >= _FEWEST:  # Hands pass close to the head, and must clear a square one's corners too.
+        spread = np.linalg.norm(skull - np.clip(skull, *ends[head]), axis=1)
+        radii[head] = max(radii[head], np.percentile(spread, _CORNERS) - _FEATURES)
     # Rigs put their spine joints at any height, so the trunk is cut in three between hips and shoulders.
     trunk = points[np.isin(roles, _TRUNK)]
     seat, top = rest[h.THIGH, 1].mean(), rest[h.ARM, 1].mean()
