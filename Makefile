@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install play test lint bench wheel-check interface
+.PHONY: install play test lint bench wheel-check bounds-check interface
 
 install: .venv/.dev
 
@@ -20,6 +20,9 @@ bench: .venv/.bench
 
 wheel-check: .venv/.runtime
 	$(BIN)/python scripts/check_wheel.py
+
+bounds-check: .venv/.runtime
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python scripts/fuzz_steps.py
 
 interface: .venv/.dev
 	$(BIN)/python tests/interface.py

@@ -1,7 +1,7 @@
-"""Baking 20 dives to the error that an earlier prototype reached: python benchmarks/baking.py [JOBS...]
+"""The time and the error of baking 20 dives: python benchmarks/baking.py [JOBS...]
 
-The grid, its times and its warm starts are the prototype's, and as there the first solution is not timed.
-The error is the palms' mean distance from their places on the ball.
+Each starts from its neighbours' solutions, and the first is not timed. The error is the palms' mean distance
+from their places on the ball.
 
 The body, scripts and optimiser are those of `cleansheet bake`. But that trades a few centimetres of error for
 looks, and searches for longer. Here the ball weighs more, and the search is short.
@@ -12,7 +12,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from timing import compare
+from timing import report
 
 from cleansheet.keeper.bake.attempt import Attempt, set_position
 from cleansheet.keeper.bake.costs import palms_on
@@ -26,9 +26,6 @@ from cleansheet.physics.body import READINGS, STANDARD_MASS, STEP, build_body
 from cleansheet.physics.optimiser import Search
 
 ACROSS, UP = (2.0, 2.4, 2.8, 3.2), (0.3, 0.7, 1.1, 1.5, 1.9)  # m
-# The prototype is not published. These are from one core of the machine in docs/benchmarks.md.
-PEER_SECONDS, PEER_ERROR = 175.0, 0.0112
-TARGETS = {1: 2.0, 2: 3.5}
 BALL_WEIGHT = 30.0
 REACH, AIM = Search(rounds=10, spread=(0.025, 0.007)), Search(rounds=8, spread=(0.03, 0.003))
 LAND = Search(rounds=3, spread=(0.05, 0.02))
@@ -84,18 +81,11 @@ def race(first, jobs):
     seconds = clock() - began
     errors, landings, sound = np.transpose([judged(attempt_at(*at), found[at]) for at in found])
     print(
-        f"Error: mean {100 * errors.mean():.2f} cm (the prototype's {100 * PEER_ERROR:.2f}), worst "
+        f"Error: mean {100 * errors.mean():.2f} cm, worst "
         f"{100 * errors.max():.1f}. Median landing {np.nanmedian(landings):.1f} body weights. "
         f"{sound.sum():.0f} are within every quality bound."
     )
-    target = TARGETS.get(jobs) if errors.mean() <= PEER_ERROR else None
-    compare(
-        f"Baking {len(found)} dives, {jobs} core{'s' * (jobs > 1)}",
-        seconds,
-        "prototype",
-        PEER_SECONDS,
-        target=target,
-    )
+    report(f"Baking {len(found)} dives, {jobs} core{'s' * (jobs > 1)}", seconds)
 
 
 def main(counts):
@@ -107,4 +97,4 @@ def main(counts):
 
 
 if __name__ == "__main__":
-    main([int(count) for count in sys.argv[1:]] or TARGETS)
+    main([int(count) for count in sys.argv[1:]] or (1, 2))

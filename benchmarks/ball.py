@@ -4,7 +4,7 @@ import numpy as np
 from timing import race
 
 from cleansheet.football import Goal, Shot
-from cleansheet.football.collisions import advance, new_hits
+from cleansheet.football.collisions import MAX_HITS, Hit, advance
 from cleansheet.football.flight import predict
 
 STEPS = 120
@@ -17,7 +17,7 @@ def report(name, function, *, calls=1):
 
 
 def main():
-    shot, size, hits = Shot.at(2.8, 1.9), Goal().size, new_hits()
+    shot, size, hits = Shot.at(2.8, 1.9), Goal().size, np.zeros(MAX_HITS, Hit.dtype)
     body = np.random.default_rng(0).uniform((1.0, 0.5, 0.0), (3.0, 2.0, 0.6), (CAPSULES, 2, 3))
     surface = np.full(CAPSULES, 0.06), np.full(CAPSULES, 0.3), np.full(CAPSULES, 0.6)
 

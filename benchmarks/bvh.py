@@ -40,7 +40,7 @@ def main(path):
         rounds=25,
         calls=(5, 5, 1),
     )
-    compare(f"BVH to quaternions, {header.frames:,} frames", ours, "pybvh", theirs, target=20)
+    compare(f"BVH to quaternions, {header.frames:,} frames", ours, "pybvh", theirs)
     compare("  its rows alone: no header, no detection", bare, "pybvh", theirs)
 
 

@@ -6,13 +6,13 @@ A frame is `Match.step(1 / 60)` and the pose on his character, over whole shots:
 import time
 
 import numpy as np
-from timing import duration, report
+from timing import duration, race, report
 
 import cleansheet as cs
 from cleansheet.keeper.evaluation import suite
 
 SHOTS = [attempt.shot for attempt in suite()]
-KEEPER_FRAMES, FEWEST_FRAMES = 10_000, 300
+KEEPER_FRAMES, FEWEST_FRAMES = 30_000, 300
 
 
 def frames(keeper, count):
@@ -41,6 +41,15 @@ def planning(keeper, shot):
     return spent
 
 
+def rollback(keeper):
+    """The seconds of a snapshot in mid-dive, of restoring it, and its bytes."""
+    match = cs.Match(keeper)
+    match.shoot(SHOTS[58])
+    match.step(0.9)
+    saved = match.snapshot()
+    return *race(match.snapshot, lambda: match.restore(saved), calls=200), len(saved)
+
+
 def main():
     keeper = cs.Keeper()
     frames(keeper, 1)
@@ -52,6 +61,11 @@ def main():
         report(
             f"A frame with {count} in goal, mean", times.mean(), under=2e-4 if count == 1 else None, note=note
         )
+    frame = frames(keeper, 1).mean()
+    for engine in ("warp", "physics"):
+        taking, restoring, size = rollback(keeper.replace(engine=engine))
+        note = f"  {restoring / frame:.1f} warp frames; taking it {duration(taking)}, {size / 1000:.0f} kB"
+        report(f"Restoring a snapshot, {engine}", restoring, under=1 / 60, note=note)
 
 
 if __name__ == "__main__":

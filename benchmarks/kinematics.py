@@ -29,7 +29,7 @@ def main(clip):
         return clip.translations.copy(), clip.rotations.max()
 
     ours, floor, *theirs = race(clip.world_positions, memory_alone, *peers, rounds=25, calls=(10, 10, 1, 1))
-    compare(f"Forward kinematics, {len(clip):,} frames", ours, PEER, min(theirs), target=60)
+    compare(f"Forward kinematics, {len(clip):,} frames", ours, PEER, min(theirs))
     compare("  only reading and writing as much memory", floor, PEER, min(theirs))
 
     frame = len(clip) // 2
@@ -51,7 +51,7 @@ def main(clip):
     ours, floor, *theirs = race(
         lambda: clip.pose(time).world_positions(), kernels_alone, *peers, rounds=25, calls=(500, 500, 20, 2)
     )
-    compare("Sample and pose one frame", ours, PEER, min(theirs), target=80)
+    compare("Sample and pose one frame", ours, PEER, min(theirs))
     compare("  its two kernels, into arrays that exist", floor, PEER, min(theirs))
 
 

@@ -18,13 +18,14 @@ BENCHMARKS = {
     "ik": (),
     "physics": ("speed",),
     "keeper": (),
+    "release": (),
     "ball": (),
     "sizes": (),
     "startup": (),
     "evaluation": ("drill", "measured"),
     "baking": (),
 }
-ON_REQUEST = ("baking",)
+ON_REQUEST = ("release", "baking")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -39,7 +40,9 @@ def main(names):
         if subprocess.run(line, env=os.environ | ONE_THREAD, check=False).returncode:
             failed.append(name)
     if not names:
-        print("\nBaking takes minutes more, so it is run only by name: make bench ARGS=baking")
+        print(
+            "\nThe `release` and `baking` take minutes more, so they are run by name: make bench ARGS=baking"
+        )
     print(f"\nDone in {time.perf_counter() - began:.0f} s.")
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}.")

@@ -54,7 +54,7 @@ def lend_kernels(site, cache):
 
     def shelf(source):
         place = hashlib.sha1(str(source.parent).encode()).hexdigest()
-        return Path("kernels", jit._digest(ours), f"{source.parent.name}_{place}")
+        return Path("kernels", jit.source_digest(ours), f"{source.parent.name}_{place}")
 
     for ours in SOURCE.rglob("*.py"):
         if (compiled := jit.cache_folder() / shelf(ours)).is_dir():

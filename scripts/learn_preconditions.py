@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cleansheet.control.preconditions import learn, write_preconditions
 from cleansheet.keeper.repertoire import built_in_repertoire
-from cleansheet.keeper.simulated import footing
+from cleansheet.keeper.simulated import balance_controllers
 from cleansheet.keeper.simulated.learning import run_trials
 from cleansheet.physics.body import build_body
 
@@ -18,9 +18,9 @@ body = build_body(repertoire.skeleton, mass=repertoire.mass)
 learned = {}
 print("| Controller | Trials that succeed | Support vector machine | Nearest neighbour | Commoner answer |")
 print("|---|---|---|---|---|")
-for name in (skill.name for skill in footing.SKILLS):
+for name in (skill.name for skill in balance_controllers.SKILLS):
     features, succeeded = run_trials(body, repertoire, name, count=count)
     learned[name], accuracy = learn(features, succeeded)
     shares = succeeded.mean(), accuracy.machine, accuracy.nearest_neighbour, accuracy.commoner_answer
     print(f"| {name} |", " | ".join(f"{share:.0%}" for share in shares), "|", flush=True)
-write_preconditions(learned, Path(footing.__file__).with_name(footing.FILE))
+write_preconditions(learned, Path(balance_controllers.__file__).with_name(balance_controllers.FILE))

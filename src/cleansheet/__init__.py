@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from cleansheet.football import Goal, Shot
     from cleansheet.formats import load, load_character, write
     from cleansheet.keeper.keeper import Keeper
+    from cleansheet.keeper.live import LiveKeeper
     from cleansheet.keeper.match import Match
+    from cleansheet.keeper.players import Player
     from cleansheet.keeper.replay import record
     from cleansheet.keeper.skill import Skill
     from cleansheet.motion import Character, Clip, Pose, Skeleton
@@ -26,7 +28,9 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Keeper",
+    "LiveKeeper",
     "Match",
+    "Player",
     "Pose",
     "Shot",
     "Skeleton",
@@ -47,6 +51,8 @@ lazy.export(
         "football": ("Goal", "Shot"),
         "formats": ("load", "load_character", "write"),
         "keeper.keeper": ("Keeper",),
+        "keeper.live": ("LiveKeeper",),
+        "keeper.players": ("Player",),
         "keeper.match": ("Match",),
         "keeper.replay": ("record",),
         "keeper.skill": ("Skill",),

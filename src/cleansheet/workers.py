@@ -7,13 +7,14 @@ import pickle
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
-from cleansheet.errors import InputError
+from cleansheet.errors import InputError, InputWarning
 from cleansheet.extras import import_extra
 
 __all__ = ["Workers"]
@@ -139,7 +140,8 @@ def _call(function: Callable[[Any, Any], _Result], packed: bytes, whole: _Whole)
 
 @lru_cache(maxsize=2)
 def _unpack(packed: bytes) -> Any:
-    return pickle.loads(packed)
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # The parent has given them.
+        return pickle.loads(packed)
 
 
 def _distributed() -> Any:

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from cleansheet.control.controller import TICK
-from cleansheet.control.footprints import Footprint, direction, mean_heading
 from cleansheet.control.gait import Gait
 from cleansheet.control.routine import Routine, mirrored
+from cleansheet.control.step_placement import Footprint, direction, mean_heading
 from cleansheet.control.whole_body import WholeBody
 from cleansheet.keeper.repertoire import built_in_repertoire
 from cleansheet.physics import joints

@@ -4,8 +4,8 @@ from editing.jumping import LANDING, TAKE_OFF, hop, place, rise
 
 from cleansheet import formats
 from cleansheet.editing import Recipe, ground_force, replay
-from cleansheet.editing.footing import build_of
 from cleansheet.editing.momentum import angular_momenta
+from cleansheet.editing.rebalance import build_of
 from cleansheet.editing.subject import subject_of
 from cleansheet.geometry import quaternions
 from cleansheet.motion import body, contacts

@@ -6,7 +6,7 @@ import numpy as np
 
 from cleansheet.football import Goal
 from cleansheet.football.ball import GRAVITY, INERTIA, POSITION, RADIUS, SPIN, VELOCITY
-from cleansheet.football.collisions import TIME, advance, new_hits
+from cleansheet.football.collisions import MAX_HITS, Hit, advance
 
 GOAL_SIZE = Goal().size
 
@@ -20,7 +20,7 @@ def fly(state, seconds, *, dt=1 / 60, size=GOAL_SIZE, capsules=(), moving=0.0, r
 
     `moving` is the velocity of the capsules' ends.
     """
-    state, hits, found = state.copy(), new_hits(), []
+    state, hits, found = state.copy(), np.zeros(MAX_HITS, Hit.dtype), []
     ends = np.array(capsules, dtype=float).reshape(-1, 2, 3)
     velocity, ones = np.broadcast_to(moving, ends.shape), np.ones(len(ends))
     surface = radius * ones, bounce * ones, 0.5 * ones
@@ -28,10 +28,10 @@ def fly(state, seconds, *, dt=1 / 60, size=GOAL_SIZE, capsules=(), moving=0.0, r
     for start, stop in pairwise(times):
         before, after = ends + start * velocity, ends + stop * velocity
         count = advance(state, stop - start, size, before, after, *surface, hits)
-        hits[:count, TIME] += start
+        hits["time"][:count] += start
         found.extend(hits[:count].copy())
         states.append(state.copy())
-    return np.array(states), np.reshape(found, (-1, hits.shape[1]))
+    return np.array(states), np.array(found, Hit.dtype)
 
 
 def energy(states):

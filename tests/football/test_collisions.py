@@ -4,7 +4,7 @@ from football.flying import GOAL_SIZE, ball, energy, fly
 
 from cleansheet.football import Goal, Shot
 from cleansheet.football.ball import MASS, POSITION, RADIUS, SPIN, TURF_RESTITUTION, VELOCITY
-from cleansheet.football.collisions import CENTRE, CLOSING, IMPULSE, NORMAL, TIME, WHAT, advance, new_hits
+from cleansheet.football.collisions import Hit, advance
 from cleansheet.football.goal import NET_DEPTH, POST_RADIUS
 from cleansheet.football.obstacles import FRAME, FRAME_RESTITUTION, GOAL, GROUND, NET, OUT
 
@@ -13,12 +13,8 @@ POST_X = Goal().frame[1, 0, 0]
 BAR_Y = Goal().frame[2, 0, 1]
 
 
-def three(hit, column):
-    return hit[column : column + 3]
-
-
 def restitution(hit):
-    return three(hit, IMPULSE) @ three(hit, NORMAL) / (MASS * hit[CLOSING]) - 1.0
+    return hit["impulse"] @ hit["normal"] / (MASS * hit["closing"]) - 1.0
 
 
 @pytest.mark.parametrize("dt", STEPS)
@@ -46,18 +42,18 @@ def test_at_40_metres_a_second_a_finger_is_never_missed(dt):
     for start in np.linspace(1.2, 1.9, 15):
         for x, touches in ((0.0, 1), (0.118, 1), (0.122, 0)):
             _, hits = fly(ball((x, 1, start), (0, 0, -40)), 0.025, dt=dt, capsules=finger, radius=0.01)
-            assert hits[:, WHAT].tolist() == [0] * touches
+            assert hits["what"].tolist() == [0] * touches
 
 
 @pytest.mark.parametrize("dt", STEPS)
 def test_at_40_metres_a_second_a_post_is_never_missed(dt):
     for start in np.linspace(0.3, 1.0, 15):
         states, hits = fly(ball((POST_X, 1, start), (0, 0, -40)), 0.1, dt=dt)
-        assert hits[:, WHAT].tolist() == [FRAME]
+        assert hits["what"].tolist() == [FRAME]
         assert states[-1, VELOCITY, 2] == pytest.approx(40 * FRAME_RESTITUTION, rel=0.06)
         for gap, first in ((-0.002, FRAME), (0.002, GOAL)):
             x = POST_X - POST_RADIUS - RADIUS - gap
-            assert fly(ball((x, 1, start), (0, 0, -40)), 0.1, dt=dt)[1][0, WHAT] == first
+            assert fly(ball((x, 1, start), (0, 0, -40)), 0.1, dt=dt)[1][0]["what"] == first
 
 
 def test_a_hand_that_crosses_the_path_within_one_step_is_met():
@@ -69,8 +65,8 @@ def test_a_hand_that_crosses_the_path_within_one_step_is_met():
 def test_a_punch_sends_the_ball_off_and_is_reported():
     fist = [((9, 9, 9), (9, 9, 9)), ((0, 0.5, 2), (0, 1.5, 2))]
     states, (hit,) = fly(ball((0, 1, 2.21)), 1 / 60, capsules=fist, moving=(0, 0, 6))
-    assert (hit[WHAT], hit[TIME], hit[CLOSING]) == pytest.approx((1, 0.05 / 6, 6), rel=1e-3)
-    np.testing.assert_allclose([three(hit, CENTRE), three(hit, NORMAL)], [(0, 1, 2.21), (0, 0, 1)], atol=1e-3)
+    assert (hit["what"], hit["time"], hit["closing"]) == pytest.approx((1, 0.05 / 6, 6), rel=1e-3)
+    np.testing.assert_allclose([hit["centre"], hit["normal"]], [(0, 1, 2.21), (0, 0, 1)], atol=1e-3)
     assert states[-1, VELOCITY, 2] == pytest.approx(1.5 * 6, rel=0.01)
 
 
@@ -85,8 +81,8 @@ def test_topspin_kicks_on_and_backspin_checks():
 @pytest.mark.parametrize("origin", [(0, 0, 11), (12, 0, 5), (0, 0, 2)], ids=["back", "side", "roof"])
 def test_the_net_stops_the_ball_and_keeps_it(origin, speed):
     states, hits = fly(Shot.at(-2.0 if origin[0] else 0.5, 1.9, speed=speed, origin=origin).state(), 12.0)
-    assert hits[0, WHAT] == GOAL
-    assert NET in hits[:, WHAT]
+    assert hits[0]["what"] == GOAL
+    assert NET in hits["what"]
     x, y, z = states[states[:, POSITION, 2] < 0.0, POSITION].T
     assert abs(x).max() < POST_X and y.max() < BAR_Y and z.min() > -NET_DEPTH
     assert states[-1, POSITION, 2] < 0.0
@@ -95,7 +91,7 @@ def test_the_net_stops_the_ball_and_keeps_it(origin, speed):
 
 def test_the_side_netting_is_no_goal():
     states, hits = fly(ball((6, 1, 0.6), (-20, 0, -12)), 2.0)
-    assert hits[:2, WHAT].tolist() == [OUT, NET]
+    assert hits["what"][:2].tolist() == [OUT, NET]
     assert states[:, POSITION, 0].min() > POST_X
 
 
@@ -103,7 +99,7 @@ def test_the_side_netting_is_no_goal():
     ("x", "y", "size", "what"), [(0, 3, GOAL_SIZE, OUT), (2, 1, GOAL_SIZE, GOAL), (2, 1, (3.0, 2.0), OUT)]
 )
 def test_the_verdict_depends_on_the_goal(x, y, size, what):
-    assert fly(Shot.at(x, y, speed=25).state(), 0.6, size=size)[1][0, WHAT] == what
+    assert fly(Shot.at(x, y, speed=25).state(), 0.6, size=size)[1][0]["what"] == what
 
 
 @pytest.mark.parametrize(("further", "goals"), [(-0.003, 0), (0.003, 1)])
@@ -111,21 +107,21 @@ def test_a_goal_needs_the_whole_ball_over_the_whole_line(further, goals):
     rolling = (0, 0, -1), (-1 / RADIUS, 0, 0)
     distance = 5.0 - fly(ball((0, RADIUS, 5), *rolling), 3.0)[0][-1, POSITION, 2]
     _, hits = fly(ball((0, RADIUS, distance - 0.12 - RADIUS - further), *rolling), 3.0)
-    assert hits[:, WHAT].tolist() == [GOAL] * goals
+    assert hits["what"].tolist() == [GOAL] * goals
 
 
 def test_a_goal_counts_though_the_ball_is_out_again_within_the_step():
     states, hits = fly(ball((0, 1, -0.1), (0, 0, -40)), 1 / 60, capsules=[((0, 0, -0.4), (0, 2, -0.4))])
-    assert hits[:, WHAT].tolist() == [GOAL, 0]
+    assert hits["what"].tolist() == [GOAL, 0]
     assert states[-1, POSITION, 2] > -0.1
 
 
 def test_a_goal_is_reported_however_little_room_there_is():
-    state, hits = ball((0, 0.12, -0.1), (0, -10, -20)), new_hits()[:1]
+    state, hits = ball((0, 0.12, -0.1), (0, -10, -20)), np.zeros(1, Hit.dtype)
     nobody, nothing = np.zeros((0, 2, 3)), np.zeros(0)
-    assert fly(state, 1 / 60)[1][:, WHAT].tolist() == [GROUND, GOAL]
+    assert fly(state, 1 / 60)[1]["what"].tolist() == [GROUND, GOAL]
     assert advance(state, 1 / 60, GOAL_SIZE, nobody, nobody, nothing, nothing, nothing, hits) == 1
-    assert hits[0, WHAT] == GOAL
+    assert hits[0]["what"] == GOAL
 
 
 def goalmouth(random):
@@ -144,7 +140,7 @@ def test_still_things_never_give_the_ball_energy(dt):
         states, hits = fly(state, 3.0, dt=dt, capsules=ends, bounce=0.9)
         levels = energy(states)
         assert (levels - np.minimum.accumulate(levels)).max() < 0.01  # J/kg: a millimetre of height.
-        met.update(hits[:, WHAT])
+        met.update(hits["what"])
     assert met > {GROUND, FRAME, NET, 0}
 
 
@@ -153,15 +149,15 @@ def test_a_scramble_keeps_the_ball_finite_and_above_the_turf():
     for _ in range(100):
         state, ends = goalmouth(random)
         states, hits = fly(state, 1.0, capsules=ends, moving=random.uniform(-3, 3, ends.shape))
-        assert np.isfinite(states).all() and np.isfinite(hits).all()
+        assert np.isfinite(states).all() and all(np.isfinite(hits[name]).all() for name in Hit.dtype.names)
         assert states[:, POSITION, 1].min() >= RADIUS - 1e-9
-        assert (np.diff(hits[:, TIME]) >= -1e-12).all()
+        assert (np.diff(hits["time"]) >= -1e-12).all()
 
 
 @pytest.mark.parametrize("x", [0.0, 0.01, 0.08])
 def test_a_ball_squeezed_against_the_turf_is_not_fired_out(x):
     states, hits = fly(ball((x, RADIUS, 3)), 0.15, capsules=[((0, 0.3, 2), (0, 0.3, 4))], moving=(0, -2, 0))
-    assert 0 in hits[:, WHAT]
+    assert 0 in hits["what"]
     assert np.linalg.norm(states[:, VELOCITY], axis=1).max() < 2 * 2.0
 
 
@@ -183,7 +179,7 @@ def test_a_ball_that_starts_inside_something_comes_out_gently(position, capsules
 
 def test_a_ball_comes_to_rest_and_then_reports_nothing():
     states, hits = fly(ball((0, 2, 9), (1, 0, 0), (0, 40, 0)), 8.0)
-    assert hits[-1, TIME] < 4.0
+    assert hits[-1]["time"] < 4.0
     assert states[-1, POSITION, 1] == RADIUS
     assert not states[-1, [VELOCITY, SPIN]].any()
 

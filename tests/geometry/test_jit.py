@@ -1,4 +1,4 @@
-"""The kernel cache, tried in fresh processes on a small package that has only `jit` in it."""
+"""The kernel cache, tried in fresh processes on a small package that has only the compiler in it."""
 
 import ast
 import os
@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import cleansheet
-from cleansheet.geometry import jit
+from cleansheet.geometry import jit, linking
 
 KERNEL = "from cleansheet.geometry.jit import kernel\n{}\n@kernel\ndef value():\n    return {}\n"
 REPORT = "from cleansheet.outer import value; print(value(), len(value.stats.cache_hits))"
@@ -22,7 +22,8 @@ REPORT = "from cleansheet.outer import value; print(value(), len(value.stats.cac
 def package(tmp_path):
     root = tmp_path / "cleansheet"
     (root / "geometry").mkdir(parents=True)
-    shutil.copy(jit.__file__, root / "geometry")
+    for module in (jit, linking):
+        shutil.copy(module.__file__, root / "geometry")
     (root / "__init__.py").touch()
     (root / "sizes.py").write_text("SIZE = 1\n")
     (root / "inner.py").write_text(KERNEL.format("from cleansheet.sizes import (\n    SIZE,\n)", "SIZE"))
@@ -46,6 +47,15 @@ def test_the_cache_is_used_until_something_compiled_into_a_kernel_changes(packag
     assert value_and_cache_hits(package) == (2, 0)
 
 
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.parametrize("kept", [0, 40])
+def test_an_emptied_or_cut_file_of_the_cache_is_compiled_again(package, ending, kept):
+    value_and_cache_hits(package)
+    (file,) = package.parent.glob(f"cache/**/*.{ending}")
+    file.write_bytes(file.read_bytes()[:kept])
+    assert [value_and_cache_hits(package) for _ in range(2)] == [(1, 0), (1, 1)]
+
+
 def test_an_unwritable_cache_neither_stops_a_kernel_nor_lets_it_go_stale(package):
     assert value_and_cache_hits(package, cache="cleansheet/sizes.py") == (1, 0)
     (package / "sizes.py").write_text("SIZE = 2\n")
@@ -57,7 +67,7 @@ def test_modules_with_kernels_import_only_in_the_way_that_the_cache_follows():
     unseen = [
         f"{path.name}:{node.lineno}"
         for path, text in sources.items()
-        if "@kernel" in text
+        if "kernel\ndef" in text
         for node in ast.parse(text).body
         if (isinstance(node, ast.ImportFrom) and node.level)
         or (isinstance(node, ast.Import) and any(name.name.startswith("cleansheet") for name in node.names))
@@ -76,7 +86,7 @@ def test_constant_arguments_do_not_compile_a_kernel_again(tmp_path, monkeypatch)
     def total():
         return twice(1) + twice(2) + twice(3)
 
-    assert (total(), len(twice.signatures)) == (12, 1)
+    assert (total(), len(twice.parts)) == (12, 1)
 
 
 def test_a_view_that_is_returned_keeps_its_array_alive_and_a_borrowed_one_does_not(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from cleansheet.control.reactions import Reactor
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
-from cleansheet.keeper.warp.between import get_up
+from cleansheet.keeper.prepare.keyed_poses import get_up
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip

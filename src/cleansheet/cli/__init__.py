@@ -13,6 +13,7 @@ from typing import Any
 
 import typer
 
+from cleansheet.cli.output import reporting_compilation
 from cleansheet.errors import InputError, InputWarning
 from cleansheet.messages import printable
 
@@ -61,7 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         warnings.showwarning = show
         try:
-            build_app()(arguments, prog_name="cleansheet")
+            with reporting_compilation():
+                build_app()(arguments, prog_name="cleansheet")
         except InputError as error:
             _say(f"Error: {error}")
             sys.exit(2)

@@ -18,7 +18,7 @@ from cleansheet.messages import printable
 if TYPE_CHECKING:
     from cleansheet.football.attempt import Attempt
 
-_WORTH_A_PROCESS = {"physics": 10, "warp": 400, "thesis": 400}  # shots that take longer than starting one
+_WORTH_A_PROCESS = {"physics": 10, "warp": 1000, "thesis": 1000}  # shots that take longer than starting one
 _CURVE_SHOTS = 200
 
 

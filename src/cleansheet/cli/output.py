@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _Item = TypeVar("_Item")
+_KERNELS_A_LINE = 60  # about five seconds
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -43,6 +45,31 @@ def counting(description: str, total: int | None) -> Iterator[Callable[[int], ob
     with Progress(console=console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.advance(task, done)
+
+
+@contextlib.contextmanager
+def reporting_compilation() -> Iterator[None]:
+    """Say on standard error that kernels are being compiled, which only a first run waits for."""
+    log, handler = logging.getLogger("cleansheet.compiling"), _Compiling()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+class _Compiling(logging.Handler):
+    """A line for every so many kernels. A few take no time worth telling of."""
+
+    count = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.count += 1
+        if self.count == _KERNELS_A_LINE:
+            print("Compiling. This is done once, and takes about a minute.", file=sys.stderr)
+        if self.count % _KERNELS_A_LINE == 0:
+            print(f"  {self.count} kernels so far, now {record.getMessage()}", file=sys.stderr, flush=True)
 
 
 def print_rows(rows: Sequence[tuple[str, str]]) -> None:

@@ -37,19 +37,20 @@ def save(
     as_json: Json = False,
 ) -> None:
     """Shoot at a point of the goal, and report or export the save."""
-    from cleansheet.football.shot import PENALTY_SPOT, Shot
+    from cleansheet.football.shot import Shot
     from cleansheet.keeper.match import Match
     from cleansheet.keeper.replay import record
     from cleansheet.render.saves import check_replay_path, write_replay
 
     target = _number("X", x), _number("Y", y)
+    goal = options.make_goal()
     shot = Shot.at(
-        *target, time=time, speed=speed, origin=origin or PENALTY_SPOT, spin=spin or (0.0, 0.0, 0.0)
+        *target, time=time, speed=speed, origin=origin or goal.penalty_ball, spin=spin or (0.0, 0.0, 0.0)
     )
     keeper = options.make_keeper()
     for path in output or ():
         check_replay_path(path, simulated=keeper.engine == "physics")
-    replay = record(Match(keeper, goal=options.make_goal(), seed=options.seed), shot)
+    replay = record(Match(keeper, goal=goal, seed=options.seed), shot)
     for path in output or ():
         write_replay(
             replay,

@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from cleansheet.control import footprints as f
+from cleansheet.control import step_placement as f
+from cleansheet.control.balance_state import MARGIN, BalanceState, Posture
 from cleansheet.control.controller import TICK
-from cleansheet.control.footprints import Footprint, Pair
-from cleansheet.control.poise import MARGIN, Poise, Posture
 from cleansheet.control.routine import present_targets
+from cleansheet.control.step_placement import Footprint, Pair
 from cleansheet.control.swing import Swing
 from cleansheet.control.whole_body import WholeBody
 from cleansheet.geometry.arrays import Floats
@@ -43,7 +43,7 @@ _SERVOED = np.array(
 )
 
 
-class Gait(Poise):
+class Gait(BalanceState):
     """The legs of one simulation. A tick in which nobody asks them to `act` makes them start afresh."""
 
     def __init__(self, sim: Simulation, model: Simulation) -> None:

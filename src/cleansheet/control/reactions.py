@@ -155,10 +155,13 @@ class Reactor:
         bodies = _ahead(entry, duration)
         if state == "rolling":  # He waits to rise until he lies as the get-up starts.
             bodies[:] = bodies[0]
-        offsets, (before, now) = inertia.new_offsets(), simulated.last_poses()
-        inertia.cut(offsets, before, now, STEP, bodies[0], bodies[1], STEP)
-        for pose in bodies:
-            inertia.blend(pose, pose.copy(), offsets, _HALF_LIVES[state], STEP)
+        before, now = simulated.last_poses()
+        blending = inertia.Inertializer.new(before=before, pose=now, last_dt=STEP, entry=bodies[0])
+        inertia.cut(blending, _HALF_LIVES[state])
+        bodies[0] = now
+        for pose in bodies[1:]:
+            inertia.blend(blending, pose, STEP)
+            pose[:] = blending.pose
         simulated.follow(Guide.through(bodies, self.physique.rig.standard), self._tuned(_DRIVEN), "spring")
         self.state, self._playback = state, entry
 

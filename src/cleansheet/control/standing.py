@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cleansheet.control import footprints as f
+from cleansheet.control import step_placement as f
+from cleansheet.control.balance_state import MARGIN, Posture
 from cleansheet.control.controller import Controller, Situation
-from cleansheet.control.footprints import Pair
 from cleansheet.control.gait import Gait
-from cleansheet.control.poise import MARGIN, Posture
 from cleansheet.control.preconditions import Precondition
+from cleansheet.control.step_placement import Pair
 from cleansheet.geometry.arrays import Floats
 from cleansheet.physics import joints
 from cleansheet.physics.body import READINGS

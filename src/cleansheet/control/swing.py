@@ -2,10 +2,10 @@
 
 import math
 
-from cleansheet.control import footprints as f
+from cleansheet.control import step_placement as f
+from cleansheet.control.balance_state import BalanceState
 from cleansheet.control.controller import TICK
-from cleansheet.control.footprints import Footprint
-from cleansheet.control.poise import Poise
+from cleansheet.control.step_placement import Footprint
 from cleansheet.geometry.vec import Vec
 
 _LIFT = 0.065  # m
@@ -19,7 +19,9 @@ _OVERDUE = 0.1  # s after which a foot that has not met the ground is stood on a
 class Swing:
     """One step. `capture` is where the capture point should be when the foot lands on `aim`."""
 
-    def __init__(self, poise: Poise, side: int, aim: Footprint, capture: complex, duration: float) -> None:
+    def __init__(
+        self, poise: BalanceState, side: int, aim: Footprint, capture: complex, duration: float
+    ) -> None:
         self.side, self.aim, self.capture, self.duration, self.elapsed = side, aim, capture, duration, 0.0
         self.end = aim
         """Where the foot has to go, as things stand."""
@@ -29,7 +31,7 @@ class Swing:
         self._pitch = math.asin(min(max(0.5 * (heel - self._height) / abs(poise.stride.left_toe), -1.0), 1.0))
         self._lift = _LIFT * poise.stride.size * min(_SHORT_LIFT + abs(aim.middle - self._start.middle), 1.0)
 
-    def has_landed(self, poise: Poise) -> bool:
+    def has_landed(self, poise: BalanceState) -> bool:
         late = self.elapsed - self.duration
         return late > _OVERDUE or (late > -0.5 * TICK and poise.grounded[self.side])
 

@@ -76,6 +76,10 @@ class WholeBody:
         drag, peaks = model.dof_damping[6:], model.actuator_forcerange[:, 1]
         self._servos = np.array([sim.stiffness, drag - model.actuator_biasprm[:, 2], drag, peaks])
 
+    def __reduce__(self) -> tuple[type["WholeBody"], tuple[Simulation]]:
+        """It keeps nothing from tick to tick but views of the simulation, which a copy would cut off."""
+        return WholeBody, (self.sim,)
+
     def targets(self, centre: Vec, hips: Vec, feet: Floats, posture: Floats) -> Floats:
         """Servo targets (`STEPS`, hinges).
 

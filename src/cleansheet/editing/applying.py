@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from cleansheet.editing import spacetime, style
-from cleansheet.editing.footing import build_of
 from cleansheet.editing.human_limits import LIMITS
 from cleansheet.editing.posing import fix_pose, swivel
+from cleansheet.editing.rebalance import build_of
 from cleansheet.editing.recipe import Edit, Recipe
 from cleansheet.editing.subject import Subject, subject_of
 from cleansheet.editing.trajectory import change_trajectory, standard_ground_force

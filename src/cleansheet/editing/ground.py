@@ -44,8 +44,9 @@ def keep_above_ground(clip: Clip, *, shape: Shape | None = None) -> Clip:
 @kernel
 def depth(pose: Floats, table: Floats, joint: int) -> float:
     """How far the joint or its tip is below its floor; negative if both are clear."""
-    tip = body.point(pose, joint, vec.at(table, joint))
-    return float(table[joint, 3] - min(body.position(pose, joint)[1], tip[1]))
+    tip = vec.at(table, joint)
+    drop = 0.0 if tip == vec.ZERO else min(quat.rotate(body.rotation(pose, joint), tip)[1], 0.0)
+    return float(table[joint, 3] - body.position(pose, joint)[1] - drop)
 
 
 @kernel
@@ -53,7 +54,8 @@ def raise_trunk(pose: Floats, table: Floats) -> None:
     sunk = 0.0
     for joint in (h.HIPS, h.SPINE, h.SPINE1, h.CHEST, h.HEAD, h.ARM[0], h.ARM[1], h.THIGH[0], h.THIGH[1]):
         sunk = max(sunk, depth(pose, table, joint))
-    body.shift(pose, (0.0, sunk, 0.0))
+    if sunk > 0.0:
+        body.shift(pose, (0.0, sunk, 0.0))
 
 
 @kernel
@@ -82,7 +84,8 @@ def raise_body(pose: Floats, table: Floats) -> None:
     sunk = 0.0
     for limb in (h.ARM[0], h.ARM[1], h.THIGH[0], h.THIGH[1]):
         sunk = max(sunk, _end_depth(pose, table, limb) - _GIVE)
-    body.shift(pose, (0.0, sunk, 0.0))
+    if sunk > 0.0:
+        body.shift(pose, (0.0, sunk, 0.0))
 
 
 @kernel

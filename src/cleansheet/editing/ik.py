@@ -5,7 +5,7 @@ A limb is named by its upper joint, such as `ARM[side]` or `THIGH[side]`. Its mi
 
 import math
 
-from cleansheet.geometry import quat, vec
+from cleansheet.geometry import quat, trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
@@ -13,7 +13,8 @@ from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 
 _SOFT = 0.985  # Share of a limb's length beyond which it straightens ever more slowly, and never snaps.
-_MOST_KNEE, _MOST_ELBOW = math.radians(132.0), math.radians(145.0)
+_MOST_KNEE = math.cos(math.radians(132.0))  # the cosine of its tightest fold
+_MOST_ELBOW = math.cos(math.radians(145.0))
 
 
 @kernel
@@ -43,7 +44,7 @@ def reach(pose: Floats, limb: int, target: Vec) -> float:
     gap = vec.dot(vec.sub(end, start), axis)
     upper, lower = vec.reject(upper, axis), vec.reject(lower, axis)
     a, b = vec.length(upper), vec.length(lower)
-    longest = math.hypot(a + b, gap)
+    longest = trig.hypot(a + b, gap)
     wanted, eased_from = (
         vec.length(vec.sub(target, start)),
         max(_SOFT * longest, vec.length(vec.sub(end, start))),
@@ -52,10 +53,13 @@ def reach(pose: Floats, limb: int, target: Vec) -> float:
         slack = max(longest - eased_from, 1e-9)
         wanted = eased_from - slack * math.expm1((eased_from - wanted) / slack)
     cosine = (wanted * wanted - gap * gap - a * a - b * b) / max(2.0 * a * b, 1e-12)
-    folded = math.atan2(vec.dot(vec.cross(upper, lower), axis), vec.dot(upper, lower))
-    most = max(_MOST_KNEE if limb >= h.THIGH[0] else _MOST_ELBOW, folded)
-    fold = min(math.acos(vec.clamp(cosine, -1.0, 1.0)), most)
-    body.turn(pose, limb + 1, quat.about(axis, fold - folded))
+    # The fold that it has, and the one that it gets: no tighter than its limit, unless it already is.
+    had_sine, had_cosine = vec.dot(vec.cross(upper, lower), axis), vec.dot(upper, lower)
+    least = _MOST_KNEE if limb >= h.THIGH[0] else _MOST_ELBOW
+    cosine = vec.clamp(cosine, min(least, had_cosine / max(a * b, 1e-12)) if had_sine >= 0.0 else least, 1.0)
+    sine = math.sqrt(max(1.0 - cosine * cosine, 0.0))
+    fold = quat.toward(axis, sine * had_cosine - cosine * had_sine, cosine * had_cosine + sine * had_sine)
+    body.turn(pose, limb + 1, fold)
     body.turn(pose, limb, quat.between(vec.sub(body.position(pose, limb + 2), start), vec.sub(target, start)))
     return vec.length(vec.sub(target, body.position(pose, limb + 2)))
 
@@ -78,16 +82,25 @@ def line(pose: Floats, limb: int) -> Vec:
 @kernel
 def bend_direction(pose: Floats, limb: int) -> Vec:
     """Which way the elbow or knee points. A straight limb has an answer too."""
-    return vec.unit(vec.cross(line(pose, limb), hinge(pose, limb)))
+    along = vec.sub(body.position(pose, limb + 2), body.position(pose, limb))
+    return vec.unit(vec.cross(along, hinge(pose, limb)))
 
 
 @kernel
 def swivel_angle(pose: Floats, limb: int, hint: Vec) -> float:
     """The turn about the limb's `line` that would point its elbow or knee most nearly along `hint`."""
-    pointing = bend_direction(pose, limb)
-    sine, cosine = vec.dot(vec.cross(pointing, hint), line(pose, limb)), vec.dot(pointing, hint)
+    sine, cosine = swivel_toward(pose, limb, hint)
+    return trig.atan2(sine, cosine)
+
+
+@kernel
+def swivel_toward(pose: Floats, limb: int, hint: Vec) -> tuple[float, float]:
+    """The sine and the cosine of `swivel_angle`, both times some length."""
+    along = vec.sub(body.position(pose, limb + 2), body.position(pose, limb))
+    pointing, size = vec.cross(along, hinge(pose, limb)), vec.length(along)
+    sine, cosine = vec.dot(vec.cross(pointing, hint), along), vec.dot(pointing, hint) * size
     # A hint in line with the limb says nothing, and its angle would be rounding noise.
-    return math.atan2(sine, cosine) if math.hypot(sine, cosine) > 1e-9 else 0.0
+    return (sine, cosine) if abs(sine) + abs(cosine) > 1e-9 * size * size else (0.0, 1.0)
 
 
 @kernel
@@ -107,16 +120,17 @@ def swivel(pose: Floats, limb: int, angle: float) -> None:
 @kernel
 def swivel_above(pose: Floats, limb: int, height: float) -> None:
     """Swivel just far enough to bring the elbow or knee up to `height`, or as near as it goes."""
-    start, middle, along = body.position(pose, limb), body.position(pose, limb + 1), line(pose, limb)
+    start, middle = body.position(pose, limb), body.position(pose, limb + 1)
     if middle[1] >= height:
         return
+    along = line(pose, limb)
     spoke = vec.reject(vec.sub(middle, start), along)
     # As it swivels the joint's height is that of its circle's centre plus rise * cos(angle to the top).
     rise = vec.length(spoke) * math.sqrt(max(1.0 - along[1] * along[1], 0.0))
     if rise < 1e-3:
         return
-    to_top = math.atan2(vec.cross(along, spoke)[1], spoke[1])
-    allowed = math.acos(vec.clamp((height - middle[1] + spoke[1]) / rise, -1.0, 0.7))
+    to_top = trig.atan2(vec.cross(along, spoke)[1], spoke[1])
+    allowed = trig.acos(vec.clamp((height - middle[1] + spoke[1]) / rise, -1.0, 0.7))
     # A nearly straight limb gains little by swivelling, and would spin to get it.
     share = vec.smoothstep(rise / 0.1)
     swivel(pose, limb, share * math.copysign(max(abs(to_top) - allowed, 0.0), to_top))
@@ -127,4 +141,4 @@ def lift(pose: Floats, joint: int, bone: Vec, rise: float) -> None:
     """Tip a joint upward until the end of `bone`, a world vector from it, is `rise` higher."""
     size = max(vec.length(bone), 1e-9)
     before, after = vec.clamp(bone[1] / size, -1.0, 1.0), vec.clamp((bone[1] + rise) / size, -1.0, 1.0)
-    body.turn(pose, joint, quat.about(vec.unit(vec.cross(bone, vec.Y)), math.asin(after) - math.asin(before)))
+    body.turn(pose, joint, quat.about(vec.unit(vec.cross(bone, vec.Y)), trig.asin(after) - trig.asin(before)))

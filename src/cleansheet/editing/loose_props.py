@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from cleansheet.editing.feet import ease
-from cleansheet.editing.footing import build_of
+from cleansheet.editing.rebalance import build_of
 from cleansheet.editing.warping import Edited
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, Ints, seal

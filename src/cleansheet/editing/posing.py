@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cleansheet.editing.clearance import clear_arms
-from cleansheet.editing.footing import build_of, settle
 from cleansheet.editing.human_limits import LIMITS, STIFFNESS
+from cleansheet.editing.rebalance import build_of, settle
 from cleansheet.editing.warping import SPAN, through, warp
 from cleansheet.editing.whole_body import BodySolver
 from cleansheet.errors import InputError

@@ -7,8 +7,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cleansheet.editing.clearance import clear_arms
 from cleansheet.editing.feet import ease, lock_feet, place_feet
-from cleansheet.editing.footfalls import leg_gap, leg_size, levelled, planted_feet, settling, sole_heights
 from cleansheet.editing.ground import keep_above_ground
+from cleansheet.editing.retarget_contacts import (
+    leg_gap,
+    leg_size,
+    levelled,
+    planted_feet,
+    settling,
+    sole_heights,
+)
 from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import body, contacts, mass

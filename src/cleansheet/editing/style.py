@@ -8,8 +8,8 @@ import numpy as np
 
 from cleansheet.editing.clearance import clear_arms
 from cleansheet.editing.feet import ease
-from cleansheet.editing.footing import build_of, settle
 from cleansheet.editing.human_limits import BOUNDS
+from cleansheet.editing.rebalance import build_of, settle
 from cleansheet.editing.warping import SPAN, through, within
 from cleansheet.errors import InputError
 from cleansheet.geometry import quaternions

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cleansheet.editing.feet import ease, lock_feet, place_feet
-from cleansheet.editing.footing import Build, build_of, settle
 from cleansheet.editing.momentum import conserve_spin
+from cleansheet.editing.rebalance import Build, build_of, settle
 from cleansheet.editing.warping import Edited
 from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Floats

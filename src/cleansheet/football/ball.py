@@ -42,6 +42,12 @@ def read(state: Floats) -> Ball:
 
 
 @kernel
+def write(state: Floats, ball: Ball) -> None:
+    for row in range(3):
+        vec.put(state, row, ball[row])
+
+
+@kernel
 def acceleration(velocity: Vec, spin: Vec) -> Vec:
     """Gravity, drag and Magnus lift, continuous in both arguments so that aiming converges."""
     speed = vec.length(velocity)
@@ -109,6 +115,23 @@ def travel(ball: Ball, dt: float) -> tuple[Ball, float]:
         (velocity[0], min(velocity[1], 0.0), velocity[2]),
         spin,
     ), landing
+
+
+@kernel
+def coast(ball: Ball, dt: float) -> Ball:
+    """The ball after one short step of air and turf, with any bounce."""
+    while dt > 0.0:
+        ball, taken = travel(ball, dt)
+        dt -= taken
+        if dt > 0.0:
+            ball = bounce(ball)
+    return ball
+
+
+@kernel
+def rolling_spin(velocity: Vec) -> Vec:
+    """The spin of a ball that rolls on the turf at `velocity`."""
+    return vec.scale(vec.cross(vec.Y, velocity), 1.0 / RADIUS)
 
 
 @kernel

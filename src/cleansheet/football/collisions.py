@@ -1,6 +1,6 @@
 """One step of the ball among turf, goal and a moving body, with every touch reported."""
 
-import numpy as np
+from collections.abc import Sequence
 
 from cleansheet.football.ball import (
     INERTIA,
@@ -16,6 +16,7 @@ from cleansheet.football.ball import (
     push,
     read,
     travel,
+    write,
 )
 from cleansheet.football.goal import LINE_BACK, GoalSize, frame_ends
 from cleansheet.football.obstacles import (
@@ -36,15 +37,8 @@ from cleansheet.football.obstacles import (
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.records import Record, Vector
 from cleansheet.geometry.vec import Vec
-
-# Columns of a row of `hits`. CENTRE, NORMAL and IMPULSE are each the first of three.
-WHAT = 0  # A capsule's index, or GROUND, FRAME, NET, GOAL or OUT from `obstacles`.
-TIME = 1  # s into the step.
-CENTRE = 2  # Of the ball.
-NORMAL = 5  # From the surface toward the ball.
-IMPULSE = 8  # N·s, on the ball.
-CLOSING = 11  # m/s along the normal, just before.
 
 OVER_THE_LINE = LINE_BACK - RADIUS  # m: the centre's z once the whole ball is over the whole line.
 PINCH_TOUCHES = 8  # This many touches in one step mean that the ball is trapped, not bouncing.
@@ -53,9 +47,26 @@ EASE_SPEED = 1.0  # m/s at which an overlap is undone. It moves the ball and giv
 PARTING_SPEED = 1e-3  # m/s: the least at which the ball leaves a surface, so that rounding cannot hold it.
 
 
-def new_hits() -> Floats:
-    """Room for all that `advance` can report in a step of 1/60 s."""
-    return np.zeros((2 * MAX_TOUCHES, CLOSING + 1))
+class Hit(Record):
+    """One touch of the ball."""
+
+    what: int
+    """A capsule's index, or GROUND, FRAME, NET, GOAL or OUT from `obstacles`."""
+    time: float
+    """Seconds into the step."""
+    centre: Vector
+    """Of the ball."""
+    normal: Vector
+    """From the surface toward the ball."""
+    impulse: Vector
+    """On the ball, in N·s."""
+    closing: float
+    """Speed along the normal, just before."""
+
+
+Hits = Sequence[Hit]
+MAX_HITS = 2 * MAX_TOUCHES
+"""Room for all that `advance` can report in a step of 1/60 s."""
 
 
 @kernel
@@ -68,9 +79,9 @@ def advance(
     radii: Floats,
     restitution: Floats,
     friction: Floats,
-    hits: Floats,
+    hits: Hits,
 ) -> int:
-    """Move the ball `state` on by `dt` in place, and return how many rows of `hits` were filled.
+    """Move the ball `state` on by `dt` in place, and return how many `hits` were filled.
 
     The body is n capsules, whose ends (n, 2, 3) move straight from `before` to `after`; `radii`,
     `restitution` and `friction` are (n,). Hits come in order of time. The whole ball crossing the line
@@ -80,21 +91,20 @@ def advance(
         return 0
     body = Body(before, after, float(dt), radii, restitution, friction)
     size = float(goal_size[0]), float(goal_size[1])
-    ball, count, steps = read(state), np.int64(0), pieces(body.dt)
+    ball, count, steps = read(state), 0, pieces(body.dt)
     for index in range(steps):
         ball, count = _step(ball, index * dt / steps, dt / steps, size, body, hits, count)
         end = (index + 1) * dt / steps
         freed = out_from_under(ball[POSITION], end, body), ball[VELOCITY], ball[SPIN]
         ball, count = freed, _judge_line(ball, freed, end, 0.0, size, hits, count)
-    for row in range(3):
-        vec.put(state, row, ball[row])
-    return int(count)
+    write(state, ball)
+    return count
 
 
 @kernel
 def _step(
-    ball: Ball, time: float, left: float, size: GoalSize, body: Body, hits: Floats, count: np.int64
-) -> tuple[Ball, np.int64]:
+    ball: Ball, time: float, left: float, size: GoalSize, body: Body, hits: Hits, count: int
+) -> tuple[Ball, int]:
     """Go from touch to touch for `left` seconds."""
     low, high = depth_range(body)
     centre = ball[POSITION]
@@ -175,8 +185,8 @@ def _give_way(met: Ball, rebounded: Ball, contact: Contact, trapped: bool) -> Ba
 
 @kernel
 def _judge_line(
-    start: Ball, end: Ball, time: float, span: float, size: GoalSize, hits: Floats, count: np.int64
-) -> np.int64:
+    start: Ball, end: Ball, time: float, span: float, size: GoalSize, hits: Hits, count: int
+) -> int:
     """Report a goal, or the ball out of play, if all of it crosses the line between `start` and `end`."""
     near, far = start[POSITION][2] - OVER_THE_LINE, end[POSITION][2] - OVER_THE_LINE
     if not near >= 0.0 > far or not len(hits):
@@ -186,19 +196,17 @@ def _judge_line(
     post, bar, _ = frame_ends(size)[2][1]
     what = GOAL if abs(ball[POSITION][0]) < post and ball[POSITION][1] < bar else OUT
     line = Contact(share, what, vec.Z, vec.ZERO, 0.0, 0.0)
-    return _report(hits, min(count, np.int64(len(hits) - 1)), time + share * span, line, ball, ball[VELOCITY])
+    return _report(hits, min(count, len(hits) - 1), time + share * span, line, ball, ball[VELOCITY])
 
 
 @kernel
-def _report(
-    hits: Floats, count: np.int64, time: float, contact: Contact, met: Ball, velocity: Vec
-) -> np.int64:
+def _report(hits: Hits, count: int, time: float, contact: Contact, met: Ball, velocity: Vec) -> int:
     if count >= len(hits):
         return count
-    hits[count, WHAT], hits[count, TIME] = contact.what, time
-    hits[count, CLOSING] = max(vec.dot(vec.sub(contact.velocity, met[VELOCITY]), contact.normal), 0.0)
-    for axis in range(3):
-        hits[count, CENTRE + axis] = met[POSITION][axis]
-        hits[count, NORMAL + axis] = contact.normal[axis]
-        hits[count, IMPULSE + axis] = MASS * (velocity[axis] - met[VELOCITY][axis])
+    hit = hits[count]
+    hit.what, hit.time = contact.what, time
+    hit.closing = max(vec.dot(vec.sub(contact.velocity, met[VELOCITY]), contact.normal), 0.0)
+    vec.store(hit.centre, met[POSITION])
+    vec.store(hit.normal, contact.normal)
+    vec.store(hit.impulse, vec.scale(vec.sub(velocity, met[VELOCITY]), MASS))
     return count + 1

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cleansheet.football.ball import POSITION, RADIUS, VELOCITY, bounce, pieces, read, travel
+from cleansheet.football.ball import POSITION, RADIUS, VELOCITY, coast, pieces, read
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -18,16 +18,10 @@ def predict(state: Floats, step: float, steps: int) -> Floats:
     ball = read(state)
     count = pieces(step)
     for index in range(steps + 1):
-        for axis in range(3):
-            path[index, POSITION, axis] = ball[POSITION][axis]
-            path[index, VELOCITY, axis] = ball[VELOCITY][axis]
+        vec.put(path[index], POSITION, ball[POSITION])
+        vec.put(path[index], VELOCITY, ball[VELOCITY])
         for _ in range(count):
-            left = step / count
-            while left > 0.0:
-                ball, taken = travel(ball, left)
-                left -= taken
-                if left > 0.0:
-                    ball = bounce(ball)
+            ball = coast(ball, step / count)
     return path
 
 
@@ -37,20 +31,19 @@ def crossing(path: Floats, step: float, z: float) -> tuple[float, Vec, Vec]:
 
     If it never does, the time is infinite and the rest is the path's end.
     """
-    positions, velocities = path[:, POSITION], path[:, VELOCITY]
     for index in range(len(path) - 1):
-        near, far = positions[index, 2] - z, positions[index + 1, 2] - z
+        near, far = path[index, POSITION, 2] - z, path[index + 1, POSITION, 2] - z
         if near * far <= 0.0:
             share = near / (near - far) if near != far else 0.0
-            x, y, _ = vec.lerp(vec.at(positions, index), vec.at(positions, index + 1), share)
-            before, after = vec.at(velocities, index), vec.at(velocities, index + 1)
+            x, y, _ = vec.lerp(vec.at(path[index], POSITION), vec.at(path[index + 1], POSITION), share)
+            before, after = vec.at(path[index], VELOCITY), vec.at(path[index + 1], VELOCITY)
             if before[1] < 0.0 < after[1]:
                 # It bounces in this step, and a straight line would cut the corner: follow one side of it.
                 for row in (index, index + 1):
-                    velocity = vec.at(velocities, row)
-                    wait = (z - positions[row, 2]) / velocity[2]
-                    place = vec.step(vec.at(positions, row), velocity, wait)
+                    velocity = vec.at(path[row], VELOCITY)
+                    wait = (z - path[row, POSITION, 2]) / velocity[2]
+                    place = vec.step(vec.at(path[row], POSITION), velocity, wait)
                     if place[1] >= RADIUS and 0.0 <= (row - index) * step + wait <= step:
                         return row * step + wait, place, velocity
             return (index + share) * step, (x, y, z), vec.lerp(before, after, share)
-    return math.inf, vec.at(positions, len(path) - 1), vec.at(velocities, len(path) - 1)
+    return math.inf, vec.at(path[len(path) - 1], POSITION), vec.at(path[len(path) - 1], VELOCITY)

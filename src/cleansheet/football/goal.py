@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cleansheet.errors import require_number
+from cleansheet.football.ball import RADIUS
 from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.sweeps import Ends
+from cleansheet.geometry.vec import Vec
 
 GoalSize = tuple[float, float]
 
@@ -21,17 +23,27 @@ class Goal:
 
     width: float = 7.32
     height: float = 2.44
+    penalty_spot: float = 11.0
+    """Metres from the goal line. In futsal it is 6."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "width", require_number("The goal's width", self.width, low=1.0, high=20.0))
         object.__setattr__(
             self, "height", require_number("The goal's height", self.height, low=0.5, high=10.0)
         )
+        object.__setattr__(
+            self, "penalty_spot", require_number("The penalty spot", self.penalty_spot, low=2.0, high=50.0)
+        )
 
     @property
     def size(self) -> GoalSize:
         """Width and height, as kernels take them."""
         return self.width, self.height
+
+    @property
+    def penalty_ball(self) -> Vec:
+        """The centre of a ball on the penalty spot."""
+        return 0.0, RADIUS, self.penalty_spot
 
     @cached_property
     def frame(self) -> Floats:

@@ -15,7 +15,7 @@ from cleansheet.football.ball import (
     fly,
 )
 from cleansheet.geometry import vec
-from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 
@@ -32,23 +32,24 @@ class Wake:
 
     def __init__(self, seed: int, origin: Vec) -> None:
         rng = np.random.default_rng(seed)
-        self._origin = origin
-        self._waves = frozen([math.tau / rng.uniform(*WAVELENGTHS, 2), rng.uniform(0.0, math.tau, 2)])
+        self.origin = origin
+        self.waves = np.array([math.tau / rng.uniform(*WAVELENGTHS, 2), rng.uniform(0.0, math.tau, 2)])
+        """The wavenumbers of the sideways and the upward swing, and then their phases."""
 
     def buffet(self, state: Floats, dt: float) -> None:
-        """Give the ball `state` the push of `dt` seconds. Give half of a step's before it, and half after."""
-        _buffet(state, self._origin, self._waves, dt)
+        buffet(state, self.origin, self.waves, dt)
 
     def arrival(self, velocity: Vec, spin: Vec, time: float) -> Vec:
         """Where the kick has the ball after `time`, with no turf in the way."""
-        state, steps = np.array([self._origin, velocity, spin]), math.ceil(time / _STEP)
-        _fly(state, self._origin, self._waves, time / steps, steps)
+        state, steps = np.array([self.origin, velocity, spin]), math.ceil(time / _STEP)
+        _fly(state, self.origin, self.waves, time / steps, steps)
         x, y, z = state[POSITION].tolist()
         return x, y, z
 
 
 @kernel
-def _buffet(state: Floats, origin: Vec, waves: Floats, dt: float) -> None:
+def buffet(state: Floats, origin: Vec, waves: Floats, dt: float) -> None:
+    """Give the ball `state` the push of `dt` seconds. Give half of a step's before it, and half after."""
     position, velocity = vec.at(state, POSITION), vec.at(state, VELOCITY)
     speed = vec.length(velocity)
     if position[1] <= RADIUS or speed < 1.0:
@@ -65,8 +66,8 @@ def _buffet(state: Floats, origin: Vec, waves: Floats, dt: float) -> None:
 @kernel
 def _fly(state: Floats, origin: Vec, waves: Floats, dt: float, steps: int) -> None:
     for _ in range(steps):
-        _buffet(state, origin, waves, 0.5 * dt)
+        buffet(state, origin, waves, 0.5 * dt)
         ball = fly((vec.at(state, POSITION), vec.at(state, VELOCITY), vec.at(state, SPIN)), dt)
         vec.put(state, POSITION, ball[POSITION])
         vec.put(state, VELOCITY, ball[VELOCITY])
-        _buffet(state, origin, waves, 0.5 * dt)
+        buffet(state, origin, waves, 0.5 * dt)

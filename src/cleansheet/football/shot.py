@@ -146,7 +146,7 @@ def _target(x: float, y: float) -> Vec:
 
 
 def _origin(values: Iterable[float]) -> Vec:
-    x, y, z = _three("origin", values)
+    x, y, z = three_numbers("origin", values)
     if z <= 0.0:
         raise InputError(f"A shot starts in front of the goal line: its z must be more than 0, not {z:g}.")
     if y < 0.0:
@@ -164,13 +164,14 @@ def _positive(name: str, value: float, limit: float, unit: str) -> float:
 
 
 def _limited(name: str, values: Iterable[float], limit: float, unit: str) -> Vec:
-    vector = _three(name, values)
+    vector = three_numbers(name, values)
     if (size := math.hypot(*vector)) > limit:
         raise InputError(f"The {name} must be at most {limit:g} {unit}, not {size:g}.")
     return vector
 
 
-def _three(name: str, values: Iterable[float]) -> Vec:
+def three_numbers(name: str, values: Iterable[float]) -> Vec:
+    """`values` as a finite vector, or an `InputError` about the `name`."""
     try:
         x, y, z = () if isinstance(values, str | bytes) else values
     except (TypeError, ValueError):

@@ -6,7 +6,9 @@ of every cleansheet module that it imports, directly or not.
 """
 
 import hashlib
+import logging
 import os
+import pickle
 import re
 from collections.abc import Callable
 from functools import cache
@@ -15,12 +17,16 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.core.targetconfig import ConfigStack
+from numba.core.typing import make_concrete_template
+
+from cleansheet.geometry import linking
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LOG = logging.getLogger("cleansheet.compiling")  # It is told the name of each kernel as that is compiled.
 _SOURCE_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (cleansheet[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -36,56 +42,61 @@ def kernel(function: _Function) -> _Function:
 
 
 def uncounted_kernel(function: _Function) -> _Function:
-    """A `kernel` that counts no references, for a hot loop that is handed many arrays by another kernel.
+    """A `kernel` that counts no references to arrays, which costs more than a small kernel's work.
 
-    It must neither make an array nor be returned one.
+    Neither it nor any kernel that it calls can make or return an array: that fails to compile.
     """
     return _compiled(function, counting=False)
+
+
+def inlined_kernel(function: _Function) -> _Function:
+    """A `kernel` that is pasted into its callers, as one must be that returns records inside a tuple."""
+    return cast(_Function, numba.njit(inline="always")(function))
 
 
 def _compiled(function: _Function, *, counting: bool) -> _Function:
     if numba.config.DISABLE_JIT:
         return function
-    compiled = _Kernel(function, targetoptions=_OPTIONS | {"_nrt": counting}, pipeline_class=_Borrowing)
-    compiled.cache_in = cache_folder() / "kernels" / _digest(Path(function.__code__.co_filename))
+    compiled = _Kernel(function, targetoptions=_OPTIONS | {"_nrt": counting}, pipeline_class=linking.Linker)
+    shelf = "checked-kernels" if numba.config.BOUNDSCHECK else "kernels"
+    compiled.cache_in = cache_folder() / shelf / source_digest(Path(function.__code__.co_filename))
+    compiled.parts = {}
     return cast(_Function, compiled)
 
 
-class _Borrowing(Compiler):  # type: ignore[misc]
-    """A kernel that returns no array only borrows those that Python gives it.
-
-    Numba would allocate a reference count for each, and update it atomically at every view and inner call.
-    That can cost more than a small kernel's work, and the caller keeps the arrays alive anyway.
-    """
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        counting = self.state.targetctx
-
-        def wrap(library: Any, function: Any, *rest: Any, **options: Any) -> None:
-            escapes = counting.data_model_manager[function.restype].contains_nrt_meminfo()
-            counting.subtarget(enable_nrt=escapes).create_cpython_wrapper(library, function, *rest, **options)
-
-        self.state.targetctx = counting.subtarget(create_cpython_wrapper=wrap)
-
-
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
-    """Numba's dispatcher, less the work that makes a first run slow."""
+    """Numba's dispatcher. Python calls its `Program`, and other kernels its `Part` (see `linking`)."""
 
     cache_in: Path | None = None
+    parts: dict[tuple[Any, ...], Any]
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Numba would compile `at(rows, 0)` and `at(rows, 1)` apart, and again for each other constant."""
-        plain = numba.types.unliteral
-        return super().get_call_template(tuple(map(plain, args)), {k: plain(v) for k, v in kws.items()})
+        parameters, args = self._compiler.fold_argument_types(args, kws)
+        signature = self.get_overload(tuple(map(linking.plain, args))).signature
+        return make_concrete_template(self.__name__, self.__name__, [signature]), parameters, args, {}
+
+    def get_overload(self, args: tuple[Any, ...]) -> Any:
+        """The part for these types. It counts references only if its caller does."""
+        caller = ConfigStack.top_or_none()
+        counting = self.targetoptions["_nrt"] and (caller is None or caller.nrt)
+        if (counting, args) not in self.parts:
+            _LOG.info("%s.%s", self.py_func.__module__.removeprefix("cleansheet."), self.__name__)
+            part = _Callee(linking.translate(self.py_func, args, _OPTIONS | {"_nrt": counting}))
+            self.targetctx.insert_user_function(part, part.description, [part.library])
+            self.parts[counting, args] = part
+        return self.parts[counting, args]
 
     def compile(self, sig: Any) -> Any:
-        """Most kernels are only ever loaded inside others, so a cache is not opened until it is needed."""
+        """Most kernels are only ever parts of others, so a cache is not opened until it is needed."""
         with global_compiler_lock:
             if self.cache_in is not None:
                 self._open_cache(self.cache_in)
                 self.cache_in = None
-            return super().compile(sig)
+            try:
+                return super().compile(sig)
+            except (EOFError, pickle.UnpicklingError):  # A file of the cache was emptied or cut.
+                self._cache.flush()
+                return super().compile(sig)
 
     def _open_cache(self, folder: Path) -> None:
         previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -99,9 +110,17 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             numba.config.CACHE_DIR = previous
 
 
+class _Callee:
+    """What a kernel needs to know of another that it calls."""
+
+    def __init__(self, result: Any) -> None:
+        self.signature, self.description, self.library = result.signature, result.fndesc, result.library
+
+
 @cache
-def _digest(source: Path) -> str:
-    found, waiting = set(), [source]
+def source_digest(source: Path) -> str:
+    """A hash of a module's text, and of all of ours that it imports."""
+    found, waiting = set(), [source, Path(__file__)]
     while waiting:
         if (file := waiting.pop()) not in found:
             found.add(file)

@@ -5,7 +5,7 @@
 
 import math
 
-from cleansheet.geometry import vec
+from cleansheet.geometry import trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
@@ -48,7 +48,8 @@ def normalise(q: Quat) -> Quat:
     size = math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
     if size < 1e-12:
         return IDENTITY
-    return q[0] / size, q[1] / size, q[2] / size, q[3] / size
+    scale = 1.0 / size
+    return q[0] * scale, q[1] * scale, q[2] * scale, q[3] * scale
 
 
 @kernel
@@ -61,12 +62,25 @@ def rotate(q: Quat, v: Vec) -> Vec:
 @kernel
 def about(axis: Vec, angle: float) -> Quat:
     """A turn of `angle` radians about the unit vector `axis`."""
-    sine = math.sin(0.5 * angle)
-    return axis[0] * sine, axis[1] * sine, axis[2] * sine, math.cos(0.5 * angle)
+    sine, cosine = trig.sincos(0.5 * angle)
+    return axis[0] * sine, axis[1] * sine, axis[2] * sine, cosine
+
+
+@kernel
+def toward(axis: Vec, sine: float, cosine: float) -> Quat:
+    """`about`, for the angle `atan2(sine, cosine)`. It needs no trigonometry."""
+    size = trig.hypot(sine, cosine)
+    # Of two ways to the half angle, this is the one that does not cancel.
+    along, w = (sine, size + cosine) if cosine > 0.0 else (math.copysign(size - cosine, sine), abs(sine))
+    return normalise((axis[0] * along, axis[1] * along, axis[2] * along, w))
 
 
 @kernel
 def from_rotvec(v: Vec) -> Quat:
+    square = vec.dot(v, v)
+    if square < 1e-4:  # Most are this small, and three terms of the series are then exact.
+        sine = 0.5 - square * (1.0 / 48.0 - square / 3840.0)
+        return v[0] * sine, v[1] * sine, v[2] * sine, 1.0 - square * (0.125 - square / 384.0)
     return about(vec.unit(v), vec.length(v))
 
 
@@ -74,19 +88,21 @@ def from_rotvec(v: Vec) -> Quat:
 def to_rotvec(q: Quat) -> Vec:
     """Axis times angle, the short way round."""
     axis = (q[0], q[1], q[2])
-    angle = 2.0 * math.atan2(vec.length(axis), abs(q[3]))
+    angle = 2.0 * trig.atan2(vec.length(axis), abs(q[3]))
     return vec.scale(vec.unit(axis), angle if q[3] >= 0.0 else -angle)
 
 
 @kernel
 def between(a: Vec, b: Vec) -> Quat:
     """The shortest turn from the direction of `a` to that of `b`; none if either is zero."""
-    a, b = vec.unit(a), vec.unit(b)
-    cosine = vec.dot(a, b)
-    if cosine < -1.0 + 1e-12:
+    size, cosine = math.sqrt(vec.dot(a, a) * vec.dot(b, b)), vec.dot(a, b)
+    if min(vec.dot(a, a), vec.dot(b, b)) <= 1e-24:
+        return IDENTITY
+    if cosine < (-1.0 + 1e-12) * size:
         return about(vec.perpendicular(a), math.pi)
-    axis = vec.cross(a, b)
-    return normalise((axis[0], axis[1], axis[2], 1.0 + cosine))
+    (x, y, z), w = vec.cross(a, b), size + cosine
+    scale = 1.0 / math.sqrt(x * x + y * y + z * z + w * w)
+    return x * scale, y * scale, z * scale, w * scale
 
 
 @kernel
@@ -95,7 +111,7 @@ def align(first: Vec, second: Vec, onto_first: Vec, onto_second: Vec) -> Quat:
     swing = between(first, onto_first)
     axis = vec.unit(onto_first)
     have, want = vec.reject(rotate(swing, second), axis), vec.reject(onto_second, axis)
-    return mul(about(axis, math.atan2(vec.dot(vec.cross(have, want), axis), vec.dot(have, want))), swing)
+    return mul(about(axis, trig.atan2(vec.dot(vec.cross(have, want), axis), vec.dot(have, want))), swing)
 
 
 @kernel
@@ -125,8 +141,8 @@ def slerp(a: Quat, b: Quat, share: float) -> Quat:
     cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
     from_a, from_b = 1.0 - share, share
     if abs(cosine) < 0.9995:  # Closer than this, the chord is within a microradian of the arc.
-        angle = math.acos(abs(cosine))
-        from_a, from_b = math.sin(from_a * angle), math.sin(from_b * angle)
+        angle = trig.acos(abs(cosine))
+        from_a, from_b = trig.sincos(from_a * angle)[0], trig.sincos(from_b * angle)[0]
     if cosine < 0.0:
         from_b = -from_b
     return normalise(
@@ -143,11 +159,20 @@ def slerp(a: Quat, b: Quat, share: float) -> Quat:
 def twist_angle(q: Quat, axis: Vec) -> float:
     """How far `q` turns about the unit vector `axis`, in -pi to pi, leaving aside its swing."""
     along = q[0] * axis[0] + q[1] * axis[1] + q[2] * axis[2]
-    return 2.0 * (math.atan2(along, q[3]) if q[3] >= 0.0 else math.atan2(-along, -q[3]))
+    return 2.0 * (trig.atan2(along, q[3]) if q[3] >= 0.0 else trig.atan2(-along, -q[3]))
+
+
+@kernel
+def swing_of(q: Quat, axis: Vec) -> Quat:
+    """`q` without its twist about the unit vector `axis`."""
+    along = -(q[0] * axis[0] + q[1] * axis[1] + q[2] * axis[2])
+    along, w = (along, q[3]) if q[3] >= 0.0 else (-along, -q[3])
+    return mul(q, normalise((axis[0] * along, axis[1] * along, axis[2] * along, w)))
 
 
 @kernel
 def limit(q: Quat, angle: float) -> Quat:
     """`q`, cut back to a turn of at most `angle` radians."""
-    turn = to_rotvec(q)
-    return q if vec.length(turn) <= angle else about(vec.unit(turn), angle)
+    if angle >= math.pi or abs(q[3]) >= trig.sincos(0.5 * angle)[1]:
+        return q
+    return about(vec.unit(to_rotvec(q)), angle)

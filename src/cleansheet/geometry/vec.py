@@ -25,6 +25,17 @@ def put(rows: Floats, index: int, v: Vec) -> None:
 
 
 @kernel
+def of(values: Floats) -> Vec:
+    """A (3,) array, such as a record's `Vector`."""
+    return values[0], values[1], values[2]
+
+
+@kernel
+def store(values: Floats, v: Vec) -> None:
+    values[0], values[1], values[2] = v
+
+
+@kernel
 def add(a: Vec, b: Vec) -> Vec:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
@@ -70,10 +81,22 @@ def length(v: Vec) -> float:
 
 
 @kernel
+def distance(a: Vec, b: Vec) -> float:
+    return length(sub(a, b))
+
+
+@kernel
 def unit(v: Vec) -> Vec:
     """`v` at length one; zero stays zero."""
     size = length(v)
     return scale(v, 1.0 / size) if size > 1e-12 else ZERO
+
+
+@kernel
+def toward(start: Vec, goal: Vec, most: float) -> Vec:
+    """`start` moved toward `goal`, by no more than `most`."""
+    change = sub(goal, start)
+    return goal if dot(change, change) <= most * most else step(start, unit(change), most)
 
 
 @kernel

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from cleansheet.editing.crowding import Capsules
 from cleansheet.editing.ground import floors
+from cleansheet.editing.self_collision import Capsules, capsules_of
 from cleansheet.football.ball import RADIUS
 from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.motion import humanoid as h
@@ -33,7 +33,7 @@ class Build:
 
     @cached_property
     def capsules(self) -> Capsules:
-        return self.shape.joints, self.shape.ends, self.shape.radii
+        return capsules_of(self.shape)
 
     @classmethod
     def of(cls, standard: Skeleton, shape: Shape | None = None) -> "Build":

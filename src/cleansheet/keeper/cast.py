@@ -17,8 +17,8 @@ from cleansheet.motion.fitting import character_rig, fit_shape
 from cleansheet.motion.rig import Rig
 from cleansheet.motion.skeleton import Skeleton
 from cleansheet.motion.trial import warn_of_doubts
-
-_GRIPS = 12  # steps in which the fingers close
+from cleansheet.runtime.asset import GRIPS
+from cleansheet.runtime.character import pose_character, pose_standard
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +64,26 @@ class Cast:
 
     def pose(self, pose: Floats, grip: float) -> Pose:
         """A body (see `motion.body`) on the character's skeleton."""
-        rotations = self._fingers[round(grip * _GRIPS)].copy()
-        body.to_local(pose, rotations)
-        return self.rig.pose(pose[h.HIPS, 4:], seal(rotations))
+        skeleton = self.rig.skeleton
+        translations, rotations = np.empty((len(skeleton), 3)), np.empty((len(skeleton), 4))
+        if skeleton is self.rig.standard:
+            pose_standard(skeleton.offsets, self.fingers, pose, grip, translations, rotations)
+        else:
+            spare = np.empty((len(h.ROLES) + len(skeleton), 7))
+            pose_character(*self.rig.linkage, self.fingers, pose, grip, spare, translations, rotations)
+        return Pose(skeleton, seal(translations), seal(rotations))
 
     def standard_clip(self, bodies: Floats, grips: Floats, *, fps: float, name: str) -> Clip:
         """Bodies (frames, 22, 7) as a clip on `rig.standard`, with fingers."""
-        rotations = self._fingers[np.rint(grips * _GRIPS).astype(np.int64)]
+        rotations = self.fingers[np.rint(grips * GRIPS).astype(np.int64)]
         still = Clip.from_root(self.rig.standard, np.zeros(3), seal(rotations), fps=fps, name=name)
         return body.with_bodies(still, bodies)
 
     @cached_property
-    def _fingers(self) -> Floats:
-        table = np.zeros((_GRIPS + 1, len(h.ROLES), 4))
+    def fingers(self) -> Floats:
+        """As `Header.fingers`."""
+        table = np.zeros((GRIPS + 1, len(h.ROLES), 4))
         table[:, h.BODY :] = [
-            finger_rotations(self.rig.standard, grip) for grip in np.linspace(0, 1, _GRIPS + 1)
+            finger_rotations(self.rig.standard, grip) for grip in np.linspace(0, 1, GRIPS + 1)
         ]
         return table

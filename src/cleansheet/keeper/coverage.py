@@ -4,14 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cleansheet.football.ball import RADIUS
-from cleansheet.football.flight import predict
+from cleansheet.football.ball import RADIUS, Ball
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
 from cleansheet.geometry.arrays import Bools, Floats, Ints
-from cleansheet.keeper.engine import PATH_STEP
+from cleansheet.geometry.jit import uncounted_kernel
+from cleansheet.geometry.records import Bytes, scratch
+from cleansheet.geometry.vec import ZERO
 from cleansheet.keeper.keeper import Keeper
-from cleansheet.keeper.warp import planning, zones
+from cleansheet.keeper.prepare.packing import packed
+from cleansheet.runtime import flights
+from cleansheet.runtime.asset import opened
+from cleansheet.runtime.warp import planning
+from cleansheet.runtime.warp.zones import HURRY, Fit, Problem
 
 _ONE_HAND = 0.25  # m by which one hand outreaches two
 
@@ -52,12 +57,21 @@ def coverage(keeper: Keeper, goal: Goal | None = None, *, columns: int = 48, row
     labels = [(move.reference.name, move.from_clips) for move in library.moves]
     kinds = list(dict.fromkeys(labels))
     saves, short = np.zeros((rows, columns), dtype=np.int64), np.zeros((rows, columns))
+    memory = packed(library, keeper.cast).memory
     for row, column in np.ndindex(rows, columns):
-        path = predict(Shot.at(float(x[column]), max(float(y[row]), RADIUS)).state(), PATH_STEP, 90)
-        fits = zones.fit_all(
-            library.zones, path, PATH_STEP, 0.0, planning.HURRY * keeper.skill.athleticism, zones.AT_REST
+        shot = Shot.at(float(x[column]), max(float(y[row]), RADIUS), origin=goal.penalty_ball)
+        best, short[row, column] = _best_save(
+            memory, (shot.position, shot.velocity, shot.spin), keeper.skill.athleticism
         )
-        best = int(fits[:, zones.COST].argmin())
-        saves[row, column], short[row, column] = kinds.index(labels[best]), fits[best, zones.SHORT]
+        saves[row, column] = kinds.index(labels[best])
     names, from_clips = zip(*kinds, strict=True)
     return Coverage(x=x, y=y, names=names, from_clips=from_clips, saves=saves, short=short)
+
+
+@uncounted_kernel
+def _best_save(memory: Bytes, ball: Ball, athleticism: float) -> tuple[int, float]:
+    """The move that he would choose on his line for a `ball` just kicked, and how far it falls short."""
+    problem, fit = scratch(Problem), scratch(Fit)
+    flights.trace(problem.flight, 0.0, ball, ZERO)
+    problem.fastest = HURRY * athleticism
+    return planning.best_move(fit, opened(memory), problem), fit.short

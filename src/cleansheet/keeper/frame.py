@@ -1,18 +1,17 @@
-"""One instant of a match."""
+"""One instant of play."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from cleansheet.geometry import quat, vec
-from cleansheet.geometry.arrays import Floats
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.keeper.cast import Cast
 from cleansheet.keeper.referee import Event
-from cleansheet.motion import body
-from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Pose
+from cleansheet.runtime.output import blend
+
+_AT_REST = frozen(np.zeros(3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +30,8 @@ class Frame:
     grip: float = field(repr=False)
     """How far his fingers are closed, from 0 to 1."""
     _cast: Cast = field(repr=False)
+    ball_velocity: Floats = field(default_factory=lambda: _AT_REST)
+    """(3,), in m/s."""
 
     @cached_property
     def pose(self) -> Pose:
@@ -38,16 +39,8 @@ class Frame:
         return self._cast.pose(self.body, self.grip)
 
 
-@kernel
 def between(before: Floats, after: Floats, share: float) -> Floats:
-    """The body `share` of the way from one tick to the next, with its bones at their lengths."""
+    """The body `share` of the way from one frame to the next, with its bones at their lengths."""
     pose = np.empty_like(after)
-    for joint in range(h.BODY):
-        place = body.position(after, joint)
-        if joint == h.HIPS:
-            offset = vec.lerp(body.position(before, joint), place, share)
-        else:
-            offset = body.seen_from(after, h.PARENTS[joint], place)
-        turn = quat.slerp(body.local_rotation(before, joint), body.local_rotation(after, joint), share)
-        body.attach(pose, joint, offset, turn)
+    blend(pose, before, after, share)
     return pose

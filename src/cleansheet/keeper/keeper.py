@@ -1,27 +1,33 @@
 """A goalkeeper: his engine, his skill, his character and his saves."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import cached_property, lru_cache, partial
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from cleansheet.editing.recipe import Recipe, load_recipe
 from cleansheet.errors import InputError, require_number
 from cleansheet.files import PathLike
 from cleansheet.football.goal import Goal
 from cleansheet.formats import load_character
-from cleansheet.geometry.vec import Vec
+from cleansheet.geometry.vec import ZERO, Vec
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.cast import Cast
 from cleansheet.keeper.clips import ClipSet, load_clips
 from cleansheet.keeper.engine import Engine
+from cleansheet.keeper.prepare.library import Library
+from cleansheet.keeper.prepare.packing import packed
+from cleansheet.keeper.prepare.sources import library_for
 from cleansheet.keeper.repertoire import Repertoire, built_in_repertoire, load_repertoire
 from cleansheet.keeper.skill import Skill
-from cleansheet.keeper.warp.engine import WarpEngine
-from cleansheet.keeper.warp.library import Library
-from cleansheet.keeper.warp.sources import library_for
+from cleansheet.keeper.warp_engine import WarpEngine
 from cleansheet.motion.character import Character
+from cleansheet.runtime import starting
+from cleansheet.runtime.settings import Settings
+from cleansheet.runtime.state import State
 
 EngineName = Literal["warp", "physics", "thesis"]
+_SEEDS = 2**63  # that the runtime tells apart
 
 
 class Keeper:
@@ -93,15 +99,16 @@ class Keeper:
     def library(self) -> Library:
         """The warp engine's saves, on his body."""
         repertoire = self.repertoire if self.fill else None
-        return library_for(self.build, repertoire, self.clips, self._style, physical=self.engine != "thesis")
+        engine = "thesis" if self.engine == "thesis" else "warp"
+        return library_for(self.build, repertoire, self.clips, self._style, engine)
 
     def start(self, goal: Goal, ball: Vec) -> Engine:
-        """A live engine, set to face a ball at `ball`."""
-        if self.engine == "physics":
-            return self._simulated(goal, ball)
-        return WarpEngine(self.library, self.skill, goal, ball)
+        """A live engine, set to face a ball at `ball`. To play in a game, use `LiveKeeper`."""
+        return start_engine(self, State.new(), Placement(goal), ball, seed=0)
 
-    def _simulated(self, goal: Goal, ball: Vec) -> Engine:
+    def _engine(self, state: State, goal: Goal) -> Engine:
+        if self.engine != "physics":
+            return WarpEngine(self.library, packed(self.library, self.cast), state)
         from cleansheet.keeper.simulated.athlete import athlete_for  # The warp engine need not load MuJoCo.
         from cleansheet.keeper.simulated.engine import PhysicsEngine
 
@@ -110,7 +117,7 @@ class Keeper:
                 "The physics engine cannot play clips or styles, only saves that were baked for his body. "
                 "Use `--engine warp`, or make them with `cleansheet bake --character FILE -o keeper.npz`."
             )
-        return PhysicsEngine(athlete_for(self.repertoire, self.build), self.skill, goal, ball)
+        return PhysicsEngine(athlete_for(self.repertoire, self.build), self.skill, goal, state)
 
     def _choices(self) -> dict[str, Any]:
         return {
@@ -124,6 +131,29 @@ class Keeper:
             "repertoire": self._repertoire,
             "style": self._style,
         }
+
+
+class Placement(NamedTuple):
+    """A goal, and where it stands in a game."""
+
+    goal: Goal
+    at: Vec = ZERO
+    heading: float = 0.0
+
+
+def start_engine(keeper: Keeper, state: State, placement: Placement, ball: Vec, *, seed: int) -> Engine:
+    """Start `state` afresh, with him set for a `ball` in the goal's space."""
+    engine = keeper._engine(state, placement.goal)
+    settings = _settings(keeper.skill, keeper.offset, placement, engine.tick)
+    starting.start(engine.asset.header, state, settings, int(seed) % _SEEDS)
+    engine.set_for(ball)
+    return engine
+
+
+@lru_cache(maxsize=8)
+def _settings(skill: Skill, offset: float, placement: Placement, tick: float) -> Settings:
+    goal, at, heading = placement
+    return Settings.new(**asdict(skill), **asdict(goal), offset=offset, at=at, heading=heading, tick=tick)
 
 
 @lru_cache(maxsize=8)

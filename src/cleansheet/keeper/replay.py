@@ -25,10 +25,9 @@ from cleansheet.motion import quality
 from cleansheet.motion.character import Character
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.shape import PARTS
+from cleansheet.runtime.entry import LONGEST, SETTLE
 
 FPS = quality.RATE
-_SETTLE = 0.4  # s that he is shown on his feet
-_LONGEST = 30.0  # s after which a keeper who cannot get up is not waited for
 _POST_GIVE = 0.01  # m
 
 
@@ -119,12 +118,14 @@ class Replay:
 
 def record(match: Match, shot: Shot) -> Replay:
     """Take `shot`, and play on until it is decided and he stands. He then still has to get back."""
+    if not isinstance(match, Match):
+        raise InputError(f"Record a Match, as in record(Match(keeper), shot), not {match!r}.")
     match.shoot(shot)
     frames = [match.step(0.0)]
     standing = 0
     gauge = match.engine if isinstance(match.engine, Instrumented) else None
     samples = [gauge.measure()] if gauge else []
-    while match.outcome is None or (standing < _SETTLE * FPS and len(frames) < _LONGEST * FPS):
+    while match.outcome is None or (standing < round(SETTLE * FPS) and len(frames) < round(LONGEST * FPS)):
         frames.append(match.step(1.0 / FPS))
         standing = standing + 1 if match.engine.standing else 0
         if gauge:

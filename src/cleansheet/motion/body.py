@@ -4,6 +4,8 @@ A *body* is a (BODY, 7) array: each joint's world rotation, then its world posit
 a few dozen operations, which is what a frame of inverse kinematics needs.
 """
 
+from typing import Annotated
+
 import numpy as np
 
 from cleansheet.geometry import quat, vec
@@ -14,6 +16,11 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.kinematics import neighbours
+
+BodyField = Annotated[Floats, h.BODY, 7]
+"""A body, as a record's field."""
+BODY_DTYPE = np.dtype((np.float64, (h.BODY, 7)))
+"""The same, for `records.scratch`."""
 
 # Every joint's descendants follow it directly. This is where they end.
 _SUBTREE_END = frozen([22, 14, 14, 14, 6, 6, *[10] * 4, *[14] * 4, *[18] * 4, *[22] * 4], np.int64)
@@ -103,7 +110,8 @@ def shift(body: Floats, by: Vec) -> None:
 def turn(body: Floats, joint: int, by: Quat) -> None:
     """Turn a joint and all that hangs from it by a world rotation."""
     pivot = position(body, joint)
-    for part in range(joint, _SUBTREE_END[joint]):
+    quat.put(body, joint, quat.mul(by, rotation(body, joint)))
+    for part in range(joint + 1, _SUBTREE_END[joint]):
         quat.put(body, part, quat.mul(by, rotation(body, part)))
         moved = vec.add(pivot, quat.rotate(by, vec.sub(position(body, part), pivot)))
         body[part, 4], body[part, 5], body[part, 6] = moved
@@ -112,7 +120,10 @@ def turn(body: Floats, joint: int, by: Quat) -> None:
 @kernel
 def orient(body: Floats, joint: int, world: Quat) -> None:
     """Give a joint this world rotation, carrying its descendants along."""
-    turn(body, joint, quat.normalise(quat.mul(world, quat.inverse(rotation(body, joint)))))
+    if _SUBTREE_END[joint] == joint + 1:
+        quat.put(body, joint, quat.normalise(world))
+    else:
+        turn(body, joint, quat.normalise(quat.mul(world, quat.inverse(rotation(body, joint)))))
 
 
 @kernel

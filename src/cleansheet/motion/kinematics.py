@@ -69,7 +69,7 @@ def _forward_frames(parents: Ints, offsets: Floats, local: Floats, positions: Fl
 @kernel
 def neighbours(frame: float, frames: int) -> tuple[int, int, float]:
     """The frames either side of a fractional `frame`, and the share of the later. The ends hold."""
-    frame = vec.clamp(frame, 0.0, frames - 1.0)
+    frame = min(frame, frames - 1.0) if frame > 0.0 else 0.0  # So that NaN is no index.
     before = int(frame)
     return before, min(before + 1, frames - 1), frame - before
 

@@ -15,6 +15,9 @@ from cleansheet.physics.joints import SIDES
 Post = tuple[Vec, Vec, float]
 """A fixed capsule: its two ends and its radius."""
 
+Wall = tuple[Vec, Vec]
+"""A fixed box along the axes: its lowest and its highest corner."""
+
 BALL_RADIUS, BALL_MASS = 0.11, 0.43  # m and kg: a size 5 football
 BALLS = ("ball", "right_ball")
 """The link and geom of a ball on each palm. One at most is in play."""
@@ -29,8 +32,8 @@ _NET_FORCE = 3  # MuJoCo's code for a contact sensor that sums its contacts
 
 
 @lru_cache(maxsize=8)
-def arena(body: Body, posts: tuple[Post, ...]) -> Any:
-    """The body's model among `posts`. It has the same `qpos`, and its first sensors are `READINGS`."""
+def arena(body: Body, posts: tuple[Post, ...], walls: tuple[Wall, ...] = ()) -> Any:
+    """The body's model among `posts` and `walls`. Its `qpos` and first sensors are the body's."""
     spec = describe(body)
     for number, (start, end, radius) in enumerate(posts):
         spec.worldbody.add_geom(
@@ -44,6 +47,9 @@ def arena(body: Body, posts: tuple[Post, ...]) -> Any:
             margin=_POST_SKIN,
             solref=(_HARD, 1.0),
         )
+    for low, high in np.array(walls).reshape(-1, 2, 3):
+        box = {"type": mujoco.mjtGeom.mjGEOM_BOX, "pos": 0.5 * (low + high), "size": 0.5 * (high - low)}
+        spec.worldbody.add_geom(**box, contype=0, priority=2, condim=1)
     _add_ball(spec, body)
     _firm_up(spec)
     _add_thumbs(spec, body)

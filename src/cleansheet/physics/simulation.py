@@ -10,7 +10,7 @@ import numpy as np
 from cleansheet.errors import require_number
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
-from cleansheet.physics.arena import BALL_MASS, BALL_RADIUS, BALLS, NO_MASS, Post, arena
+from cleansheet.physics.arena import BALL_MASS, BALL_RADIUS, BALLS, NO_MASS, Post, Wall, arena
 from cleansheet.physics.body import READINGS, ROOT, STEP, Body
 
 _CENTRE = READINGS.index("centre_of_mass")
@@ -26,16 +26,22 @@ class DivergedError(RuntimeError):
 
 
 class Simulation:
-    """A body that starts at rest in the pose `qpos`, among `posts`.
+    """A body that starts at rest in the pose `qpos`, among `posts` and `walls`.
 
     Its arrays are read-only views that change as it steps: copy what you keep. `model` and `data` are
     MuJoCo's own, for Jacobians and the like, with positions and velocities up to date. Never write to them.
     """
 
     def __init__(
-        self, body: Body, qpos: Floats, *, targets: Floats | None = None, posts: tuple[Post, ...] = ()
+        self,
+        body: Body,
+        qpos: Floats,
+        *,
+        targets: Floats | None = None,
+        posts: tuple[Post, ...] = (),
+        walls: tuple[Wall, ...] = (),
     ) -> None:
-        self.body, self._nominal = body, arena(body, posts)
+        self.body, self._nominal = body, arena(body, posts, walls)
         self.model = copy.copy(self._nominal)
         self._attach(mujoco.MjData(self.model))
         self.data.qpos[:], self.data.ctrl[:] = qpos, qpos[ROOT:] if targets is None else targets
@@ -148,22 +154,64 @@ class Simulation:
         self._carry(None)
         mujoco.mj_step1(self.model, self.data)
 
-    def rehearsal(self) -> "Simulation":
-        """A copy to step ahead, with any blow that is under way. The next call takes the same copy back.
-
-        It has the body's own model, and knows nothing of a change made to this one's mass or friction.
-        """
+    @property
+    def spare(self) -> "Simulation":
+        """The copy that `rehearsal` gives, as it was left."""
         if self._spare is None:
             self._spare = copy.copy(self)
             self._spare.model = copy.copy(self._nominal)
             self._spare._attach(mujoco.MjData(self._spare.model))
             self._spare._carry(self._side)
-        elif self._spare._side != self._side:
-            self._spare._carry(self._side)
-        mujoco.mj_copyState(self.model, self.data, self._spare.data, _STATE)
-        self._spare._warnings[:], self._spare._blows = 0, list(self._blows)
-        mujoco.mj_step1(self._spare.model, self._spare.data)
         return self._spare
+
+    def snapshot(self) -> tuple[Any, ...]:
+        """All that `restore` needs to go on exactly from here, with any rehearsal that is under way."""
+        state = np.empty(mujoco.mj_stateSize(self.model, _STATE))
+        mujoco.mj_getState(self.model, self.data, state, _STATE)
+        arrays = [np.array(array, np.float64) for array in (*self._changeable(), *self._results())]
+        return state, self._side, list(self._blows), arrays, self._spare and self._spare.snapshot()
+
+    def restore(self, snapshot: tuple[Any, ...]) -> None:
+        state, side, self._blows, arrays, spare = snapshot
+        self._carry(side)
+        changeable = self._changeable()
+        for array, values in zip(changeable, arrays, strict=False):
+            array[:] = values
+        mujoco.mj_setState(self.model, self.data, state, _STATE)
+        mujoco.mj_step1(self.model, self.data)
+        for array, values in zip(self._results(), arrays[len(changeable) :], strict=True):
+            array[:] = values
+        if spare:
+            self.spare.restore(spare)
+
+    def rehearsal(self) -> "Simulation":
+        """A copy to step ahead, with any blow that is under way. The next call takes the same copy back.
+
+        It has the body's own model, and knows nothing of a change made to this one's mass or friction.
+        """
+        spare = self.spare
+        if spare._side != self._side:
+            spare._carry(self._side)
+        mujoco.mj_copyState(self.model, self.data, spare.data, _STATE)
+        spare._warnings[:], spare._blows = 0, list(self._blows)
+        mujoco.mj_step1(spare.model, spare.data)
+        return spare
+
+    def _changeable(self) -> tuple[Floats, ...]:
+        """What a held ball or a disturbance changes in the model."""
+        model = self.model
+        return model.body_mass, model.body_subtreemass, model.body_inertia, model.geom_friction
+
+    def _results(self) -> tuple[Floats, ...]:
+        """What is left of the last step, and cannot be worked out from the state."""
+        data = self.data
+        return (
+            data.sensordata,
+            data.qfrc_constraint,
+            data.actuator_force,
+            self.outside_impulse,
+            self._warnings,
+        )
 
     def _link(self, joint: int) -> int:
         while (link := mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_BODY, h.ROLES[joint])) < 0:

@@ -64,7 +64,11 @@ def _markings(goal: Goal) -> list[Surface]:
         lines.append(_patch(-side, side, depth - _LINE, depth))
         lines += [_patch(x, x + _LINE, 0.0, depth - _LINE) for x in (-side, side - _LINE)]
     sweep = np.arccos((_PENALTY_AREA - PENALTY_SPOT[2]) / _ARC)
-    return [*lines, _arc(0.0, _LINE, np.pi), _arc(_ARC - _LINE, _ARC, sweep)]
+    return [
+        *lines,
+        _arc(goal.penalty_spot, 0.0, _LINE, np.pi),
+        _arc(PENALTY_SPOT[2], _ARC - _LINE, _ARC, sweep),
+    ]
 
 
 def _patch(left: float, right: float, back: float, front: float, height: float = _PAINT_HEIGHT) -> Surface:
@@ -72,13 +76,11 @@ def _patch(left: float, right: float, back: float, front: float, height: float =
     return quad(corners)
 
 
-def _arc(inner: float, outer: float, sweep: float) -> Surface:
+def _arc(z: float, inner: float, outer: float, sweep: float) -> Surface:
     """A band round the penalty spot, `sweep` radians to either side of +Z."""
     angles = np.linspace(-sweep, sweep, 33)
     spokes = np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=1)
-    points, faces = loft(
-        np.stack([outer * spokes, inner * spokes]) + np.array([0.0, _PAINT_HEIGHT, PENALTY_SPOT[2]])
-    )
+    points, faces = loft(np.stack([outer * spokes, inner * spokes]) + np.array([0.0, _PAINT_HEIGHT, z]))
     return points, faces[:-2]  # The last two would close the ring.
 
 

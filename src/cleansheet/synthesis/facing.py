@@ -6,7 +6,7 @@ height would, so that vector sums and springs work on places.
 
 import math
 
-from cleansheet.geometry import quat, vec
+from cleansheet.geometry import quat, trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
@@ -25,7 +25,7 @@ def place_of(pose: Floats) -> Place:
 
 @kernel
 def turned(v: Vec, heading: float) -> Vec:
-    cosine, sine = math.cos(heading), math.sin(heading)
+    sine, cosine = trig.sincos(heading)
     return cosine * v[0] + sine * v[2], v[1], cosine * v[2] - sine * v[0]
 
 
@@ -57,6 +57,16 @@ def wrapped(angle: float) -> float:
 @kernel
 def move(pose: Floats, place: Place) -> None:
     """Carry a body from the frame of `place` into the world."""
-    hips = body.position(pose, h.HIPS)
-    body.turn(pose, h.HIPS, quat.about(vec.Y, place[1]))
-    body.shift(pose, vec.sub(to_world(place, hips), hips))
+    (sine, cosine), (_, y, _, w) = trig.sincos(place[1]), quat.about(vec.Y, place[1])
+    for joint in range(h.BODY):  # `body.turn` and `body.shift`, less the terms that are zero.
+        (qx, qy, qz, qw), (x, _, z) = body.rotation(pose, joint), body.position(pose, joint)
+        quat.put(pose, joint, (w * qx + y * qz, w * qy + y * qw, w * qz - y * qx, w * qw - y * qy))
+        pose[joint, 4], pose[joint, 6] = place[0] + cosine * x + sine * z, place[2] + cosine * z - sine * x
+
+
+@kernel
+def path_to_local(local: Floats, path: Floats, place: Place) -> None:
+    """Fill `local` with a `path` (n, 2, 3) of positions and velocities, in the frame of `place`."""
+    for index in range(len(path)):
+        vec.put(local[index], 0, to_local(place, vec.at(path[index], 0)))
+        vec.put(local[index], 1, turned(vec.at(path[index], 1), -place[1]))

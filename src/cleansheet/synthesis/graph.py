@@ -13,7 +13,7 @@ from cleansheet.synthesis.cursor import HALF_LIFE, Cursor, as_place
 from cleansheet.synthesis.database import Database, run_ends
 from cleansheet.synthesis.distances import local_minima
 from cleansheet.synthesis.facing import Place
-from cleansheet.synthesis.graph_search import STRIDE, search_route
+from cleansheet.synthesis.graph_search import STRIDE, Edges, search_route
 from cleansheet.synthesis.player import Player
 from cleansheet.synthesis.preparing import FPS
 from cleansheet.synthesis.route import SPEEDS, TOLERANCE, Route
@@ -86,7 +86,10 @@ class MotionGraph:
     def follow(self, route: Route, *, speed: float, tolerance: float = TOLERANCE) -> Clip:
         """The walk that stays nearest `route` and `speed` m/s, at 60 fps. He starts and ends under way."""
         frames = search_route(
-            self, route, require_number("speed", speed, low=SPEEDS[0], high=SPEEDS[1]), tolerance
+            Edges(**vars(self)),
+            route,
+            require_number("speed", speed, low=SPEEDS[0], high=SPEEDS[1]),
+            tolerance,
         )
         return _perform(self.database, frames, as_place(route.at(0.0)))
 

@@ -4,19 +4,16 @@ A beam of walks grows by `STRIDE` frames at a time. In each stride a walk plays 
 transition. Nothing is steered: he goes only where the clips take him.
 """
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
-from cleansheet.geometry.arrays import Floats, Ints
+from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.synthesis import tracks
-from cleansheet.synthesis.database import future, run_ends
+from cleansheet.synthesis.database import Database, future, run_ends
 from cleansheet.synthesis.preparing import FPS
 from cleansheet.synthesis.route import Route, cannot_follow
 from cleansheet.synthesis.tracks import GROUND, HEADING
-
-if TYPE_CHECKING:
-    from cleansheet.synthesis.graph import MotionGraph
 
 STRIDE = 12
 """Frames that are sure to follow each transition's target within the graph."""
@@ -31,7 +28,17 @@ _TUMBLE_COST = 2.0  # for each frame that is not on foot
 _CELL = (0.12, 0.1, 0.5)  # m across, rad and m along, within which two walks at one frame are one
 
 
-def search_route(graph: "MotionGraph", route: Route, speed: float, tolerance: float) -> list[int]:
+class Edges(NamedTuple):
+    """A `MotionGraph`'s fields."""
+
+    database: Database
+    kept: Bools
+    sources: Ints
+    targets: Ints
+    distances: Floats
+
+
+def search_route(graph: Edges, route: Route, speed: float, tolerance: float) -> list[int]:
     """The frames of the best walk found from the start of `route` to its end."""
     database = graph.database
     track, ends = database.track, run_ends(database, graph.kept)
@@ -77,7 +84,7 @@ def search_route(graph: "MotionGraph", route: Route, speed: float, tolerance: fl
     return played[::-1]
 
 
-def _moves(graph: "MotionGraph", frames: Ints, ends: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+def _moves(graph: Edges, frames: Ints, ends: Ints) -> tuple[Ints, Ints, Ints, Floats]:
     """Each way to play a stride from `frames`: which of them, the cut's source and target, and its cost.
 
     Playing on is a cut from a frame to itself.

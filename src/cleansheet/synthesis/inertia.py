@@ -1,54 +1,70 @@
-"""Inertialization: cut straight to the new motion, and let the difference from the old one die away.
+"""Inertialization: cut straight to the new motion, and let the difference from the old one die away."""
 
-The state is an array (BODY + 1, 2, 3): for each joint an offset to its local rotation and that
-offset's velocity, and in the last row the same for the hips' position.
-"""
-
-import numpy as np
+from typing import Annotated
 
 from cleansheet.geometry import quat, springs, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.records import Record, assign
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
+from cleansheet.motion.body import BodyField
 
-OFFSET, VELOCITY = range(2)
-
-
-def new_offsets() -> Floats:
-    return np.zeros((h.BODY + 1, 2, 3))
+_GONE = 10.0  # half-lives after which a millionth of an offset is left
 
 
-@kernel
-def cut(
-    offsets: Floats,
-    old_before: Floats,
-    old: Floats,
-    before_dt: float,
-    new: Floats,
-    new_after: Floats,
-    dt: float,
-) -> None:
-    """Set `offsets` so that the `new` body has the pose and the velocity of the `old` one.
-
-    The old motion was at `old_before` a time `before_dt` earlier, and the new is at `new_after` `dt` later.
-    """
-    for row in range(h.BODY + 1):
-        had = vec.scale(_difference(old, old_before, row), 1.0 / before_dt)
-        vec.put(offsets[row], OFFSET, _difference(old, new, row))
-        vec.put(offsets[row], VELOCITY, vec.step(had, _difference(new_after, new, row), -1.0 / dt))
+class Inertializer(Record):
+    pose: BodyField
+    """The last frame that it made."""
+    before: BodyField
+    """The one before that."""
+    last_dt: float
+    """Seconds between those two."""
+    entry: BodyField
+    """At a cut, the new motion's pose that stands in for the last frame. The caller writes it."""
+    cutting: bool
+    half_life: float
+    left: float
+    """Seconds until the offsets are gone."""
+    offsets: Annotated[Floats, h.BODY + 1, 2, 3]
+    """Springs: the rotation vector that is added to each joint's local rotation, and last the hips' shift."""
 
 
 @kernel
-def blend(pose: Floats, source: Floats, offsets: Floats, half_life: float, dt: float) -> None:
-    """Let `offsets` decay for `dt`, and fill `pose` with the body `source` plus what is left of them."""
-    moved = springs.follow(offsets[h.BODY], vec.ZERO, half_life, dt)
+def start(state: Inertializer, pose: Floats) -> None:
+    assign(state.pose, pose)
+    assign(state.before, pose)
+    state.last_dt = 1.0
+
+
+@kernel
+def cut(state: Inertializer, half_life: float) -> None:
+    """The next frame is of a new motion, whose present pose is in `entry`."""
+    state.cutting, state.half_life, state.left = True, half_life, _GONE * half_life
+
+
+@kernel
+def blend(state: Inertializer, source: Floats, dt: float) -> None:
+    """Make `state.pose` for the frame `dt` seconds on: `source`, plus what is left of the offsets."""
+    if state.cutting:  # Give the new motion the pose and the velocity of the old.
+        for row in range(h.BODY + 1):
+            had = vec.scale(_difference(state.pose, state.before, row), 1.0 / state.last_dt)
+            vec.put(state.offsets[row], 0, _difference(state.pose, state.entry, row))
+            vec.put(state.offsets[row], 1, vec.step(had, _difference(source, state.entry, row), -1.0 / dt))
+    assign(state.before, state.pose)
+    state.cutting, state.last_dt, state.left = False, dt, state.left - dt
+    if state.left <= 0.0:
+        assign(state.pose, source)
+        return
+    half_life = state.half_life
+    moved = springs.follow(state.offsets[h.BODY], vec.ZERO, half_life, dt)
     for joint in range(h.BODY):
         place = body.position(source, joint)
         offset = vec.add(place, moved) if joint == h.HIPS else body.seen_from(source, h.PARENTS[joint], place)
-        turn = quat.from_rotvec(springs.follow(offsets[joint], vec.ZERO, half_life, dt))
-        body.attach(pose, joint, offset, quat.normalise(quat.mul(turn, body.local_rotation(source, joint))))
+        turn = quat.from_rotvec(springs.follow(state.offsets[joint], vec.ZERO, half_life, dt))
+        local = quat.normalise(quat.mul(turn, body.local_rotation(source, joint)))
+        body.attach(state.pose, joint, offset, local)
 
 
 @kernel

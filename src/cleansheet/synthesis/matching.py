@@ -17,9 +17,9 @@ from cleansheet.synthesis.cursor import HALF_LIFE, Cursor, as_place
 from cleansheet.synthesis.database import Database, future, run_ends, usual_speed
 from cleansheet.synthesis.facing import Place
 from cleansheet.synthesis.features import HORIZONS, POSE, Weights, features_of, future_features, scales_of
-from cleansheet.synthesis.footwork import Footwork
 from cleansheet.synthesis.player import Player
 from cleansheet.synthesis.preparing import FPS, MOVING
+from cleansheet.synthesis.procedural_steps import Footwork
 from cleansheet.synthesis.route import SPACING, SPEEDS, TOLERANCE, Route, cannot_follow, locate
 from cleansheet.synthesis.search import Index, build_index, nearest
 from cleansheet.synthesis.tracks import GROUND, HEADING

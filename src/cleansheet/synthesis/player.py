@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from cleansheet.editing.pins import new_pins, pin_feet
+from cleansheet.editing import foot_lock
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.geometry.jit import kernel
@@ -62,28 +62,25 @@ class Player:
         motion.advance(0.0, self.source, self.planted)
         self.pose = self.source.copy()
         """The body to show. The caller may edit it: the next frame starts afresh."""
-        self._blended, self._before, self._last_dt = self.source.copy(), self.source.copy(), 1.0
-        self._offsets, self._half_life = inertia.new_offsets(), 0.1
-        self._entry: Floats | None = None
-        self._pins = new_pins(self.pose) if lock_feet else None
-        self._heights = standing_toe_heights(standard)
+        self._inertializer, self._lock = (
+            inertia.Inertializer.new(),
+            foot_lock.FootLock.new() if lock_feet else None,
+        )
+        inertia.start(self._inertializer, self.pose)
+        if self._lock is not None:
+            foot_lock.start(self._lock, self.pose)
+        self._blended, self._heights = self._inertializer.pose, standing_toe_heights(standard)
 
     def play(self, motion: Motion, *, half_life: float) -> None:
         """Change to `motion`, whose present pose stands in for the frame that was shown last."""
-        self.motion, self._half_life = motion, half_life
-        self._entry = np.empty_like(self.source)
-        motion.advance(0.0, self._entry, self.planted)
+        self.motion = motion
+        motion.advance(0.0, self._inertializer.entry, self.planted)
+        inertia.cut(self._inertializer, half_life)
 
     def advance(self, dt: float) -> None:
         """Make the frame `dt` seconds on, which must be more than zero."""
         self.motion.advance(dt, self.source, self.planted)
-        if self._entry is not None:
-            inertia.cut(
-                self._offsets, self._before, self._blended, self._last_dt, self._entry, self.source, dt
-            )
-            self._entry = None
-        self._before, self._blended, self._last_dt = self._blended, self._before, dt
-        inertia.blend(self._blended, self.source, self._offsets, self._half_life, dt)
+        inertia.blend(self._inertializer, self.source, dt)
         self.pose[:] = self._blended
-        if self._pins is not None:
-            pin_feet(self.pose, self._pins, self.planted, self._heights, dt)
+        if self._lock is not None:
+            foot_lock.pin_feet(self.pose, self._lock, self.planted.view(np.uint8), self._heights, dt)

@@ -11,8 +11,8 @@ from cleansheet.app.editor.edit_list import spoken
 from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.session import Session
 from cleansheet.app.inbox import Callback, Inbox
-from cleansheet.editing.footing import build_of
 from cleansheet.editing.posing import HINGES
+from cleansheet.editing.rebalance import build_of
 from cleansheet.editing.recipe import Edit
 from cleansheet.editing.warping import SPAN
 from cleansheet.geometry import quaternions

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cleansheet.app.editor.session import Session
-from cleansheet.editing.footing import build_of
+from cleansheet.editing.rebalance import build_of
 from cleansheet.editing.trajectory import standard_ground_force
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import anatomy, body

@@ -7,7 +7,7 @@ from cleansheet.app import stage
 from cleansheet.app.actor import Actor
 from cleansheet.app.editor.playhead import Playhead
 from cleansheet.app.editor.session import Session
-from cleansheet.editing.footing import build_of
+from cleansheet.editing.rebalance import build_of
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import body

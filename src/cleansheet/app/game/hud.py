@@ -9,7 +9,6 @@ import viser
 from cleansheet.app import bridge
 from cleansheet.app.game.session import SHOTS, Game
 from cleansheet.football.goal import Goal
-from cleansheet.football.shot import PENALTY_SPOT
 
 
 class Hud(bridge.Display):
@@ -28,7 +27,7 @@ class Hud(bridge.Display):
             "play",
             {
                 "spot": game.spot,
-                "penalty": game.spot == PENALTY_SPOT,
+                "penalty": game.spot == game.goal.penalty_ball,
                 "open": not game.in_doubt,
                 "taken": take is not None,
                 "drill": game.drill,

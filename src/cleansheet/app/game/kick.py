@@ -33,10 +33,10 @@ def kick(
     return Shot.at(x, y, time=time, origin=spot, spin=(0.0, curl * _CURL, 0.0))
 
 
-def spot_near(x: float, z: float) -> Vec:
+def spot_near(x: float, z: float, penalty: Vec = PENALTY_SPOT) -> Vec:
     """Where a ball that is moved to (x, z) is put down."""
     x, z = require_number("x", x), require_number("z", z)
-    if math.hypot(x - PENALTY_SPOT[0], z - PENALTY_SPOT[2]) < _SNAP:
-        return PENALTY_SPOT
+    if math.hypot(x - penalty[0], z - penalty[2]) < _SNAP:
+        return penalty
     x = clamp(x, -_ACROSS, _ACROSS)
     return x, RADIUS, clamp(z, max(_NEAREST, _TIGHTEST * abs(x)), _FURTHEST)

@@ -12,16 +12,16 @@ from cleansheet.app.stage import polyline
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
-from cleansheet.geometry.curves import value_at
 from cleansheet.geometry.surfaces import rod, sphere
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.keeper import Keeper
-from cleansheet.keeper.warp.dive import Dive
+from cleansheet.keeper.warp_engine import BentSave
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character, Material
 from cleansheet.motion.clip import Pose
 from cleansheet.motion.props import rigid_mesh
+from cleansheet.runtime.warp.dive import value
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.standard import pose_rotations
 
@@ -49,7 +49,7 @@ class Overlays:
         self._server, self._keeper, self._goal = server, keeper, goal
         self._actors: dict[str, Actor] = {}
         self._zones: tuple[viser.ImageHandle, Legend] | None = None
-        self._drawn: Dive | None = None
+        self._drawn: BentSave | None = None
         scene, nothing = server.scene, np.zeros((1, 2, 3))
         self._before, self._after, self._plumb, self._forces = (
             scene.add_line_segments(f"/xray/{name}", nothing, color, thickness=width, visible=False)
@@ -73,7 +73,7 @@ class Overlays:
         if self._zones:
             self._zones[0].remove()
 
-    def show(self, moment: Moment, on: Collection[str], *, dive: Dive | None) -> Legend:
+    def show(self, moment: Moment, on: Collection[str], *, dive: BentSave | None) -> Legend:
         """Draw those that are `on`, and return their key. `dive` is the last shot's save."""
         pose, build = moment.frame.body, self._keeper.build
         legend = self._show_zones("Zones" in on)
@@ -142,9 +142,9 @@ class Overlays:
             parent = "xray" if name == "colliders" else "overlays"
             self._actors[name] = Actor(self._server, f"/{parent}/{name}", character, ghost=color)
 
-    def _show_curves(self, dive: Dive | None) -> None:
+    def _show_curves(self, dive: BentSave | None) -> None:
         self._before.visible = self._after.visible = dive is not None
-        if dive and dive is not self._drawn:
+        if dive and not (self._drawn and dive.is_like(self._drawn)):
             self._drawn = dive
             self._before.points, self._after.points = (
                 polyline(path) for path in centre_paths(dive, self._keeper.build)
@@ -160,19 +160,19 @@ def rehearse(moment: Moment, build: Build) -> None:
         centre_paths(moment.dive, build)
 
 
-def reference_body(dive: Dive, time: float) -> Floats:
+def reference_body(dive: BentSave, time: float) -> Floats:
     """The unedited clip, at the point that the dive has reached at `time`."""
     pose, clip = np.empty((h.BODY, 7)), dive.move.clip
-    body.sample(pose, clip.translations, clip.rotations, value_at(dive.curves.clock, time) * clip.fps)
+    body.sample(pose, clip.translations, clip.rotations, value(dive.edited.clock, time) * clip.fps)
     facing.move(pose, dive.place)
     return pose
 
 
-def centre_paths(dive: Dive, build: Build) -> tuple[Floats, Floats]:
+def centre_paths(dive: BentSave, build: Build) -> tuple[Floats, Floats]:
     """The centre of mass through the whole save: in the reference, and as edited."""
     after = [
         body.centre_of_mass(pose, build.masses)
-        for pose in dive.poses(np.arange(0.0, dive.duration, _CURVE_STEP))
+        for pose in dive.poses(np.arange(0.0, dive.edited.duration, _CURVE_STEP))
     ]
     before = [facing.to_world(dive.place, (x, y, z)) for x, y, z in dive.move.centres.tolist()]
     return np.array(before), np.array(after)

@@ -7,7 +7,7 @@ from cleansheet.app.game.take import Moment, Take
 from cleansheet.app.game.verdict import apparent_outcome, verdict_on
 from cleansheet.errors import require_number
 from cleansheet.football.goal import Goal
-from cleansheet.football.shot import PENALTY_SPOT, Shot
+from cleansheet.football.shot import Shot
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
 from cleansheet.keeper.referee import Outcome
@@ -38,7 +38,8 @@ class Game:
     def __init__(
         self, keeper: Keeper, *, goal: Goal | None = None, seed: int = 0, drill: bool = False
     ) -> None:
-        self.keeper, self.goal, self.spot = keeper, goal or Goal(), PENALTY_SPOT
+        self.keeper, self.goal = keeper, goal or Goal()
+        self.spot = self.goal.penalty_ball
         self.drill = drill
         """Whether a shot with no power is slow, and not at a real penalty's pace."""
         self.rival: Keeper | None = None
@@ -74,7 +75,7 @@ class Game:
 
     def place_ball(self, x: float, z: float) -> None:
         if not self.in_doubt:
-            spot = spot_near(x, z)
+            spot = spot_near(x, z, self.goal.penalty_ball)
             self.finish_take()
             self.spot, self.playhead, self.waiting = spot, None, None
             self._put_ball_back()

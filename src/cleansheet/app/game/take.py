@@ -10,8 +10,7 @@ from cleansheet.keeper.frame import Frame, between
 from cleansheet.keeper.match import Match
 from cleansheet.keeper.referee import Event
 from cleansheet.keeper.replay import FPS, Replay
-from cleansheet.keeper.warp.dive import Dive
-from cleansheet.keeper.warp.engine import WarpEngine
+from cleansheet.keeper.warp_engine import BentSave, WarpEngine
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,7 +22,7 @@ class Moment:
     """The other engine's frame, when two are compared."""
     hand_targets: Floats | None
     ground_forces: Floats | None
-    dive: Dive | None
+    dive: BentSave | None
     """The warped save, while he is making it."""
     dive_time: float
 
@@ -38,7 +37,7 @@ class Moment:
             hand_targets=None if targets is None else targets.copy(),
             ground_forces=None if forces is None else forces.copy(),
             dive=dive,
-            dive_time=dive.time if dive else 0.0,
+            dive_time=dive.edited.time if dive else 0.0,
         )
 
 
@@ -48,7 +47,7 @@ class Take:
 
     moments: list[Moment]
     events: list[Event] = field(default_factory=list)
-    dive: Dive | None = None
+    dive: BentSave | None = None
     """The last that the warp engine planned."""
     verdict: Verdict | None = None
     rival_verdict: Verdict | None = None

@@ -12,7 +12,7 @@ from cleansheet.geometry import quaternions, vec
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
-from cleansheet.keeper.warp.moves import flights
+from cleansheet.keeper.prepare.moves import flights
 from cleansheet.motion import body, contacts
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip

@@ -9,11 +9,11 @@ from cleansheet.editing.smoothing import smoothed
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.clips.study import Study
-from cleansheet.keeper.positioning import quickest
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, retime
 from cleansheet.motion.mass import GRAVITY
+from cleansheet.runtime.positioning import quickest
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 

@@ -22,7 +22,7 @@ from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.evaluation import real
-from cleansheet.keeper.positioning import is_penalty
+from cleansheet.runtime.positioning import is_penalty
 
 # A zone is a third of the goal's width by a third of its height, evenly filled. Left is the kicker's.
 PENALTY_SPEED = (26.0, 3.0)  # m/s, mean and deviation: club players (Science and Football V).
@@ -75,7 +75,7 @@ def height_band(y: float, goal: Goal) -> int:
 
 def penalty(rng: Generator, goal: Goal) -> Attempt:
     x, y = _target(rng, _zone(rng, real.PENALTY_ZONES), goal)
-    return Attempt(Shot.at(x, y, speed=_normal(rng, *PENALTY_SPEED)), "penalty")
+    return Attempt(Shot.at(x, y, speed=_normal(rng, *PENALTY_SPEED), origin=goal.penalty_ball), "penalty")
 
 
 def open_play(rng: Generator, goal: Goal) -> Attempt:
@@ -97,7 +97,7 @@ def open_play(rng: Generator, goal: Goal) -> Attempt:
             attempt = _strike(rng, kind, distance, _target(rng, zone, goal), goal)
             arrival = unopposed(attempt, goal)
             fits = arrival.on_target and height_band(arrival.y, goal) == zone[0]
-            if fits and not is_penalty(attempt.shot.position):
+            if fits and not is_penalty(attempt.shot.position, goal.penalty_spot):
                 return attempt
     raise InputError(f"Open play does not fit a goal of {goal.width:g} by {goal.height:g} m. Enlarge it.")
 

@@ -2,7 +2,6 @@
 
 import math
 import time as clock
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,15 @@ import numpy as np
 from cleansheet.football.attempt import Attempt, unopposed
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
-from cleansheet.keeper.frame import Frame
+from cleansheet.geometry.arrays import frozen
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
 from cleansheet.keeper.referee import SAVES
-from cleansheet.keeper.replay import record
+from cleansheet.keeper.replay import FPS, Replay, record
+from cleansheet.keeper.warp_engine import NO_TAPE, WarpEngine
 from cleansheet.motion.quality import BOUNDS
+from cleansheet.runtime.entry import LONGEST, ONE_FRAME, UNTIL_DECIDED, UNTIL_STANDING, play_match
+from cleansheet.runtime.state import Output
 
 RESULT = np.dtype(
     [
@@ -34,10 +36,9 @@ RESULT = np.dtype(
 )
 """A shot's row. What is not known, or was not measured, is NaN or empty."""
 COST = np.dtype([("plan_ms", np.float32), ("shot_ms", np.float32)])
-"""Apart from the results, because no two runs agree on it."""
+"""Apart from the results, because no two runs agree on it. Most shots have no `plan_ms`."""
 
-_STRIDE = 0.25  # s between looks at a match whose frames are not wanted
-_STUCK = 120.0  # s
+_TAPE = round(LONGEST * FPS) + 1  # frames
 
 
 class AttemptMatch(Match):
@@ -49,37 +50,64 @@ class AttemptMatch(Match):
 
     def shoot(self, shot: Shot, *, run_up: float | None = None) -> None:
         super().shoot(shot, run_up=0.0 if self._deflection else run_up)
+        if self._deflection:
+            kick = self._match.kick
+            kick.deflected_at, kick.deflection = (
+                self.time + self._deflection.time,
+                np.array(self._deflection.velocity),
+            )
 
-    def step(self, dt: float = 1.0 / 60.0) -> Frame:
-        if self.time > _STUCK:
-            raise RuntimeError(f"The shot is still undecided after {_STUCK:g} s.")
-        touch, end = self._deflection, self.time + dt
-        if touch is None or end < touch.time - 1e-9:
-            return super().step(dt)
-        before, self._deflection = super().step(max(touch.time - self.time, 0.0)), None
-        if self.outcome is None and self.contact_time is None:
-            self.deflect(touch.velocity)
-        after = super().step(max(end - self.time, 0.0))
-        return replace(after, events=before.events + after.events)
-
-    def decide(self, shot: Shot) -> None:
-        """Take `shot`, and play only until its outcome is known."""
+    def decide(self, shot: Shot, *, timed: bool = False) -> None:
+        """Take `shot`, and play only until its outcome is known. If `timed`, it measures `plan_ms`."""
         self.shoot(shot)
+        while timed and self.outcome is None and self.decision is None:
+            self.step()
+        if isinstance(self.engine, WarpEngine) and self.outcome is None:
+            play_match(self.engine.asset.memory, self._match, self._given, 1.0 / FPS, UNTIL_DECIDED, NO_TAPE)
         while self.outcome is None:
-            self.step(_STRIDE)
+            self.step()
+
+    def record(self, shot: Shot, *, timed: bool = False) -> Replay:
+        """As `replay.record`. If not `timed`, it is one call of the runtime, and has no events."""
+        if timed or not isinstance(self.engine, WarpEngine):
+            return record(self, shot)
+        self.shoot(shot)
+        memory, room = self.engine.asset.memory, np.empty(_TAPE * Output.dtype.itemsize, np.uint8)
+        play_match(memory, self._match, self._given, 0.0, ONE_FRAME, room)
+        count = (
+            1
+            + play_match(
+                memory, self._match, self._given, 1.0 / FPS, UNTIL_STANDING, room[Output.dtype.itemsize :]
+            )[1]
+        )
+        tape = room.view(Output.dtype)[:count]
+        assert self.outcome
+        return Replay(
+            outcome=self.outcome,
+            contact_time=self.contact_time,
+            decision=self.decision,
+            events=(),
+            ball=frozen(tape["ball"]),
+            ball_rotations=frozen(tape["ball_rotation"]),
+            held=frozen(tape["held"], np.bool_),
+            goal=self.goal,
+            bodies=np.array(tape["body"]),
+            grips=frozen(tape["grip"]),
+            cast=self.keeper.cast,
+        )
 
 
 def play(
-    keeper: Keeper, attempt: Attempt, goal: Goal, seed: int, *, quality: bool
+    keeper: Keeper, attempt: Attempt, goal: Goal, seed: int, *, quality: bool, timed: bool
 ) -> tuple[tuple[Any, ...], tuple[float, float]]:
-    """A row of `RESULT` and one of `COST`."""
+    """A row of `RESULT` and one of `COST`. Only a `timed` shot is played by frames, to time its plan."""
     shot, arrival = attempt.shot, unopposed(attempt, goal)
     began = clock.thread_time()
     match = AttemptMatch(keeper, attempt, goal=goal, seed=seed)
     if quality:
-        replay = record(match, shot)
+        replay = match.record(shot, timed=timed)
     else:
-        match.decide(shot)
+        match.decide(shot, timed=timed)
     spent = 1000.0 * (clock.thread_time() - began)
 
     measured: tuple[Any, ...] = (*[math.nan] * len(BOUNDS), "", "")

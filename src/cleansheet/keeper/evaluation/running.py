@@ -79,7 +79,7 @@ def _play_batch(
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     (keeper, goal, seed, quality), (start, attempts) = setting, batch
     played = [
-        play(keeper, attempt, goal, match_seed(seed, index), quality=quality)
+        play(keeper, attempt, goal, match_seed(seed, index), quality=quality, timed=index == start)
         for index, attempt in enumerate(attempts, start)
     ]
     return np.array([row for row, _ in played], RESULT), np.array([cost for _, cost in played], COST)

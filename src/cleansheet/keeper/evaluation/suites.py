@@ -47,11 +47,17 @@ class Suite(Sequence[Attempt]):
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(_DRAWS, number)))
         if self.name != "grid":
             return (drawing.penalty if self.name == "penalties" else drawing.open_play)(rng, goal)
-        up, across = np.divide(divmod(number, GRID), GRID - 1) if self.even else rng.random(2)
+        up, across = (np.divide(divmod(number, GRID), GRID - 1) if self.even else rng.random(2)).tolist()
         side = min(_ACROSS * goal.width / Goal.width, 0.5 * goal.width - RADIUS)
         top = min(_HIGHEST * goal.height / Goal.height, goal.height - RADIUS)
         return Attempt(
-            Shot.at(side * (2 * across - 1), _LOWEST + up * (top - _LOWEST), time=self.time), "drill"
+            Shot.at(
+                side * (2 * across - 1),
+                _LOWEST + up * (top - _LOWEST),
+                time=self.time,
+                origin=goal.penalty_ball,
+            ),
+            "drill",
         )
 
 

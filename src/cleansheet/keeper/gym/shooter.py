@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from cleansheet.errors import InputError, require_number
 from cleansheet.football.attempt import Attempt, unopposed
 from cleansheet.football.goal import Goal
-from cleansheet.football.shot import PENALTY_SPOT, Shot
+from cleansheet.football.shot import Shot
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.evaluation import drawing
 from cleansheet.keeper.evaluation.playing import AttemptMatch
 from cleansheet.keeper.gym.rendering import RENDER_MODES, checked_mode, pixels
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
-from cleansheet.keeper.positioning import set_position
 from cleansheet.keeper.replay import Replay, record
 from cleansheet.motion.clip import Clip
+from cleansheet.runtime.positioning import set_position
 
 Values = NDArray[np.float32]
 
@@ -68,7 +68,11 @@ class ShooterEnv(gymnasium.Env[Values, Values]):
     ) -> tuple[Values, dict[str, Any]]:
         super().reset(seed=seed)
         open_play = self._suite == "open-play"
-        self._ball = drawing.open_play(self.np_random, self.goal).shot.position if open_play else PENALTY_SPOT
+        self._ball = (
+            drawing.open_play(self.np_random, self.goal).shot.position
+            if open_play
+            else self.goal.penalty_ball
+        )
         return self._observe(self._ball), {}
 
     def step(self, action: Values) -> tuple[Values, float, bool, bool, dict[str, Any]]:
@@ -107,7 +111,7 @@ class ShooterEnv(gymnasium.Env[Values, Values]):
         return pixels(replay.clip[frame : frame + 1], replay.character, replay.ball[frame], self.goal)
 
     def _observe(self, ball: Vec) -> Values:
-        x, _, z = set_position(ball, self.goal)
+        x, _, z = set_position(ball, self.goal.width, self.goal.penalty_spot)
         return np.array((*ball, x, z), np.float32) / np.float32(drawing.FURTHEST)
 
     def _kick(self, ball: Vec, action: Values) -> Shot:

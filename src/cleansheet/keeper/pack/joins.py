@@ -17,8 +17,8 @@ from cleansheet.motion import body, contacts
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip, retime
 from cleansheet.synthesis import facing
-from cleansheet.synthesis.footwork import Footwork
 from cleansheet.synthesis.player import Playback, Player
+from cleansheet.synthesis.procedural_steps import Footwork
 from cleansheet.synthesis.standard import joined
 
 LEVEL = frozen((1.0, 0.0, 1.0))

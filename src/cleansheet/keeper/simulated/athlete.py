@@ -1,21 +1,30 @@
 """What the physics engine prepares once for a keeper, and shares among his matches."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
+from cleansheet.keeper.prepare.packing import Packed, packed_body
 from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated.moves import Moves
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import Body, build_body
 from cleansheet.physics.kinematics import place_body, placed_bodies
 from cleansheet.physics.simulation import Simulation
+from cleansheet.runtime.asset import Ability
 
 _SAME_BONE = 0.002  # m
+_SLOW_FEET = 0.9  # s more than the warp keeper that he needs to step across and get set
+_WORTH_A_STEP = 0.4  # m
+_WORTH_A_WALK = 2.5  # m. He cannot run.
+# For a keeper of the standard size.
+_BLOCK_ACROSS = (0.45, 1.1)  # m to the side at which a leg meets a ball
+_BLOCK_HEIGHT = 0.5  # m
+_PICK_UP_DEPTH = 0.38  # m in front of him
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +39,20 @@ class Athlete:
     """The servo targets that hold the set position."""
     set_weight: float
     """The z of his centre of mass in it."""
+
+    @cached_property
+    def asset(self) -> Packed:
+        """What the runtime needs, to sense, decide and touch for him."""
+        size = self.body.size
+        ability = Ability.new(
+            slowness=_SLOW_FEET,
+            least_step=_WORTH_A_STEP,
+            block_across=size * np.array(_BLOCK_ACROSS),
+            block_height=size * _BLOCK_HEIGHT,
+            fetch_range=_WORTH_A_WALK,
+            pick_up_depth=size * _PICK_UP_DEPTH,
+        )
+        return packed_body(self.build, ability, self.moves.tracks)
 
     def pose(self, qpos: Floats) -> Floats:
         """As `motion.body`."""

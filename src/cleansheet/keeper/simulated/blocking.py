@@ -1,24 +1,16 @@
 """The leg block: no time to get down, so he throws out a foot."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from cleansheet.control.controller import TICK, Controller, Situation
+from cleansheet.control.controller import Controller, Situation
 from cleansheet.control.routine import Routine, rows_at
-from cleansheet.football.flight import crossing
 from cleansheet.geometry.arrays import Floats
-from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.bake.script import pose
-from cleansheet.keeper.engine import PATH_STEP
-from cleansheet.keeper.simulated.tactics import Tactics
-from cleansheet.keeper.warp.planning import seen_from
+from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
-
-_CLOSE_RANGE, _TOO_LATE = 0.45, 0.17  # s: with less time, and his hands later than this, he uses a leg
-_ACROSS, _HIGHEST, _DEPTH = (0.45, 1.1), 0.5, 0.15  # m to the side, up and in front, where a leg meets a ball
+from cleansheet.runtime.intent import BLOCK, LEG_BLOCK
 
 _ARMS_WIDE = pose(poses.SET, shoulder_flexion=15, shoulder_abduction=45, elbow=25, pronation=-50)
 
@@ -52,27 +44,27 @@ class LegBlock(Controller):
 
     name = "leg block"
 
-    def __init__(self, tactics: Tactics) -> None:
-        self._tactics = tactics
+    def __init__(self, planner: Planner) -> None:
+        self._planner = planner
 
     def preconditions(self, now: Situation) -> bool:
-        plan, tactics = self._tactics.plan, self._tactics
-        if plan is None or tactics.begun or plan.start > now.sim.time + TICK or not now.sim.foot_forces.any():
-            return False
-        time, (x, y, _) = plan.meeting - plan.start, self._ball()
-        late = tactics.athlete.moves.contacts[plan.move] - time
-        return time < _CLOSE_RANGE and late > _TOO_LATE and _ACROSS[0] < abs(x) < _ACROSS[1] and y < _HIGHEST
+        planner = self._planner
+        return (
+            planner.action == BLOCK
+            and bool(planner.plan)
+            and not planner.begun
+            and bool(now.sim.foot_forces.any())
+        )
 
     def bid(self, now: Situation) -> float:
         return 0.95
 
     def begin(self, now: Situation) -> None:
-        tactics, x = self._tactics, self._ball()[0]
-        assert tactics.decision
+        planner, x = self._planner, self._planner.point[0] / now.sim.body.size
         routine = Routine(_TIMES, _NEAR + np.interp(abs(x) + _SHIN, _HEELS, (0.0, 1.0)) * (_FAR - _NEAR))
         self._targets = (routine if x > 0.0 else routine.mirrored()).targets(now.sim)
-        tactics.begun = True
-        tactics.decision = replace(tactics.decision, clip="leg_block", side=int(np.sign(x)))
+        planner.begun = True
+        planner.choice = LEG_BLOCK, int(np.sign(x)), now.sim.time
 
     def act(self, now: Situation) -> Floats:
         return rows_at(self._targets, now.elapsed)
@@ -80,12 +72,5 @@ class LegBlock(Controller):
     def postconditions(self, now: Situation) -> bool:
         done = now.elapsed > (len(self._targets) - 0.5) * STEP
         if done:
-            self._tactics.finish()
+            self._planner.finish()
         return done
-
-    def _ball(self) -> Vec:
-        """Where it will pass his legs, for a keeper of the standard size."""
-        plan, path, size = self._tactics.plan, self._tactics.path, self._tactics.athlete.body.size
-        assert plan and path is not None
-        x, y, z = crossing(seen_from(plan.place, path), PATH_STEP, _DEPTH * size)[1]
-        return x / size, y / size, z / size

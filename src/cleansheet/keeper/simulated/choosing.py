@@ -10,9 +10,9 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
-from cleansheet.keeper.engine import PATH_STEP
 from cleansheet.keeper.simulated.moves import HANDS, LEFT_SHOULDER, PHASES, RIGHT_SHOULDER, Moves
-from cleansheet.keeper.warp.planning import seen_from
+from cleansheet.runtime.flights import PATH_STEP
+from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _DEPTHS = (0.58, 0.5, 0.42, 0.33, 0.24, 0.14)  # m in front of the set position at which he may meet a ball
@@ -49,14 +49,16 @@ def choose(
     arm: float,
     size: float,
     begun: Plan | None = None,
+    steering: bool = True,
     stray: Vec = vec.ZERO,
 ) -> Plan | None:
     """The best plan that starts no sooner than `earliest`, or None if the ball never comes his way.
 
-    One that has `begun` keeps its start, and can only turn into a like move. `stray` is by how much a
-    rehearsal of it missed its own tracks, in the frame of `place`.
+    One that has `begun` keeps its start, and can only turn into a like move, if he is `steering`.
+    `stray` is by how much a rehearsal of it missed its own tracks, in the frame of `place`.
     """
-    local = seen_from(place, path)
+    local = np.empty_like(path)
+    facing.path_to_local(local, path, place)
     found = [
         crossing(local, PATH_STEP, max(depth * size + stray[2], _DEPTHS[-1] * size)) for depth in _DEPTHS
     ]
@@ -69,7 +71,7 @@ def choose(
         return None
     handicaps, start = np.zeros(len(moves.moves)), earliest
     if begun:
-        handicaps, start = _changing(moves, begun, earliest - begun.start, size), begun.start
+        handicaps, start = _changing(moves, begun, earliest - begun.start, size * steering), begun.start
     move, meeting, clock = _best(
         moves.tracks, moves.contacts, moves.balls, handicaps, np.array(meetings), start, bool(begun), arm
     )

@@ -1,43 +1,56 @@
-"""The physics engine: one simulated body, handed from controller to controller, shot after shot."""
+"""The physics engine: one simulated body, handed from controller to controller, shot after shot.
+
+Sensing, deciding and touching are the runtime's. The loops here are those of `runtime.step` and
+`runtime.match`, in Python, so that MuJoCo can do the moving.
+"""
 
 import math
 from typing import get_args
 
 import numpy as np
 
-from cleansheet.control.controller import STEPS, TICK, Situation
+from cleansheet.control.controller import STEPS, TICK, Controller, Situation
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.football.ball import MASS, RADIUS
 from cleansheet.football.goal import POST_RADIUS, Goal
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
-from cleansheet.keeper import positioning
-from cleansheet.keeper.engine import Decision, Reading
+from cleansheet.keeper.engine import Engine
 from cleansheet.keeper.repertoire import Kind
+from cleansheet.keeper.simulated import rollback
 from cleansheet.keeper.simulated.athlete import Athlete
-from cleansheet.keeper.simulated.bearing import Bearing
+from cleansheet.keeper.simulated.balance_controllers import built_in_preconditions, skills
 from cleansheet.keeper.simulated.blocking import LegBlock
-from cleansheet.keeper.simulated.fetching import PickUp, behind
-from cleansheet.keeper.simulated.footing import skills
+from cleansheet.keeper.simulated.fetching import PickUp
+from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.keeper.simulated.saves import CONFIDENCE, GetSet, Save
-from cleansheet.keeper.simulated.tactics import Tactics
+from cleansheet.keeper.simulated.upper_body_overlay import UpperBodyOverlay
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
+from cleansheet.physics.arena import Wall
 from cleansheet.physics.simulation import Simulation
+from cleansheet.runtime import contact, entry, game_ball, output, starting, step, tactics
+from cleansheet.runtime import match as matches
+from cleansheet.runtime.entry import Summary
+from cleansheet.runtime.game_ball import Input
+from cleansheet.runtime.intent import BUSY, ON_FEET, SAVING
+from cleansheet.runtime.match import MatchState
+from cleansheet.runtime.state import State
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-_SNUG = 0.009  # m of gap or overlap between each palm and a ball that he can hold
-_RESTLESS = 0.12  # m by which his spot must move before he does
+_SNUG = 0.009  # m of gap or overlap between each palm and the place between them, for a hold
+_NET = 0.02  # m, half the thickness of the net
 _UPRIGHT = 0.7  # m, the least height of a standing keeper's centre of mass
 _STILL = 0.08  # m/s
+_NEAR_ENOUGH = 0.1  # m by which a ball may lie off the place where he picks one up
 
 
-class PhysicsEngine:
-    """An `Engine`. To teach him something, append a `Controller` to `supervisor.controllers`."""
+class PhysicsEngine(Engine):
+    """To teach him something, append a `Controller` to `supervisor.controllers`."""
 
     tick = TICK
     columns = (
@@ -48,43 +61,21 @@ class PhysicsEngine:
         *(f"{name}_torque_Nm" for name in joints.NAMES),
     )
 
-    def __init__(self, athlete: Athlete, skill: Skill, goal: Goal, ball: Vec) -> None:
-        place = positioning.set_position(ball, goal)
-        posts = tuple((vec.at(ends, 0), vec.at(ends, 1), POST_RADIUS) for ends in goal.frame)
-        self.sim = Simulation(
-            athlete.body, _carried(athlete.set_qpos, place), targets=athlete.set_targets, posts=posts
-        )
-        self._athlete, self._goal = athlete, goal
-        self._now, self._tactics = Situation(self.sim, place), Tactics(athlete, skill, goal)
-        saves = [Save(kind, self._tactics) for kind in get_args(Kind)]
+    def __init__(self, athlete: Athlete, skill: Skill, goal: Goal, state: State) -> None:
+        super().__init__(athlete.asset, state)
+        self._athlete, self._goal, self._header = athlete, goal, athlete.asset.header
+        self._mind, self._intent, self._touch = state.mind, state.mind.intent, state.contact
+        self._planner = planner = Planner(athlete, skill, goal)
+        saves = [Save(kind, planner) for kind in get_args(Kind)]
         footing = skills(athlete.body, athlete.set_qpos)
-        others = LegBlock(self._tactics), GetSet(self._tactics), PickUp(self._tactics, footing[0].legs)
-        self.supervisor = Supervisor([*saves, *others, *footing])
-        self.pose = athlete.pose(self.sim.qpos)
+        self.supervisor = Supervisor(
+            [*saves, LegBlock(planner), GetSet(planner), PickUp(planner, footing[0].legs), *footing]
+        )
         self.override: Floats | None = None
         """Servo targets that are used instead of the controllers', for as long as they are set."""
-        self._bearing, self._ball = Bearing(), ball
+        self._overlay, self._stance = UpperBodyOverlay(), footing[0].legs.stance
         self._blows: list[tuple[int, Vec, Vec]] = []
-
-    @property
-    def decision(self) -> Decision | None:
-        return self._tactics.decision
-
-    @decision.setter
-    def decision(self, decision: Decision | None) -> None:
-        self._tactics.decision = decision
-
-    @property
-    def activity(self) -> str:
-        return self.supervisor.active.name if self.supervisor.active else "balance"
-
-    @property
-    def standing(self) -> bool:
-        return self._tactics.plan is None and self._free()
-
-    @property
-    def ready(self) -> bool:
-        return self.standing and self.activity == "balance" and math.hypot(*self.sim.velocity) < _STILL
+        self._began_at: Place | None = None
 
     @property
     def ground_forces(self) -> Floats:
@@ -94,50 +85,52 @@ class PhysicsEngine:
     @property
     def hand_targets(self) -> Floats | None:
         """(2, 3): the centre of the ball that each hand is reaching for, if any."""
-        return self._tactics.hand_targets
+        return self._planner.hand_targets
 
-    def advance(self, time: float, ball: Vec, reading: Reading | None) -> None:
-        sim, tactics = self.sim, self._tactics
-        while self._blows:
-            sim.strike(*self._blows.pop())
-        if reading is not tactics.reading:
-            tactics.read(sim, reading)
-        now = self._now
-        if tactics.path is None:
-            spot = self._spot(ball, reading)
-            if spot == vec.ZERO or math.dist(spot, now.goal) > _RESTLESS:
-                now.goal = spot
-        elif not tactics.begun:
-            now.goal = tactics.wait(sim)
-        self._ball = ball
-        sim.step(self.decide() if self.override is None else self.override, steps=STEPS)
-        self.pose = self._athlete.pose(sim.qpos)
+    def activity_name(self, activity: int) -> str:
+        return self.supervisor.active.name if self.supervisor.active else "balance"
+
+    def set_for(self, ball: Vec) -> None:
+        place, athlete = starting.station(self.state, ball), self._athlete
+        if place != self._began_at:
+            posts = tuple((vec.at(ends, 0), vec.at(ends, 1), POST_RADIUS) for ends in self._goal.frame)
+            qpos = _carried(athlete.set_qpos, place)
+            self.sim = Simulation(
+                athlete.body, qpos, targets=athlete.set_targets, posts=posts, walls=_net(self._goal)
+            )
+            self._now, self._began_at = Situation(self.sim, place), place
+        self._write_report()
+        super().set_for(ball)
+
+    def step_with_game(self, given: Input) -> Summary:
+        header, state = self._header, self.state
+        if state.ticks == 0:
+            self.set_for(game_ball.to_goal(state.settings, _vec(given.ball)))
+        game_ball.take(header, state, given)
+        while game_ball.behind(state):
+            if game_ball.show(state):
+                self._tick()
+            if game_ball.sweep(header, state) and self._close_hands():
+                contact.hold(self._touch, header.model, self.pose)
+            game_ball.feel(state)
+        game_ball.give(state, given)
+        return entry.summary(state)
+
+    def step_match(self, match: MatchState, given: Input, dt: float) -> Summary:
+        header, given.dt = self._header, dt
+        matches.begin(match, given)
+        while matches.show(header, match, given):
+            self._tick()
+            if matches.fly(header, match) and self._close_hands():
+                contact.hold(self._touch, header.model, self.pose)
+            matches.judge(match)
+        output.fill(self.state)
+        return entry.summary(self.state)
 
     def decide(self) -> Floats:
         """The servo targets that his controllers want for the next tick. Each call moves them on by one."""
-        targets = self.supervisor.decide(self._now)
-        return self._bearing.lay_over(targets, self.sim, self.pose, self._ball, free=self._free())
-
-    def struck(self, part: int, point: Vec, impulse: Vec) -> None:
-        self._blows.append((int(self._athlete.build.shape.joints[part]), point, impulse))
-
-    def hold(self, centre: Vec, velocity: Vec) -> bool:
-        """Only with both palms snug on the ball. Its whole momentum then goes into them."""
-        palms = [
-            body.point(self.pose, h.HAND[side], vec.at(self._athlete.build.shape.palms, side))
-            for side in (0, 1)
-        ]
-        if max(abs(math.dist(palm, centre) - RADIUS) for palm in palms) > _SNUG:
-            return False
-        self.sim.hold()
-        # The ball joins the body at the speed of the hands, so they are given only the rest.
-        rest = vec.scale(vec.sub(velocity, tuple(self.sim.ball_velocity)), 0.5 * MASS)
-        self._blows = [(hand, centre, rest) for hand in h.HAND]
-        self._tactics.read(self.sim, self._tactics.reading)
-        return True
-
-    def let_go(self) -> None:
-        self.sim.let_go()
+        targets, ball = self.supervisor.decide(self._now), _vec(self.state.belief.ball)
+        return self._overlay.lay_over(targets, self.sim, self.pose, ball, free=self._free())
 
     def measure(self) -> Floats:
         sim = self.sim
@@ -145,18 +138,106 @@ class PhysicsEngine:
             [[sim.time], sim.centre, sim.foot_forces.ravel(), np.degrees(sim.angles), sim.torques]
         )
 
-    def _spot(self, ball: Vec, reading: Reading | None) -> Place:
-        """Where to stand with no shot to save. He waits where he is while a rebound is out of reach."""
-        if reading is None or not reading.loose:
-            return positioning.set_position(ball, self._goal)
-        x, y, z = reading.path[-1, 0].tolist()
-        return behind((x, y, z), self._tactics.place(self.sim), self._athlete.body.size) or self._now.goal
+    @property
+    def added(self) -> list[Controller]:
+        return [one for one in self.supervisor.controllers if not rollback.is_ours(type(one))]
+
+    def add(self, controllers: list[Controller]) -> None:
+        self.supervisor.controllers += controllers
+
+    def snapshot(self) -> bytes:
+        parts = vars(self.supervisor), self._planner, self._now, self._overlay, self._blows, self.override
+        return rollback.dumps((self.sim.snapshot(), self._began_at, *parts), self._shared())
+
+    def restore(self, snapshot: bytes) -> None:
+        sim, self._began_at, supervisor, *parts = rollback.loads(snapshot, self._shared())
+        self.sim.restore(sim)
+        vars(self.supervisor).update(supervisor)
+        self._planner, self._now, self._overlay, self._blows, self.override = parts
+
+    def _shared(self) -> list[object]:
+        """What a snapshot only refers to: it never changes, is restored apart, or is the user's."""
+        planner, fixed = self._planner, (self._athlete, self._athlete.moves, self._stance)
+        return [
+            *fixed,
+            planner.skill,
+            planner.goal,
+            built_in_preconditions(),
+            self.sim,
+            self.sim.spare,
+            *self.added,
+        ]
+
+    def _tick(self) -> None:
+        sim, planner, touch = self.sim, self._planner, self._touch
+        if sim.holding and not touch.held:
+            sim.let_go()
+        if not self._blows:  # A catch has its own, in place of its touches.
+            links = self._athlete.build.shape.joints
+            blows = touch.blows[: touch.blow_count]
+            self._blows = [(int(links[hit.what]), _vec(hit.centre), _vec(-hit.impulse)) for hit in blows]
+        while self._blows:
+            sim.strike(*self._blows.pop())
+        if step.think(self._header, self.state):
+            planner.offer(sim, self._intent, self._report.offer)
+            tactics.weigh(self._mind, self._report, self._header, self.state.ticks * TICK)
+        planner.take_up(sim, self._intent)
+        if not planner.begun:
+            tactics.steer_clear(self._mind, self._report, self.state.settings)
+            self._now.goal = _vec(self._intent.waypoint)
+        sim.step(self.decide() if self.override is None else self.override, steps=STEPS)
+        self._write_report()
+        step.moved(self._header, self.state)
+
+    def _close_hands(self) -> bool:
+        """Only if both palms are a ball's width apart. Its whole momentum then goes into them."""
+        grasp, palms = self._touch.grasp, self._athlete.build.shape.palms
+        centre = _vec(grasp.pocket)
+        gaps = (
+            math.dist(body.point(self.pose, h.HAND[side], vec.at(palms, side)), centre) for side in (0, 1)
+        )
+        if max(abs(gap - RADIUS) for gap in gaps) > _SNUG:
+            return False
+        self.sim.hold()
+        # The ball joins the body at the speed of the hands, so they are given only the rest.
+        rest = _vec(0.5 * MASS * (grasp.incoming - self.sim.ball_velocity))
+        self._blows = [(hand, centre, rest) for hand in h.HAND]
+        return True
+
+    def _save(self, move: int) -> tuple[str, bool]:
+        return self._athlete.moves.moves[move].nearest.name, False
+
+    def _write_report(self) -> None:
+        sim, planner, report, free = self.sim, self._planner, self._report, self._free()
+        self.pose[:] = self._athlete.pose(sim.qpos)
+        report.phase = SAVING if planner.begun else ON_FEET if free else BUSY
+        report.place[:] = report.stopping_place[:] = place = planner.place(sim)
+        ahead = 0.0, 0.0, float(self._header.ability.pick_up_depth)
+        apart = math.dist(facing.to_world(place, ahead), facing.to_world(self._now.goal, ahead))
+        report.arrived, report.standing = apart < _NEAR_ENOUGH * sim.body.size, free and planner.plan is None
+        report.set = report.standing and self.activity == "balance" and math.hypot(*sim.velocity) < _STILL
+        if planner.choice:
+            choice = report.choice
+            (choice.move, choice.side, choice.start), planner.choice = planner.choice, None
+            choice.version = self.state.ticks + 1
 
     def _free(self) -> bool:
         """Whether he is upright, under a controller that would give way to a save."""
         active = self.supervisor.active
         upright = bool(self.sim.centre[1] > _UPRIGHT * self._athlete.body.size)
         return upright and (active is None or active.commitment(self._now) < CONFIDENCE)
+
+
+def _vec(values: Floats) -> Vec:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def _net(goal: Goal) -> tuple[Wall, ...]:
+    """Its two sides and its back."""
+    (left, _, back), (right, top, front) = goal.net.tolist()
+    sides = (((x - _NET, 0.0, back), (x + _NET, top, front)) for x in (left, right))
+    return *sides, ((left, 0.0, back - _NET), (right, top, back + _NET))
 
 
 def _carried(qpos: Floats, place: Place) -> Floats:

@@ -12,7 +12,7 @@ from cleansheet.football.goal import Goal
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.posts import frame_overlaps
 from cleansheet.keeper.simulated.athlete import Athlete
-from cleansheet.keeper.simulated.foresight import Course
+from cleansheet.keeper.simulated.rollout_search import Course
 from cleansheet.motion import body, contacts
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from cleansheet.control import footprints
+from cleansheet.control import step_placement
+from cleansheet.control.balance_state import MARGIN
 from cleansheet.control.controller import Situation
-from cleansheet.control.poise import MARGIN
 from cleansheet.control.routine import Routine, mirrored, present_targets, rows_at
 from cleansheet.control.standing import DIRECTIONS, Legs, Skill
 from cleansheet.geometry.arrays import Floats
@@ -137,7 +137,7 @@ class ProtectiveFall(Skill):
             self._targets = present_targets(now.sim)[None]
             return
         support = 0.5 * (gait.feet[0].middle + gait.feet[1].middle)
-        way = (gait.capture - support) / footprints.direction(gait.heading)
+        way = (gait.capture - support) / step_placement.direction(gait.heading)
         shares = np.square([max(way.real, 0.0), min(way.real, 0.0), way.imag]) + 1e-9
         keys = np.tensordot(shares / shares.sum(), _FALLS, axes=1)
         routine = Routine(np.array([0.24, 0.54, _BRACING, _BRACING + 0.4]), keys[[0, 1, 1, 2]])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from cleansheet.football.goal import Goal
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.simulated import faults
 from cleansheet.keeper.simulated.athlete import Athlete
-from cleansheet.keeper.simulated.foresight import Course, Foresight, Stage, changes
-from cleansheet.keeper.simulated.moves import Move
+from cleansheet.keeper.simulated.moves import Blend
+from cleansheet.keeper.simulated.rollout_search import Course, Judge, RolloutSearch, Stage, changes
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.body import STEP
 from cleansheet.physics.simulation import Simulation
@@ -67,8 +67,8 @@ _SETTLING = 0.6  # s after that which are rehearsed
 
 
 def landing(
-    athlete: Athlete, goal: Goal, move: Move, sim: Simulation, targets: Floats, past: Sequence[Floats]
-) -> Foresight:
+    athlete: Athlete, goal: Goal, move: Blend, sim: Simulation, targets: Floats, past: Sequence[Floats]
+) -> RolloutSearch:
     """The search for a better end to `move`, of which `targets` are left. `past` is the ticks' `qpos`."""
     height = (_LYING if move.ends_down else _ON_TOES) * athlete.body.size
     rise, drop = float(sim.velocity[1]), max(sim.centre[1] - height, 0.0)
@@ -78,24 +78,36 @@ def landing(
             Stage(changes=move.sided(_IN_THE_AIR), onset=0.08, end=impact + 0.08, fade=0.25),
             Stage(changes=move.sided(_ON_THE_GROUND), onset=0.12, end=impact + 0.45, fade=0.3),
         ]
-        judge = partial(_on_his_side, athlete, goal, athlete.poses(np.array(past)))
+        judge: Judge = _OnHisSide(athlete, goal, athlete.poses(np.array(past)))
     else:
         stages = [Stage(changes=move.sided(_FROM_A_JUMP), onset=0.06, end=impact + 0.1, fade=0.25)]
-        judge = partial(_on_his_feet, athlete)
+        judge = _OnHisFeet(athlete)
     rehearsed = targets[: round((impact + _SETTLING) / STEP)]
-    return Foresight(sim, rehearsed, stages, judge, check=impact + 12 * TICK)
+    return RolloutSearch(sim, rehearsed, stages, judge, check=impact + 12 * TICK)
 
 
-def _on_his_side(athlete: Athlete, goal: Goal, before: Floats, course: Course) -> float:
-    poses = athlete.poses(course.qpos)
-    return (
-        faults.hard(athlete, course)
-        + faults.floating(athlete, np.concatenate([before, poses]))
-        + faults.ungainly(athlete, goal, poses)
-        + faults.near_the_line(course)
-        + faults.rolling(course)
-    )
+@dataclass(frozen=True, eq=False)
+class _OnHisSide:
+    athlete: Athlete
+    goal: Goal
+    before: Floats
+    """His bodies in the last half second."""
+
+    def __call__(self, course: Course) -> float:
+        athlete, poses = self.athlete, self.athlete.poses(course.qpos)
+        return (
+            faults.hard(athlete, course)
+            + faults.floating(athlete, np.concatenate([self.before, poses]))
+            + faults.ungainly(athlete, self.goal, poses)
+            + faults.near_the_line(course)
+            + faults.rolling(course)
+        )
 
 
-def _on_his_feet(athlete: Athlete, course: Course) -> float:
-    return faults.slipping(athlete, athlete.poses(course.qpos)) + faults.off_balance(athlete, course)
+@dataclass(frozen=True, eq=False)
+class _OnHisFeet:
+    athlete: Athlete
+
+    def __call__(self, course: Course) -> float:
+        athlete = self.athlete
+        return faults.slipping(athlete, athlete.poses(course.qpos)) + faults.off_balance(athlete, course)

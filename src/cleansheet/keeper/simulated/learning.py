@@ -12,7 +12,7 @@ from cleansheet.control.supervisor import Supervisor
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated import trials
-from cleansheet.keeper.simulated.footing import skills
+from cleansheet.keeper.simulated.balance_controllers import skills
 from cleansheet.physics import joints
 from cleansheet.physics.body import Body
 from cleansheet.physics.simulation import Simulation

@@ -24,7 +24,7 @@ _SHARES = (0.25, 0.5, 0.75)
 
 
 @dataclass(frozen=True)
-class Move:
+class Blend:
     """`share` of the way from one baked save to another, toward +X for a `side` of 1 and mirrored for -1."""
 
     first: Reference
@@ -57,7 +57,7 @@ class Move:
 class Moves:
     """The moves, and what each is expected to do, in the frame of the set position."""
 
-    moves: tuple[Move, ...]
+    moves: tuple[Blend, ...]
     tracks: Floats
     """(moves, `PHASES`, 4, 3): the shoulders, the middle of the hands, and the centre of mass."""
     contacts: Floats
@@ -75,7 +75,7 @@ class Moves:
             and math.dist(pair[0].ball, pair[1].ball) < _NEIGHBOURS * build.size
         ]
         blends = [(save, save, 0.0) for save in saves] + [(*pair, s) for pair in pairs for s in _SHARES]
-        moves = tuple(Move(*blend, side) for side in (1, -1) for blend in blends)
+        moves = tuple(Blend(*blend, side) for side in (1, -1) for blend in blends)
         tracks = {save: _tracks(save, build) for save in saves}
         first, second = (
             np.array([tracks[save] for save in ends])

@@ -1,11 +1,11 @@
 """A get-up is open loop, and from some landings it topples. He rehearses it as he goes, and nudges it."""
 
-from functools import partial
+from dataclasses import dataclass
 
 from cleansheet.control.routine import mirrored
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.simulated import faults
-from cleansheet.keeper.simulated.foresight import Course, Foresight, Stage, changes
+from cleansheet.keeper.simulated.rollout_search import Course, RolloutSearch, Stage, changes
 from cleansheet.physics.body import STEP
 from cleansheet.physics.simulation import Simulation
 
@@ -37,7 +37,7 @@ _ONTO_HIS_FEET = changes(
 _KNEELING, _SPRINGING = 0.5, 0.66  # shares of the routine
 
 
-def nudging(sim: Simulation, targets: Floats, *, on_right: bool) -> Foresight:
+def nudging(sim: Simulation, targets: Floats, *, on_right: bool) -> RolloutSearch:
     """The search for a sounder get-up than `targets`."""
     length = len(targets) * STEP
     knees, feet = (mirrored(nudges) if on_right else nudges for nudges in (_ONTO_HIS_KNEES, _ONTO_HIS_FEET))
@@ -45,8 +45,12 @@ def nudging(sim: Simulation, targets: Floats, *, on_right: bool) -> Foresight:
         Stage(changes=knees, onset=0.15, end=_KNEELING * length, fade=0.3),
         Stage(changes=feet, start=_SPRINGING * length, onset=0.15, end=0.95 * length, fade=0.5),
     )
-    return Foresight(sim, targets, stages, partial(_fault, sim.body.size), check=_SPRINGING * length)
+    return RolloutSearch(sim, targets, stages, _Soundly(sim.body.size), check=_SPRINGING * length)
 
 
-def _fault(size: float, course: Course) -> float:
-    return faults.near_the_line(course) + faults.toppled(course) + faults.unready(size, course)
+@dataclass(frozen=True)
+class _Soundly:
+    size: float
+
+    def __call__(self, course: Course) -> float:
+        return faults.near_the_line(course) + faults.toppled(course) + faults.unready(self.size, course)

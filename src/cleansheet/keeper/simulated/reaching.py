@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cleansheet.editing.crowding import Capsules
+from cleansheet.editing.self_collision import Capsules
 from cleansheet.football.ball import RADIUS
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats, frozen
@@ -140,7 +140,8 @@ def _linearise(
     grip: tuple[Floats, Floats, Floats, Vec, Vec],
 ) -> None:
     """Write the residuals in the first of `rows`, and their slope along each hinge in the rest."""
-    (parts, ends, radii), (centres, facings, weights, watch, slack) = shape, grip
+    parts, ends, radii = shape.joints, shape.ends, shape.radii
+    centres, facings, weights, watch, slack = grip
     capsules = np.empty((len(parts), 2, 3))
     firmness = _FACING + (_PARRY_FACING - _FACING) * vec.length(slack)
     near = _KEPT_APART.copy()

@@ -9,7 +9,7 @@ from cleansheet.control.controller import TICK, Situation
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import ZERO
-from cleansheet.keeper.simulated.footing import skills
+from cleansheet.keeper.simulated.balance_controllers import skills
 from cleansheet.motion.clip import Clip
 from cleansheet.physics.body import to_clip
 from cleansheet.physics.simulation import Simulation

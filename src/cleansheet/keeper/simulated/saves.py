@@ -10,20 +10,19 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.bake import poses
-from cleansheet.keeper.engine import Reading
 from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated import reaching
-from cleansheet.keeper.simulated.foresight import Foresight
 from cleansheet.keeper.simulated.landing import landing
 from cleansheet.keeper.simulated.moves import CENTRE, LEFT_SHOULDER, RIGHT_SHOULDER
+from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.keeper.simulated.reaching import UPPER_BODY
-from cleansheet.keeper.simulated.tactics import Tactics
-from cleansheet.keeper.warp.planning import Meeting
+from cleansheet.keeper.simulated.rollout_search import RolloutSearch
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
 from cleansheet.physics.body import ROOT, STEP
 from cleansheet.physics.simulation import Simulation
+from cleansheet.runtime.parry import parry
 from cleansheet.synthesis import facing
 
 CONFIDENCE = 0.9
@@ -58,11 +57,11 @@ class GetSet(Controller):
 
     name = "set"
 
-    def __init__(self, tactics: Tactics) -> None:
-        self._tactics, self._athlete = tactics, tactics.athlete
+    def __init__(self, planner: Planner) -> None:
+        self._planner, self._athlete = planner, planner.athlete
 
     def preconditions(self, now: Situation) -> bool:
-        if self._tactics.plan is None:
+        if self._planner.plan is None:
             return False
         apart = np.abs(now.sim.angles - self._athlete.set_qpos[ROOT:])[UPPER_BODY:].max()
         return bool(apart < _NEARLY_SET and math.hypot(*now.sim.velocity) < _SWAYING)
@@ -75,26 +74,26 @@ class GetSet(Controller):
 
     def act(self, now: Situation) -> Floats:
         x, y, z = (now.sim.centre + _FORESIGHT * now.sim.velocity).tolist()
-        ahead = facing.to_local(self._tactics.place(now.sim), (x, y, z))[2] - self._athlete.set_weight
+        ahead = facing.to_local(self._planner.place(now.sim), (x, y, z))[2] - self._athlete.set_weight
         return np.asarray(self._athlete.set_targets - _ANKLES * ahead)
 
     def as_expected(self, now: Situation) -> bool:
         return self.preconditions(now)
 
     def postconditions(self, now: Situation) -> bool:
-        return self._tactics.plan is None
+        return self._planner.plan is None
 
 
 class Save(Controller):
     """One family of saves. It takes over when the plan calls for it, and ends lying or standing."""
 
-    def __init__(self, kind: Kind, tactics: Tactics) -> None:
+    def __init__(self, kind: Kind, planner: Planner) -> None:
         self.name = kind.replace("_", " ")
-        self._kind, self._tactics, self._athlete = kind, tactics, tactics.athlete
-        self._moves = tactics.athlete.moves
+        self._kind, self._planner, self._athlete = kind, planner, planner.athlete
+        self._moves = planner.athlete.moves
 
     def preconditions(self, now: Situation) -> bool:
-        plan, sim = self._tactics.plan, now.sim
+        plan, sim = self._planner.plan, now.sim
         return (
             plan is not None
             and plan.start < sim.time + TICK
@@ -107,27 +106,27 @@ class Save(Controller):
         return CONFIDENCE
 
     def begin(self, now: Situation) -> None:
-        tactics = self._tactics
-        assert tactics.plan
-        waited_for = tactics.plan
-        if math.dist(tactics.place(now.sim), waited_for.place) > _SHIFTED:
-            tactics.think(now.sim)
-        self._plan = tactics.plan = tactics.plan or waited_for
-        tactics.begun = True
+        planner = self._planner
+        assert planner.plan
+        waited_for = planner.plan
+        if math.dist(planner.place(now.sim), waited_for.place) > _SHIFTED:
+            planner.think(now.sim)
+        self._plan = planner.plan = planner.plan or waited_for
+        planner.begun = True
         self._script = self._targets = self._moves.moves[self._plan.move].targets()
         self._correction = np.zeros(UPPER_BODY)
-        self._reading: Reading | None = tactics.reading
+        self._version = planner.version
         self._stray, self._looked = vec.ZERO, now.sim.time
-        self._landing: Foresight | None = None
+        self._landing: RolloutSearch | None = None
         self._past = [now.sim.qpos.copy()]
 
     def act(self, now: Situation) -> Floats:
-        sim, tactics = now.sim, self._tactics
+        sim, planner = now.sim, self._planner
         if sim.time > self._plan.meeting + TICK:
             self._come_down(sim)
-        elif tactics.path is not None:
-            if tactics.reading is not self._reading:
-                self._reading = tactics.reading
+        elif planner.path is not None and not sim.holding:
+            if planner.version != self._version:
+                self._version = planner.version
                 self._steer(sim)
                 self._looked = min(self._looked, sim.time - 2.0 * TICK)
                 due = self._plan.meeting - sim.time < _LOOKS[0]
@@ -147,13 +146,13 @@ class Save(Controller):
             x, y, z = self._moves.expected(plan.move, clock)[CENTRE].tolist()
             on_course = math.dist(facing.to_world(plan.place, (x, y, z)), sim.centre) < _OFF_COURSE
         elif sim.time > plan.meeting + _LET_BE and not self._moves.moves[plan.move].ends_down:
-            x, _, z = facing.to_local(self._tactics.place(sim), tuple(sim.centre.tolist()))
+            x, _, z = facing.to_local(self._planner.place(sim), tuple(sim.centre.tolist()))
             on_course = (
                 not sim.foot_forces[:, 1].all()
                 or math.hypot(0.5 * x, z - self._athlete.set_weight) < _TOPPLING
             )
         if not on_course:
-            self._tactics.finish()
+            self._finish()
         return on_course
 
     def postconditions(self, now: Situation) -> bool:
@@ -166,19 +165,25 @@ class Save(Controller):
         else:
             done = left < _RESTING
         if done:
-            self._tactics.finish()
+            self._finish()
         return done
+
+    def _finish(self) -> None:
+        """What is let go of here would otherwise stay in every snapshot."""
+        self._planner.finish()
+        self._script = self._targets = np.zeros(0)
+        self._landing, self._past = None, []
 
     def _rows(self, time: float, count: int) -> Floats:
         first = round((time - self._plan.start) / STEP)
         return self._targets.take(range(first, first + count), axis=0, mode="clip")
 
     def _come_down(self, sim: Simulation) -> None:
-        move, self._tactics.hand_targets = self._moves.moves[self._plan.move], None
+        move, self._planner.hand_targets = self._moves.moves[self._plan.move], None
         if move.ends_down or move.first.kind == "jump":
             if self._landing is None:
                 left = self._targets[round((sim.time - self._plan.start) / STEP) :]
-                self._landing = landing(self._athlete, self._tactics.goal, move, sim, left, self._past[-30:])
+                self._landing = landing(self._athlete, self._planner.goal, move, sim, left, self._past[-30:])
             self._landing.think()
 
     def _due(self, time: float) -> bool:
@@ -188,8 +193,8 @@ class Save(Controller):
 
     def _steer(self, sim: Simulation) -> None:
         """Change to a like move if that now suits the ball better."""
-        self._tactics.think(sim, stray=self._stray)
-        before, plan = self._plan, self._tactics.plan
+        self._planner.think(sim, stray=self._stray)
+        before, plan = self._plan, self._planner.plan
         assert plan
         self._plan = plan
         if plan.move != before.move:
@@ -217,32 +222,30 @@ class Save(Controller):
             self._steer(sim)
             if self._plan.move != plan.move or self._plan.meeting != plan.meeting:
                 return
-        centre, velocity = self._tactics.ball_at(plan.meeting)
+        centre, velocity = self._planner.ball_at(plan.meeting)
         on_chest = body.seen_from(pose, h.CHEST, centre)
         first, second = (body.point(self._athlete.pose(q), h.CHEST, on_chest) for q in (before, copy.qpos))
         self._reach(pose, qpos, centre, velocity, vec.step(velocity, vec.sub(second, first), -1.0 / STEP))
 
     def _reach(self, pose: Floats, qpos: Floats, centre: Vec, velocity: Vec, incoming: Vec) -> None:
         """Correct the arms' targets by the difference between the angles needed and those rehearsed."""
-        tactics, build = self._tactics, self._athlete.build
-        assert tactics.reading
+        planner, build = self._planner, self._athlete.build
         natural = self._natural()
-        grip = reaching.catching(pose, centre, incoming, tactics.reading.hand_errors)
+        grip = reaching.catching(pose, centre, incoming, planner.hand_errors)
         angles, misses = reaching.reach(build, pose, qpos, natural, grip)
         speed = vec.length(velocity)
-        if misses.max() > _CATCHABLE or speed > tactics.skill.handling:
-            meeting = Meeting(0.0, pose, centre, incoming, speed, (misses[0], misses[1]))
-            side, turned = meeting.parry(tactics.goal)
+        if misses.max() > _CATCHABLE or speed > planner.skill.handling:
+            side, turned = parry(pose, centre, incoming, (misses[0], misses[1]), planner.goal.height)
             if velocity[1] < -_DROPPING * speed:  # Tipped, it would come down again under the bar.
                 turned = vec.unit(vec.step(vec.Z, vec.unit(incoming), -1.0))
             grip = reaching.parrying(grip, side, turned, misses[side])
             angles, misses = reaching.reach(build, pose, qpos, natural, grip)
         if misses.min() > _BEYOND_HIM:  # The move's own arms are as good an attempt as any.
-            self._correction, tactics.hand_targets = 0.5 * self._correction, None
+            self._correction, planner.hand_targets = 0.5 * self._correction, None
         else:
             change = angles - qpos[-len(joints.NAMES) :][:UPPER_BODY]
             self._correction = np.clip(self._correction + change, -_MOST_CORRECTION, _MOST_CORRECTION)
-            tactics.hand_targets = grip.centres
+            planner.hand_targets = grip.centres
         self._lay_on()
 
     def _natural(self) -> Floats:

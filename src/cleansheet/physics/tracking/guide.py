@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 
 from cleansheet.editing import ik
 from cleansheet.editing.feet import ease
-from cleansheet.editing.footfalls import leg_size, sole_heights
+from cleansheet.editing.retarget_contacts import leg_size, sole_heights
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import body

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cleansheet.editing.footfalls import levelled
 from cleansheet.editing.retarget import _shots
+from cleansheet.editing.retarget_contacts import levelled
 from cleansheet.errors import InputError, require_number
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h

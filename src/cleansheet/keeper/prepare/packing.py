@@ -1,0 +1,108 @@
+"""Laying a library, a body and a character out as the block of bytes that `runtime.asset` describes."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cleansheet.geometry import quaternions
+from cleansheet.geometry.arrays import Bools, Floats
+from cleansheet.geometry.records import Bytes, array_of, memory_of, table
+from cleansheet.keeper.build import Build
+from cleansheet.keeper.cast import Cast
+from cleansheet.keeper.prepare.library import Library, WayUp
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.motion.clip import Clip
+from cleansheet.motion.contacts import standing_toe_heights
+from cleansheet.runtime import asset
+from cleansheet.runtime.asset import Ability, BodyModel, GetUp, Header, Key, Move, Span, Track
+from cleansheet.runtime.warp.get_up import lying
+from cleansheet.synthesis import facing
+
+CHECKED_FROM = 24
+"""The byte after `Header.checksum`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Packed:
+    """An asset's bytes. Nothing may write to them."""
+
+    memory: Bytes
+
+    @cached_property
+    def header(self) -> Header:
+        header: Header = table(self.memory, 0, (1,), Header)[0]
+        return header
+
+
+@lru_cache(maxsize=8)
+def packed(library: Library, cast: Cast) -> Packed:
+    """For the warp and thesis engines."""
+    keys: list[NDArray[Any]] = []
+
+    def track(
+        clip: Clip, planted: Bools, centres: Floats | float = 0.0, airborne: Bools | bool = False
+    ) -> Track:
+        first, frames = sum(map(len, keys)), np.zeros(len(clip), Key.dtype)
+        frames["root"], frames["centre"] = clip.translations[:, h.HIPS], centres
+        frames["rotations"] = np.rint(
+            np.iinfo(np.int16).max * quaternions.continuous(clip.rotations[:, : h.BODY])
+        )
+        frames["planted"], frames["airborne"] = planted, airborne
+        keys.append(frames)
+        return Track.new(first=first, count=len(clip), fps=clip.fps, duration=clip.duration)
+
+    moves = array_of(Move, library.zones)
+    for move, save in zip(moves, library.moves, strict=True):
+        move["track"] = track(save.clip, save.planted, save.centres, save.airborne)
+    get_ups = array_of(GetUp, [_get_up(way, track(way.clip, way.planted)) for way in library.get_ups])
+    header = _header(library.engine, library.build, library.ability)
+    header.snatch, header.fingers[:] = library.snatch, cast.fingers
+    header.set_position = track(library.set_position, np.ones(2, np.bool_))
+    all_keys = np.frombuffer(b"".join(frames.data for frames in keys), Key.dtype)
+    return _laid_out(
+        header, {"moves": moves, "get_ups": get_ups, "keys": all_keys, **cast.rig.linkage._asdict()}
+    )
+
+
+def packed_body(build: Build, ability: Ability, moves: Floats) -> Packed:
+    """For the physics engine, which keeps its own `moves`. Here they only tell one asset from another."""
+    result = _laid_out(_header(asset.PHYSICS, build, ability), {})
+    result.header.checksum = zlib.crc32(moves.data, result.header.checksum)
+    return result
+
+
+def _header(engine: int, build: Build, ability: Ability) -> Header:
+    model = BodyModel.new(
+        offsets=build.skeleton.offsets,
+        capsules=build.capsules,
+        floors=build.floors,
+        masses=build.masses,
+        pockets=build.pockets,
+        toe_heights=standing_toe_heights(build.skeleton),
+        size=build.size,
+        arm=build.arm,
+    )
+    return Header.new(magic=asset.MAGIC, version=asset.VERSION, engine=engine, model=model, ability=ability)
+
+
+def _get_up(way: WayUp, track: Track) -> GetUp:
+    bodies = body.bodies_of(way.clip)
+    up, start = lying(bodies[0])
+    return GetUp.new(track=track, own=way.own, up=up, start=start, end=facing.place_of(bodies[-1]))
+
+
+def _laid_out(header: Header, tables: dict[str, NDArray[Any]]) -> Packed:
+    """The header and then each table, on a multiple of eight bytes."""
+    blocks, header.size = [], Header.dtype.itemsize
+    for name, rows in tables.items():
+        setattr(header, name, Span.new(offset=header.size, rows=len(rows), columns=np.prod(rows.shape[1:])))
+        blocks.append(np.ascontiguousarray(rows).view(np.uint8).tobytes() + bytes(-rows.nbytes % 8))
+        header.size += len(blocks[-1])
+    result = Packed(np.frombuffer(bytearray().join([memory_of(header).data, *blocks]), np.uint8))
+    result.header.checksum = zlib.crc32(result.memory[CHECKED_FROM:].data)
+    return result

@@ -1,0 +1,84 @@
+"""What passes between deciding and an engine. Either engine reads an `Intent`, and writes the other two."""
+
+from typing import Annotated
+
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.records import Record, Vector
+from cleansheet.runtime.flights import Flight
+
+STAND, STEP, SAVE, BLOCK, FETCH, PICK_UP = range(6)
+"""Actions. He steps across for a ball that is coming, and fetches one that is loose."""
+
+ON_FEET, SAVING, BUSY = range(3)
+"""Phases. A save that has begun can still be steered. A block or a get-up cannot."""
+
+ACTIVITIES = ("set", "shuffle", "save", "block", "get up")
+LEG_BLOCK = -1
+"""In place of a move's index."""
+
+
+class Intent(Record):
+    """What he means to do, where and when."""
+
+    action: int
+    version: int
+    """It goes up whenever there is something new for the engine to take up."""
+    place: Vector
+    """Where to stand: x, heading and z."""
+    waypoint: Vector
+    """The place to walk to now, on the way there."""
+    start: float
+    """When a save or a block is to begin."""
+    point: Vector
+    """Where the leg is to meet the ball, in the frame of `place`; or where the ball is that he picks up."""
+    flight: Flight
+    """The one that he goes for."""
+    hand_errors: Annotated[Floats, 2, 3]
+    guess: bool
+    """Whether the ball has yet to be kicked."""
+    ordered: bool
+    """Whether a player chose this save. Once it has begun, only the hands may then adjust."""
+
+
+class Offer(Record):
+    """The engine's best save for the intent's flight."""
+
+    possible: bool
+    wait: float
+    """Seconds before it would start."""
+    arrival: float
+    """Seconds until it would meet the ball."""
+    short: float
+    """Metres by which his hands would fall short."""
+    awkward: bool
+    """Whether a step closer would make for a better one."""
+
+
+class Choice(Record):
+    """The last save that the engine took up."""
+
+    version: int
+    """Zero for none."""
+    move: int
+    side: int
+    """+1 toward +X, -1 toward -X, or 0 for a central save."""
+    start: float
+
+
+class Report(Record):
+    """How things stand with the engine."""
+
+    phase: int
+    activity: int
+    """An index into `ACTIVITIES`."""
+    place: Vector
+    stopping_place: Vector
+    """Where he would come to rest if he planted his feet now."""
+    arrived: bool
+    """Whether he stands at the intent's place."""
+    standing: bool
+    """Whether he is on his feet with no save under way."""
+    set: bool
+    """Whether he has also settled into the set position."""
+    offer: Offer
+    choice: Choice

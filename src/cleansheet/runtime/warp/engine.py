@@ -1,0 +1,133 @@
+"""What the step asks of the warp engine: to offer a save, to carry out the intent, and to hold the ball."""
+
+import math
+
+from cleansheet.editing import foot_lock
+from cleansheet.geometry import vec
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.records import assign, clear
+from cleansheet.runtime import intent as intents
+from cleansheet.runtime.asset import THESIS, Asset
+from cleansheet.runtime.state import State, now
+from cleansheet.runtime.warp import aiming, hands, limb_rate_limits, motions, planning, posture
+from cleansheet.runtime.warp.motions import BLOCK, DIVE, STEPS
+from cleansheet.synthesis import inertia, procedural_steps
+from cleansheet.synthesis.facing import Place
+
+TICK = 1.0 / 60.0  # s
+
+_SHUFFLE = 1.9  # m/s, for a professional of the built-in size
+_GAP = 0.06  # m by which his hands must fall short to be worth a step
+_CLOSING = 0.025  # m that both hands go toward a ball as they close. It rolls in the rest of the way.
+_GETTING_SET = 0.3  # s on his feet before he counts as set
+_SHUFFLING, _PLAYING = 1, (0, 2, 3, 4)  # `intent.ACTIVITIES`: on the move, and for each motion
+
+
+@kernel
+def start(asset: Asset, state: State, place: Place) -> None:
+    """Stand him at `place`, set."""
+    warp = state.warp
+    clear(warp)
+    speed = _SHUFFLE * state.settings.athleticism * math.sqrt(asset.header.model.size)
+    procedural_steps.start(warp.steps, place, speed)
+    motions.advance(asset, warp, 0.0, warp.source)
+    assign(warp.ready, warp.source)
+    assign(state.pose, warp.source)
+    inertia.start(warp.inertializer, state.pose)
+    foot_lock.start(warp.foot_lock, state.pose)
+    for _ in range(2):
+        limb_rate_limits.remember(warp.trail, state.pose)
+    hands.let_go(warp.hands)
+    _report(state)
+
+
+@kernel
+def offer(asset: Asset, state: State) -> None:
+    """Plan the best save for the intent's flight, and say how good it is."""
+    warp, intent, planned, made = state.warp, state.mind.intent, state.warp.planned, state.report.offer
+    if warp.playing == DIVE:
+        made.possible = not intent.ordered and planning.steer(
+            planned, asset, state.settings, intent.flight, now(state), warp.dive
+        )
+    else:
+        made.possible = planning.choose(
+            planned, asset, state.settings, intent.flight, now(state), vec.of(intent.place)
+        )
+        planned.guessed = intent.guess
+    if made.possible:
+        fit, awkward = planned.fit, asset.moves[planned.move].zone.awkward
+        made.wait, made.arrival, made.short = fit.wait, fit.arrival, fit.short
+        made.awkward = awkward < math.inf and (fit.short >= _GAP or fit.cost >= awkward)
+
+
+@kernel
+def move(asset: Asset, state: State) -> None:
+    """Carry out the intent for one tick."""
+    warp, intent = state.warp, state.mind.intent
+    limb_rate_limits.remember(warp.trail, state.pose)
+    if warp.hands.holding and not state.contact.held:
+        hands.let_go(warp.hands)
+    if intent.version != warp.version:
+        warp.version = intent.version
+        _take_up(asset, state)
+    assign(warp.steps.goal, intent.waypoint)
+    motions.play(asset, state)
+    if asset.header.engine == THESIS:
+        posture.finish_as_the_thesis(asset, state)
+    else:
+        posture.finish(asset, state)
+    _report(state)
+
+
+@kernel
+def close_hands(asset: Asset, state: State) -> bool:
+    """Close both hands on the ball of `contact.grasp`, if they can get there."""
+    warp, grasp = state.warp, state.contact.grasp
+    centre = vec.toward(vec.of(grasp.pocket), vec.of(grasp.centre), _CLOSING)
+    if hands.close(warp.hands, state.pose, asset.header, warp.trail, centre, vec.of(grasp.incoming)):
+        warp.waiting = STEPS
+    return warp.hands.holding
+
+
+@kernel
+def _take_up(asset: Asset, state: State) -> None:
+    """Get ready for a new intent."""
+    warp, intent, planned, choice = state.warp, state.mind.intent, state.warp.planned, state.report.choice
+    dropped, warp.waiting = warp.waiting == DIVE, STEPS
+    if intent.action == intents.PICK_UP:
+        if not aiming.scoop(
+            planned, warp.hands, asset, state.settings, vec.of(intent.point), vec.of(warp.steps.place)
+        ):
+            return
+        warp.waiting, intent.start = DIVE, now(state)
+        if choice.version:  # A rebound's save stays the one that he chose.
+            return
+    elif intent.action == intents.SAVE:
+        offered = state.report.offer.possible
+        aiming.aim(warp.hands, asset, state.settings, planned if offered else warp.dive, intent, now(state))
+        if not offered:
+            return
+        warp.waiting = DIVE
+    elif intent.action == intents.BLOCK:
+        warp.waiting = BLOCK
+    else:
+        if dropped and not warp.hands.holding:
+            hands.let_go(warp.hands)
+        return
+    if warp.playing != DIVE or not choice.version:
+        choice.start = intent.start
+    choice.move = intents.LEG_BLOCK if warp.waiting == BLOCK else planned.move
+    choice.side, choice.version = asset.moves[planned.move].direction, intent.version
+
+
+@kernel
+def _report(state: State) -> None:
+    warp, report = state.warp, state.report
+    on_feet = warp.playing == STEPS
+    report.phase = intents.ON_FEET if on_feet else intents.SAVING if warp.playing == DIVE else intents.BUSY
+    report.activity = _SHUFFLING if on_feet and not warp.steps.settled else _PLAYING[warp.playing]
+    assign(report.place, warp.steps.place)
+    vec.store(report.stopping_place, procedural_steps.stopping_place(warp.steps))
+    report.arrived = on_feet and warp.steps.settled
+    report.standing = on_feet and warp.waiting == STEPS and warp.recoil.left <= 0.0
+    report.set = report.standing and report.arrived and warp.idle > _GETTING_SET

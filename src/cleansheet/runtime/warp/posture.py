@@ -1,0 +1,132 @@
+"""From the motion's pose to the one that is shown: feet, turf, head, hands, limbs, posts and balance."""
+
+from cleansheet.editing.foot_lock import pin_feet
+from cleansheet.editing.ground import raise_body
+from cleansheet.editing.self_collision import clear_head, clear_knees, part_legs
+from cleansheet.geometry import vec
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.vec import Vec
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.runtime.asset import Asset, BodyModel
+from cleansheet.runtime.goal_frame import out_of_posts
+from cleansheet.runtime.net import out_of_net
+from cleansheet.runtime.state import State
+from cleansheet.runtime.warp import dive, grips, hands, limb_rate_limits, recoil
+from cleansheet.runtime.warp.gaze import look_at
+from cleansheet.runtime.warp.joint_limits import limit_back, limit_legs
+from cleansheet.runtime.warp.motions import DIVE
+
+_SHY = 0.04  # m from a post at which he begins to shrink from it
+_SETTLING = 0.92  # share of the body's balancing shift that is left a tick after landing
+
+
+@kernel
+def finish(asset: Asset, state: State) -> None:
+    warp, pose, model, dt = state.warp, state.pose, asset.header.model, state.settings.tick
+    diving = warp.playing == DIVE
+    flying = diving and warp.dive.airborne
+    pin_feet(pose, warp.foot_lock, warp.planted, model.toe_heights, dt)
+    for blow in state.contact.blows[: state.contact.blow_count]:
+        recoil.strike(warp.recoil, pose, blow)
+    recoil.bend(warp.recoil, pose, dt)
+    _settle(model, state, flying)
+    hands.part(
+        warp.hands, pose, warp.ready, diving and dive.gathering(warp.dive, asset.moves[warp.dive.move]), dt
+    )
+    _use_hands(model, state, vec.smoothstep(_reach(state)))
+    _make_way(model, state)
+
+    limit_legs(pose, model.floors, warp.planted)
+    limb_rate_limits.follow(warp.trail, pose, model, state.settings.frame, warp.planted, warp.hands.holding)
+    lowest = 0.0
+    for joint in range(h.BODY):
+        lowest = min(lowest, body.position(pose, joint)[1])
+    _shove(
+        state, (0.0, -lowest, 0.0)
+    )  # An elbow or a foot that has found no way out of the turf props him up.
+    for _ in range(2):  # So does a post, for a limb that was too slow to get out of its way.
+        if not _shove(state, out_of_posts(pose, model.capsules, state.settings.frame, 0.0)):
+            break
+    for _ in range(3):
+        if not _shove(state, out_of_net(warp.net_sides, pose, model.capsules, state.settings.frame[1, 0, 0])):
+            break
+    if diving:
+        _balance(model, state, flying)
+
+
+@kernel
+def finish_as_the_thesis(asset: Asset, state: State) -> None:
+    """Doyle's method blends the reach at a constant rate, and mends neither flight, feet nor limbs."""
+    _settle(asset.header.model, state, False)
+    _use_hands(asset.header.model, state, _reach(state))
+    _make_way(asset.header.model, state)
+
+
+@kernel
+def _settle(model: BodyModel, state: State, flying: bool) -> None:
+    """Repeat the last shift, so that the hands aim from the right place. Clear the turf, and look."""
+    warp, pose = state.warp, state.pose
+    vec.store(warp.shift, vec.scale(vec.of(warp.shift), 1.0 if flying else _SETTLING))
+    body.shift(pose, vec.of(warp.shift))
+    limit_back(pose)
+    for attempt in range(2):
+        feet = body.position(pose, h.FOOT[0]), body.position(pose, h.FOOT[1])
+        raise_body(pose, model.floors)
+        if not attempt:
+            part_legs(pose, model.capsules, warp.planted)
+        if feet == (body.position(pose, h.FOOT[0]), body.position(pose, h.FOOT[1])):
+            break
+    look_at(
+        pose, warp.gaze, vec.of(state.belief.ball), 0.0 if warp.hands.holding else 1.0, state.settings.tick
+    )
+
+
+@kernel
+def _reach(state: State) -> float:
+    warp, settings = state.warp, state.settings
+    if warp.hands.holding:
+        return 1.0
+    return hands.reach(warp.hands, state.pose, warp.source, settings.athleticism, settings.tick)
+
+
+@kernel
+def _use_hands(model: BodyModel, state: State, weight: float) -> None:
+    """Carry the ball, or blend the arms onto their reach by `weight`."""
+    both, trail = state.warp.hands, state.warp.trail
+    if both.holding:
+        grips.carry_on(both.grip, both.carry, state.pose, model, trail, state.settings.tick)
+    elif weight > 0.0:
+        grips.apply(state.pose, both.grip, weight, model, trail, True)
+
+
+@kernel
+def _make_way(model: BodyModel, state: State) -> None:
+    """Head and knees give way to the arms, and all of him to a post."""
+    clear_head(state.pose, model.capsules)
+    clear_knees(state.pose, model.capsules)
+    _shove(state, out_of_posts(state.pose, model.capsules, state.settings.frame, _SHY))
+
+
+@kernel
+def _shove(state: State, push: Vec) -> bool:
+    """Move all of him in a way that `_balance` does not undo. Returns whether there was a push."""
+    if push == vec.ZERO:
+        return False
+    body.shift(state.pose, push)
+    for kept in (state.warp.shift, state.warp.stray):
+        vec.store(kept, vec.add(vec.of(kept), push))
+    return True
+
+
+@kernel
+def _balance(model: BodyModel, state: State, flying: bool) -> None:
+    """In the air, move the body against its limbs so that the centre of mass keeps to its parabola."""
+    warp = state.warp
+    stray = vec.sub(body.centre_of_mass(state.pose, model.masses), vec.of(warp.dive.centre))
+    if flying:
+        back = vec.sub(vec.of(warp.stray), stray)
+        body.shift(state.pose, back)
+        vec.store(warp.shift, vec.add(vec.of(warp.shift), back))
+    else:
+        vec.store(warp.stray, stray)

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+
+from cleansheet.control.controller import STEPS, Situation
+from cleansheet.control.supervisor import Supervisor
+from cleansheet.keeper.repertoire import built_in_repertoire
+from cleansheet.keeper.simulated import floor_poses, trials
+from cleansheet.keeper.simulated.balance_controllers import SKILLS, built_in_preconditions, skills
+from cleansheet.keeper.simulated.floor_routines import built_in_routines, routine_name
+from cleansheet.keeper.simulated.floor_search import FloorSearch
+from cleansheet.keeper.simulated.learning import run_trials
+from cleansheet.keeper.simulated.recovery import recover
+from cleansheet.motion.quality import measure_standard
+from cleansheet.physics.body import ROOT, build_body
+from cleansheet.physics.optimiser import Search
+from cleansheet.physics.simulation import Simulation
+
+REPERTOIRE = built_in_repertoire()
+SAVES = {save.name: save for save in REPERTOIRE.saves}
+SET = REPERTOIRE.saves[0].controls["start"]
+
+
+@pytest.fixture(scope="module")
+def body():
+    return build_body(REPERTOIRE.skeleton, mass=REPERTOIRE.mass)
+
+
+@pytest.fixture
+def sim(body):
+    return Simulation(body, SET, targets=REPERTOIRE.saves[0].controls["targets"][0])
+
+
+def test_he_stays_near_the_set_position_and_is_not_a_statue(sim):
+    supervisor, now, heights = Supervisor(skills(sim.body, SET)), Situation(sim), []
+    for _ in range(400):
+        supervisor.step(now)
+        heights.append(sim.centre[1])
+        assert np.abs(sim.qpos[:3] - SET[:3]).max() < 0.02
+        assert np.abs(sim.angles - SET[ROOT:]).max() < 0.08
+    assert not supervisor.history
+    assert np.ptp(heights[100:]) > 0.005
+
+
+@pytest.mark.parametrize("degrees", range(0, 360, 45))
+def test_he_keeps_his_feet_after_a_shove(sim, degrees):
+    trials.shove(sim, 40.0, degrees)
+    result = recover(sim, SET)
+    assert "fall" not in result.controllers
+    assert result.settled < 5.0
+    assert ("step" in result.controllers) or degrees not in (0, 180)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180])
+def test_a_hard_shove_fells_him_and_he_guards_his_head_and_gets_up(sim, degrees):
+    trials.shove(sim, 150.0, degrees)
+    result = recover(sim, SET, seconds=20.0)
+    assert {"fall", "get up"} <= set(result.controllers)
+    assert not result.hit_head
+    assert np.isfinite(result.settled)
+    assert np.linalg.norm(sim.outside_impulse) == pytest.approx(150.0)
+
+
+@pytest.mark.parametrize("goal", [(2.0, 0.0, 0.0), (0.0, 0.0, 1.2), (-0.5, 0.0, -1.0), (0.6, -2.5, 0.4)])
+def test_he_steps_to_a_place_and_heading(sim, goal):
+    x, heading, z = goal
+    turn = np.array([[np.cos(heading), np.sin(heading)], [-np.sin(heading), np.cos(heading)]])
+    marks = [turn @ sim.reading(f"{side}_toe")[::2] + (x, z) for side in ("left", "right")]
+    result = recover(sim, SET, goal=goal)
+    assert result.settled < 6.0
+    assert ("turn" in result.controllers) == (heading != 0.0)
+    for side, mark in zip(("left", "right"), marks, strict=True):
+        assert sim.reading(f"{side}_toe")[::2] == pytest.approx(mark, abs=0.04)
+    assert not measure_standard(result.clip).failures
+
+
+@pytest.mark.parametrize("holding", [False, True])
+@pytest.mark.parametrize(("name", "mirror"), [("dive_high", False), ("collapse_low", True)])
+def test_he_gets_up_from_a_dive_and_goes_back(body, name, mirror, holding):
+    sim = trials.after_save(body, SAVES[name], holding=holding, mirror=mirror)
+    result = recover(sim, SET)
+    assert result.facing < 4.0
+    assert result.settled < 9.0
+    assert sim.holding == holding
+    assert not sim.outside_impulse.any()
+
+
+@pytest.mark.parametrize("holding", [False, True])
+@pytest.mark.parametrize("roll", [-10.0, 180.0])
+def test_he_rolls_over_from_his_front_or_back(body, roll, holding):
+    sim = trials.sprawled(body, np.random.default_rng(7), roll=roll, holding=holding)
+    result = recover(sim, SET, seconds=20.0)
+    assert "roll over" in result.controllers
+    assert np.isfinite(result.settled)
+
+
+@pytest.mark.parametrize("name", ["jump", "step_catch_chest"])
+def test_he_settles_after_a_save_on_his_feet(body, name):
+    result = recover(trials.after_save(body, SAVES[name], holding=True), SET)
+    assert "fall" not in result.controllers
+    assert result.settled < 4.0
+
+
+def test_a_learned_precondition_lowers_the_bid_for_a_hopeless_step(sim):
+    def confidence(impulse):
+        shoved = Simulation(sim.body, SET, targets=sim.targets)
+        trials.shove(shoved, impulse, 180.0)
+        shoved.step(sim.targets, steps=7 * STEPS)
+        step = next(one for one in skills(sim.body, SET) if one.name == "step")
+        return step.bid(Situation(shoved))
+
+    assert confidence(40.0) > 0.6 > 0.2 > confidence(140.0)
+
+
+def test_the_stored_preconditions_predict_fresh_trials(body):
+    assert set(built_in_preconditions()) == {skill.name for skill in SKILLS}
+    features, succeeded = run_trials(body, REPERTOIRE, "step", count=40, seed=99)
+    guesses = [built_in_preconditions()["step"].confidence(row) > 0.5 for row in features]
+    assert np.mean(guesses == succeeded) > max(0.8, succeeded.mean(), 1.0 - succeeded.mean())
+
+
+def test_the_stored_routines_are_those_of_the_scripts():
+    for script, keys in floor_poses.SCRIPTS.items():
+        for holding in (False, True):
+            stored = built_in_routines()[routine_name(script, holding=holding)]
+            assert stored.times.tolist() == [key.time for key in keys(holding=holding)]
+
+
+def test_the_search_improves_a_roll(body):
+    rng = np.random.default_rng(0)
+    search = FloorSearch(body, floor_poses.roll_from_back(holding=False))
+    start, written = trials.sprawled(body, rng, roll=180.0, holding=False), np.zeros_like(search.angles)
+    found = search.improve(written, [start], (0, 3), Search(rounds=8, spread=(0.2, 0.1)), rng)
+    before, after = np.square(
+        np.hstack(list(search.terms(start, np.array([written, found]), 3).values()))
+    ).sum(1)
+    assert after < 0.8 * before
