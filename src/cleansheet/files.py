@@ -8,7 +8,7 @@ import shutil
 import stat
 import tomllib
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +68,19 @@ def check_writable(path: PathLike) -> None:
     """Refuse an output path now, before the work that would fill it."""
     with _replacement(Path(path)):
         pass
+
+
+def check_folder(folder: PathLike, names: Sequence[str]) -> None:
+    """Refuse a folder that files of these `names` cannot be written to, and create nothing."""
+    path = Path(folder)
+    try:
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+    except OSError as error:
+        raise InputError(f"Cannot write to {path}: {error.strerror}. Choose another place.") from error
+    if not nearest.is_dir():
+        raise InputError(f"Cannot write to {path}: {nearest} is a file. Name a folder.")
+    for name in names if nearest == path else names[:1]:
+        check_writable(nearest / name)
 
 
 def write_bytes(path: PathLike, data: bytes) -> None:

@@ -5,7 +5,7 @@ import pytest
 from motion.posing import CROUCH, SKELETON, along, bone_lengths, held, posed
 from synthesis.walkers import DT, STANDARD, walk
 
-from cleansheet.editing import pins
+from cleansheet.editing import foot_lock
 from cleansheet.geometry import springs, vec
 from cleansheet.motion import anatomy, body, quality
 from cleansheet.motion import humanoid as h
@@ -14,6 +14,12 @@ from cleansheet.synthesis import inertia
 from cleansheet.synthesis.player import Playback, Player
 
 HEIGHTS = standing_toe_heights(SKELETON)
+
+
+def locked(pose):
+    lock = foot_lock.FootLock.new()
+    foot_lock.start(lock, pose)
+    return lock
 
 
 def frames(player, count):
@@ -37,12 +43,14 @@ def test_a_spring_does_not_depend_on_the_step_and_never_overshoots():
 
 
 def test_a_cut_starts_from_the_old_pose_and_is_half_gone_in_a_half_life():
-    old, new, offsets, pose = posed(elbow=80, turn=30), posed(elbow=0), inertia.new_offsets(), posed()
-    inertia.cut(offsets, old, old, DT, new, new, DT)
-    inertia.blend(pose, new, offsets, 0.2, 0.0)
-    assert pose[:, 4:] == pytest.approx(old[:, 4:])
-    inertia.blend(pose, new, offsets, 0.2, 0.2)
-    assert pose[:, 4:] == pytest.approx(posed(elbow=40, turn=15)[:, 4:])
+    old, new, state = posed(elbow=80, turn=30), posed(elbow=0), inertia.Inertializer.new()
+    inertia.start(state, old)
+    state.entry[:] = new
+    inertia.cut(state, 0.2)
+    inertia.blend(state, new, 1e-9)
+    assert state.pose[:, 4:] == pytest.approx(old[:, 4:])
+    inertia.blend(state, new, 0.2)
+    assert state.pose[:, 4:] == pytest.approx(posed(elbow=40, turn=15)[:, 4:])
 
 
 def test_a_cut_keeps_the_old_velocity():
@@ -75,9 +83,9 @@ def test_changing_motion_neither_pops_nor_slides_nor_stretches():
 
 def test_a_pinned_toe_stays_and_is_let_go_smoothly():
     bodies = body.bodies_of(held(along("z", np.minimum(np.arange(90), 30) * 0.004), **CROUCH))
-    wanted, state = bodies[:, h.TOE[0], 4:].copy(), pins.new_pins(bodies[0])
+    wanted, state = bodies[:, h.TOE[0], 4:].copy(), locked(bodies[0])
     for frame, pose in enumerate(bodies):
-        pins.pin_feet(pose, state, np.array([frame < 40, False]), HEIGHTS, DT)
+        foot_lock.pin_feet(pose, state, np.array([frame < 40, False]), HEIGHTS, DT)
     toe = bodies[:, h.TOE[0], 4:]
     assert np.ptp(toe[:40], axis=0).max() < 1e-4
     assert np.abs(np.diff(toe, 2, axis=0)).max() < 0.02
@@ -86,9 +94,9 @@ def test_a_pinned_toe_stays_and_is_let_go_smoothly():
 
 def test_a_pin_tears_before_the_leg_stretches():
     bodies = body.bodies_of(held(along("z", np.arange(120) * 0.015), **CROUCH))
-    state = pins.new_pins(bodies[0])
+    state = locked(bodies[0])
     for pose in bodies:
-        pins.pin_feet(pose, state, np.ones(2, bool), HEIGHTS, DT)
+        foot_lock.pin_feet(pose, state, np.ones(2, bool), HEIGHTS, DT)
     assert np.ptp(bone_lengths(bodies), axis=0).max() < 1e-6
     assert bodies[-1, h.TOE[0], 6] > 1.5
 
@@ -96,7 +104,7 @@ def test_a_pin_tears_before_the_leg_stretches():
 def test_the_heel_rises_for_a_toe_far_behind():
     pose = posed(**CROUCH)
     ankle, spot = pose[h.FOOT[0], 5], tuple(pose[h.TOE[0], 4:] - (0.0, 0.0, 0.5))
-    assert pins.place_toe(pose, 0, spot) < 0.01
+    assert foot_lock.place_toe(pose, 0, spot) < 0.01
     assert pose[h.TOE[0], 4:] == pytest.approx(spot, abs=0.01)
     assert pose[h.FOOT[0], 5] > ankle + 0.01
     bend = anatomy.joint_angles(pose[None])[0, list(anatomy.RANGES).index("left_ankle")]

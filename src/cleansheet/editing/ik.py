@@ -51,7 +51,7 @@ def reach(pose: Floats, limb: int, target: Vec) -> float:
     )
     if wanted > eased_from:
         slack = max(longest - eased_from, 1e-9)
-        wanted = eased_from - slack * math.expm1((eased_from - wanted) / slack)
+        wanted = eased_from - slack * (math.exp((eased_from - wanted) / slack) - 1.0)
     cosine = (wanted * wanted - gap * gap - a * a - b * b) / max(2.0 * a * b, 1e-12)
     # The fold that it has, and the one that it gets: no tighter than its limit, unless it already is.
     had_sine, had_cosine = vec.dot(vec.cross(upper, lower), axis), vec.dot(upper, lower)

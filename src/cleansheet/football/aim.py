@@ -23,7 +23,7 @@ def kick_for_time(origin: Vec, target: Vec, spin: Vec, time: float) -> Vec:
     """The velocity that brings the ball to `target` after `time`; NaN if none is found."""
     gap = vec.sub(target, origin)
     loss = AIR * TYPICAL_DRAG * vec.length(gap) + 1e-9
-    guess = vec.step(vec.scale(gap, math.expm1(loss) / (loss * time)), vec.Y, 0.5 * GRAVITY * time)
+    guess = vec.step(vec.scale(gap, (math.exp(loss) - 1.0) / (loss * time)), vec.Y, 0.5 * GRAVITY * time)
     return _refine((origin, guess, spin), target, time)[0]
 
 

@@ -6,7 +6,7 @@ Inside kernels it is a `Ball`, the same three rows as tuples.
 
 import math
 
-from cleansheet.geometry import vec
+from cleansheet.geometry import trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
@@ -53,7 +53,9 @@ def acceleration(velocity: Vec, spin: Vec) -> Vec:
     speed = vec.length(velocity)
     swerve = vec.scale(vec.cross(spin, velocity), RADIUS)
     spin_ratio = vec.length(swerve) / (speed * speed + 1e-12)  # Sp, of the spin across the path.
-    fast = vec.clamp(SPIN_DRAG * spin_ratio**SPIN_DRAG_POWER, FAST_DRAG, SLOW_DRAG)
+    fast = vec.clamp(
+        SPIN_DRAG * math.exp(SPIN_DRAG_POWER * math.log(spin_ratio + 1e-30)), FAST_DRAG, SLOW_DRAG
+    )
     drag = fast + (SLOW_DRAG - fast) / (1.0 + math.exp((speed - CRISIS_SPEED) / CRISIS_WIDTH))
     slowed = vec.step((0.0, -GRAVITY, 0.0), velocity, -AIR * drag * speed)
     return vec.step(slowed, swerve, AIR / (LIFT_BASE + LIFT_SATURATION * spin_ratio))
@@ -145,7 +147,7 @@ def _roll(ball: Ball, flown: Ball, dt: float) -> Ball:
     """The turf takes back the fall that `flown` made, so the ball skids, then rolls, then stops."""
     _, velocity, spin = push(flown, vec.Y, vec.ZERO, max(-flown[VELOCITY][1], 0.0), TURF_FRICTION)
     velocity = vec.reject(velocity, vec.Y)
-    speed = max(vec.length(velocity), RADIUS * math.hypot(spin[0], spin[2]))
+    speed = max(vec.length(velocity), RADIUS * trig.hypot(spin[0], spin[2]))
     kept = 1.0 - ROLLING_DRAG * dt / speed if speed > ROLLING_DRAG * dt else 0.0
     velocity = vec.scale(velocity, kept)
     pivot = spin[1] - vec.clamp(spin[1], -PIVOT_DRAG * dt, PIVOT_DRAG * dt)

@@ -15,6 +15,7 @@ GoalSize = tuple[float, float]
 POST_RADIUS = 0.06  # m: the thickest posts and bar that the Laws of the Game allow.
 LINE_BACK = -2.0 * POST_RADIUS  # m: the line is as deep as the posts, from z = 0 back to here.
 NET_DEPTH = 2.0  # m from z = 0 to the back of the net, as in a stadium's box goal.
+RANGES = {"width": (1.0, 20.0), "height": (0.5, 10.0), "penalty_spot": (2.0, 50.0)}  # m
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,11 @@ class Goal:
     """Metres from the goal line. In futsal it is 6."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "width", require_number("The goal's width", self.width, low=1.0, high=20.0))
-        object.__setattr__(
-            self, "height", require_number("The goal's height", self.height, low=0.5, high=10.0)
-        )
-        object.__setattr__(
-            self, "penalty_spot", require_number("The penalty spot", self.penalty_spot, low=2.0, high=50.0)
-        )
+        for name, (low, high) in RANGES.items():
+            number = require_number(
+                f"The goal's {name.replace('_', ' ')}", getattr(self, name), low=low, high=high
+            )
+            object.__setattr__(self, name, number)
 
     @property
     def size(self) -> GoalSize:

@@ -54,6 +54,11 @@ def inlined_kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(inline="always")(function))
 
 
+def part_of(function: Any, arguments: tuple[Any, ...]) -> "_Callee":
+    """A kernel's IR for these Numba types, counting no references. `linking.link` adds what it calls."""
+    return _Callee(linking.translate(function.py_func, arguments, _OPTIONS | {"_nrt": False}))
+
+
 def _compiled(function: _Function, *, counting: bool) -> _Function:
     if numba.config.DISABLE_JIT:
         return function

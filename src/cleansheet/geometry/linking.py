@@ -15,6 +15,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_cast
 
@@ -74,6 +75,7 @@ def translate(function: Callable[..., Any], arguments: tuple[Any, ...], options:
     )
 
 
+@global_compiler_lock  # type: ignore[untyped-decorator]
 def link(whole: llvm.ModuleRef, libraries: Iterable[Any]) -> None:
     """Add `libraries` to a module, with all that they call, each once."""
     found, waiting = {}, list(libraries)

@@ -33,15 +33,15 @@ def sincos(angle: float) -> tuple[float, float]:
 @kernel
 def atan2(y: float, x: float) -> float:
     low, high = min(abs(x), abs(y)), max(abs(x), abs(y))
-    if not 0.0 < abs(x) + abs(y) < math.inf:
-        return math.atan2(y, x)
-    ratio = low / high
+    if math.isnan(x) or math.isnan(y):
+        return math.nan
+    ratio = low / high if low < high else 1.0 if high else 0.0
     knot = int(ratio * _KNOTS + 0.5)
     if knot:
         ratio = (ratio - knot / _KNOTS) / (1.0 + ratio * knot / _KNOTS)
     angle = _AT_KNOTS[knot] + ratio * _series(_ARCTANGENT, ratio * ratio)
     angle = _QUARTER - angle if abs(y) > abs(x) else angle
-    return math.copysign(math.pi - angle if x < 0.0 else angle, y)
+    return math.copysign(math.pi - angle if math.copysign(1.0, x) < 0.0 else angle, y)
 
 
 @kernel

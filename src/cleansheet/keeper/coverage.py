@@ -57,7 +57,7 @@ def coverage(keeper: Keeper, goal: Goal | None = None, *, columns: int = 48, row
     labels = [(move.reference.name, move.from_clips) for move in library.moves]
     kinds = list(dict.fromkeys(labels))
     saves, short = np.zeros((rows, columns), dtype=np.int64), np.zeros((rows, columns))
-    memory = packed(library, keeper.cast).memory
+    memory = packed(library).memory
     for row, column in np.ndindex(rows, columns):
         shot = Shot.at(float(x[column]), max(float(y[row]), RADIUS), origin=goal.penalty_ball)
         best, short[row, column] = _best_save(

@@ -27,6 +27,7 @@ from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.state import State
 
 EngineName = Literal["warp", "physics", "thesis"]
+MOST_OFFSET = 5.0  # m
 _SEEDS = 2**63  # that the runtime tells apart
 
 
@@ -57,7 +58,7 @@ class Keeper:
         if clips is None and not fill:
             raise InputError("With no fill he has only your clips. Name their folder with --clips.")
         self.engine, self.skill, self.fill = engine, Skill.of(level), fill
-        self.offset = require_number("The offset", offset, low=0.0, high=5.0)
+        self.offset = require_number("The offset", offset, low=0.0, high=MOST_OFFSET)
         self.clips = clips if clips is None or isinstance(clips, ClipSet) else load_clips(clips)
         self._character = (
             character if character is None or isinstance(character, Character) else load_character(character)
@@ -108,7 +109,7 @@ class Keeper:
 
     def _engine(self, state: State, goal: Goal) -> Engine:
         if self.engine != "physics":
-            return WarpEngine(self.library, packed(self.library, self.cast), state)
+            return WarpEngine(self.library, packed(self.library), state)
         from cleansheet.keeper.simulated.athlete import athlete_for  # The warp engine need not load MuJoCo.
         from cleansheet.keeper.simulated.engine import PhysicsEngine
 

@@ -24,7 +24,7 @@ class Skill:
     """His quickness, as a share of a professional's."""
 
     def __post_init__(self) -> None:
-        for name, (low, high) in _RANGES.items():
+        for name, (low, high) in RANGES.items():
             object.__setattr__(self, name, require_number(name, getattr(self, name), low=low, high=high))
 
     @classmethod
@@ -46,9 +46,7 @@ class Skill:
                 f"There is no level {level!r}. Use {', '.join(LEVELS)}, or a number from 0 to 1.5."
             )
         marks, columns = [mark for mark, _ in _SCALE], np.array([astuple(skill) for _, skill in _SCALE]).T
-        return cls(
-            **{name: np.interp(number, marks, row) for name, row in zip(_RANGES, columns, strict=True)}
-        )
+        return cls(**{name: np.interp(number, marks, row) for name, row in zip(RANGES, columns, strict=True)})
 
     @property
     def knows_the_shot(self) -> bool:
@@ -56,7 +54,7 @@ class Skill:
         return self.reaction == 0.0 and self.reading == 0.0
 
 
-_RANGES = {
+RANGES = {
     "reaction": (0.0, 2.0),
     "reading": (0.0, 0.1),
     "hand_error": (0.0, 1.0),
@@ -70,9 +68,8 @@ LEVELS = {
     "amateur": Skill(reaction=0.24, reading=0.0018, hand_error=0.05, handling=16.0, athleticism=0.88),
     "beginner": Skill(reaction=0.32, reading=0.004, hand_error=0.1, handling=11.0, athleticism=0.76),
 }
+MARKS = {"beginner": 0.0, "amateur": 0.5, "pro": 1.0}
 _SCALE = (
-    (0.0, LEVELS["beginner"]),
-    (0.5, LEVELS["amateur"]),
-    (1.0, LEVELS["pro"]),
+    *((mark, LEVELS[name]) for name, mark in MARKS.items()),
     (1.5, Skill(reaction=0.08, reading=0.0003, hand_error=0.005, handling=30.0, athleticism=1.1)),
 )

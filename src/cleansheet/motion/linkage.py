@@ -26,6 +26,7 @@ _NEVER, _TO_BE_EXACT, _ALWAYS = range(3)
 # Columns of `values`: the world rotation in the T-pose, the local rotation and offset, the share of TO, the
 # share of the twist, and the joint's place from its role's in the T-pose.
 _REFERENCE, _LOCAL, _OFFSET, _SHARE, _TWIST, _ANCHOR = 0, 4, 8, 11, 12, 13
+LINK_COLUMNS, VALUE_COLUMNS = _TWISTER + 1, _ANCHOR + 3
 _FULL_TWIST = 2.1  # rad, beyond which a twist is shared less and less, so that none jumps at half a turn
 
 
@@ -202,3 +203,23 @@ def drive_pose(
         vec.put(places, joint, vec.add(origin, quat.rotate(above, offset)))
         vec.put(translations, joint, offset)
         quat.put(rotations, joint, turn)
+
+
+@kernel
+def can_be_driven(links: Ints, chains: Ints) -> bool:
+    """Whether tables from outside keep every index of `drive_pose` in range, for a pose of all 52 roles."""
+    roles, sound = len(h.ROLES), True
+    for joint, link in enumerate(links):
+        sound &= -1 <= link[_PARENT] < joint and -1 <= link[_TWISTER] < roles
+        sound &= (
+            min(link[_ROLE], link[_FROM], link[_TO]) >= -1
+            and max(link[_ROLE], link[_FROM], link[_TO]) < roles
+        )
+        sound &= link[_TWISTER] < 0 or link[_FROM] < roles - 1
+    for first, last in chains:
+        if not sound or not 0 <= first <= last < len(links):
+            return False
+        while last > first:
+            last = links[last, _PARENT]
+        sound &= last == first
+    return sound

@@ -18,6 +18,9 @@ from cleansheet.motion import humanoid as h
 
 MAGIC = int.from_bytes(b"CSKEEPER", "little")
 VERSION = 1
+CHECKED_FROM = 24
+"""The byte after `Header.checksum`."""
+DOUBLE, INTEGER = np.dtype(np.float64), np.dtype(np.int64)
 
 WARP, THESIS, PHYSICS = range(3)
 
@@ -173,12 +176,38 @@ class GetUp(Record):
     """The place where he stands."""
 
 
+class Setup(Record):
+    """A keeper's skill, and his goal."""
+
+    reaction: float
+    """Seconds from the kick until he can move toward the ball."""
+    reading: float
+    """Radians of noise in each sight of the ball. With this and the reaction at 0 he knows its flight."""
+    hand_error: float
+    """The scatter of his hands in metres, for a ball at 20 m/s."""
+    handling: float
+    """The speed of the fastest ball that he holds."""
+    athleticism: float
+    """His quickness, as a share of a professional's."""
+    offset: float
+    """Metres by which each hand is sent wide of its target."""
+    width: float
+    height: float
+    penalty_spot: float
+    at: Vector
+    """The middle of the goal line."""
+    facing: Vector
+    """From there toward the field, along the ground."""
+
+
+SETUPS = ("as exported", "least", "most", "perfect", "level 0", "level 0.5", "level 1", "level 1.5")
+
+
 class Span(Record):
     """Where a table is in the block."""
 
     offset: int
     rows: int
-    columns: int
 
 
 class Header(Record):
@@ -197,11 +226,16 @@ class Header(Record):
     moves: Span
     get_ups: Span
     keys: Span
+    # Only an exported asset has the rest. In Python they are the `Cast`'s and the `Keeper`'s.
     links: Span
     values: Span
     chains: Span
     offsets: Span
     """Those four are the character's `motion.linkage.Linkage`."""
+    names: Span
+    """Of the character's bones, in UTF-8, each with a zero after it."""
+    setups: Span
+    """One for each of `SETUPS`."""
     fingers: Annotated[Floats, GRIPS + 1, len(h.ROLES), 4]
     """A standard pose for each step of his grip, of which the fingers' local rotations count."""
 

@@ -16,14 +16,16 @@ NO_PART = -1
 
 
 class Entry(Record):
-    """An `Event`."""
+    """Something that a game would play a sound for."""
 
     kind: int
     part: int
-    """For a touch, an index into `shape.PARTS`."""
+    """For a touch, the part of him. Otherwise it is -1."""
     time: float
     speed: float
+    """Of the impact."""
     position: Vector
+    """The ball's centre."""
 
 
 class Events(Record):

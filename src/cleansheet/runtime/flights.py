@@ -45,7 +45,7 @@ def trace(flight: Flight, time: float, ball: Ball, bend: Vec) -> None:
 @kernel
 def straight(flight: Flight, time: float, point: Vec, velocity: Vec, arrival: float) -> None:
     """A made-up flight from `time`, that goes straight through `point` after `arrival` seconds."""
-    flight.start, flight.count = time, min(int(arrival / PATH_STEP) + 12, _POINTS)
+    flight.start, flight.count = time, max(min(int(arrival / PATH_STEP) + 12, _POINTS), 2)
     for index in range(flight.count):
         vec.put(flight.path[index], POSITION, vec.step(point, velocity, index * PATH_STEP - arrival))
         vec.put(flight.path[index], VELOCITY, velocity)

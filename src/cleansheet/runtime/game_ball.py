@@ -34,7 +34,7 @@ _WITHIN_REACH = 3.0  # m from his hips, for legs of the built-in size, beyond wh
 
 
 class Other(Record):
-    """A `Player`."""
+    """Another player. A ball that one has is no shot, and a loose ball that is nearer to one is left."""
 
     position: Vector
     velocity: Vector
@@ -46,11 +46,14 @@ class Input(Record):
     """One step of a game, in its own space."""
 
     dt: float
+    """Seconds since the last."""
     ball: Vector
+    """Its centre now."""
     velocity: Vector
     has_velocity: bool
     """Without it, the velocity is taken from the positions."""
     may_handle: bool
+    """Without it he neither catches the ball nor picks it up."""
     player_count: int
     players: Annotated[Sequence[Other], MOST_PLAYERS]
 

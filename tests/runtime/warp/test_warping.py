@@ -33,7 +33,7 @@ def bent(library, **parts):
             -abs(library.moves[i].reference.ball[0] - 2.6) - abs(library.moves[i].reference.ball[1] - 1.5)
         ),
     )
-    fit, dive, saves = Fit.new(rate=parts.pop("rate", 1.0)), Dive.new(), packed(library, cs.Keeper().cast)
+    fit, dive, saves = Fit.new(rate=parts.pop("rate", 1.0)), Dive.new(), packed(library)
     for name, value in parts.items():
         fit.edit[getattr(asset, name.upper())] = value
     bend(dive, saves.memory, index, fit)

@@ -93,16 +93,7 @@ def make_pack(
 
 
 def check_folder(folder: files.PathLike) -> None:
-    """Refuse a folder that a pack cannot be written to, before the work. Nothing is created."""
-    path = Path(folder)
-    try:
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-    except OSError as error:
-        raise InputError(f"Cannot write to {path}: {error.strerror}. Choose another place.") from error
-    if not nearest.is_dir():
-        raise InputError(f"Cannot write to {path}: {nearest} is a file. Name a folder.")
-    for name in (GLB, FBX, INDEX) if nearest == path else (INDEX,):
-        files.check_writable(nearest / name)
+    files.check_folder(folder, (INDEX, GLB, FBX))
 
 
 def write_pack(pack: Pack, folder: files.PathLike, *, fbx: bool = False) -> list[Path]:

@@ -23,9 +23,6 @@ from cleansheet.runtime.asset import Ability, BodyModel, GetUp, Header, Key, Mov
 from cleansheet.runtime.warp.get_up import lying
 from cleansheet.synthesis import facing
 
-CHECKED_FROM = 24
-"""The byte after `Header.checksum`."""
-
 
 @dataclass(frozen=True, eq=False)
 class Packed:
@@ -40,8 +37,21 @@ class Packed:
 
 
 @lru_cache(maxsize=8)
-def packed(library: Library, cast: Cast) -> Packed:
+def packed(library: Library) -> Packed:
     """For the warp and thesis engines."""
+    return _laid_out(*_tables(library))
+
+
+def packed_for_export(library: Library, cast: Cast, setups: NDArray[Any]) -> Packed:
+    """With what a game that has no Python also needs."""
+    header, tables = _tables(library)
+    names = b"".join(name.replace("\0", "").encode() + b"\0" for name in cast.rig.skeleton.names)
+    header.fingers[:] = cast.fingers
+    extras = {**cast.rig.linkage._asdict(), "names": np.frombuffer(names, np.uint8), "setups": setups}
+    return _laid_out(header, tables | extras)
+
+
+def _tables(library: Library) -> tuple[Header, dict[str, NDArray[Any]]]:
     keys: list[NDArray[Any]] = []
 
     def track(
@@ -61,12 +71,10 @@ def packed(library: Library, cast: Cast) -> Packed:
         move["track"] = track(save.clip, save.planted, save.centres, save.airborne)
     get_ups = array_of(GetUp, [_get_up(way, track(way.clip, way.planted)) for way in library.get_ups])
     header = _header(library.engine, library.build, library.ability)
-    header.snatch, header.fingers[:] = library.snatch, cast.fingers
+    header.snatch = library.snatch
     header.set_position = track(library.set_position, np.ones(2, np.bool_))
     all_keys = np.frombuffer(b"".join(frames.data for frames in keys), Key.dtype)
-    return _laid_out(
-        header, {"moves": moves, "get_ups": get_ups, "keys": all_keys, **cast.rig.linkage._asdict()}
-    )
+    return header, {"moves": moves, "get_ups": get_ups, "keys": all_keys}
 
 
 def packed_body(build: Build, ability: Ability, moves: Floats) -> Packed:
@@ -100,9 +108,9 @@ def _laid_out(header: Header, tables: dict[str, NDArray[Any]]) -> Packed:
     """The header and then each table, on a multiple of eight bytes."""
     blocks, header.size = [], Header.dtype.itemsize
     for name, rows in tables.items():
-        setattr(header, name, Span.new(offset=header.size, rows=len(rows), columns=np.prod(rows.shape[1:])))
+        setattr(header, name, Span.new(offset=header.size, rows=len(rows)))
         blocks.append(np.ascontiguousarray(rows).view(np.uint8).tobytes() + bytes(-rows.nbytes % 8))
         header.size += len(blocks[-1])
     result = Packed(np.frombuffer(bytearray().join([memory_of(header).data, *blocks]), np.uint8))
-    result.header.checksum = zlib.crc32(result.memory[CHECKED_FROM:].data)
+    result.header.checksum = zlib.crc32(result.memory[asset.CHECKED_FROM :].data)
     return result

@@ -179,7 +179,7 @@ def _bring_in(grip: Grip, carry: Carry, pose: Floats, model: BodyModel, dt: floa
     last = vec.of(carry.last)
     coasting = vec.add(last, vec.of(carry.travel))
     centre = vec.toward(coasting, centre, _MOST_JOLT * dt * dt)  # The arms soak up a jolt of the chest.
-    lowest = _LOWEST_BALL + (last[1] - _LOWEST_BALL) * 0.5 ** (dt / _CUSHION)
+    lowest = _LOWEST_BALL + (last[1] - _LOWEST_BALL) * math.exp(-math.log(2.0) * dt / _CUSHION)
     for _ in range(2):
         before, centre = centre, vec.toward(shoulders, centre, furthest)
         for arm in h.ARM:
