@@ -1,7 +1,7 @@
 """Everything that the warp engine plays for one keeper, as clips."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cleansheet.editing.feet import lock_feet
@@ -9,6 +9,7 @@ from cleansheet.editing.ground import keep_above_ground
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Bools
 from cleansheet.keeper.build import Build
+from cleansheet.keeper.prepare.gaps import fillers
 from cleansheet.keeper.prepare.keyed_poses import get_up, living
 from cleansheet.keeper.prepare.moves import PhasedSave, both_sides, mended
 from cleansheet.keeper.prepare.zones import zones_of
@@ -55,10 +56,17 @@ def library_of(
     idle: Clip | None,
     get_ups: Sequence[Clip],
 ) -> Library:
-    """The user's `own` saves, with the `built_in` ones where those do not reach. All are on `build`."""
+    """The user's `own` saves, with the `built_in` ones, or else `fillers`, where those do not reach.
+
+    All are on `build`.
+    """
     built_in = [mended(save, build, from_clips=False) for save in built_in]
     own = [mended(save, build, from_clips=True) for save in own]
-    return as_they_are(build, built_in, own, idle=idle, get_ups=get_ups)
+    library = as_they_are(build, built_in, own, idle=idle, get_ups=get_ups)
+    if built_in:
+        return library
+    moves = (*library.moves, *fillers(library.moves, build))
+    return replace(library, moves=moves, zones=tuple(zones_of(moves, build)))
 
 
 def as_they_are(

@@ -8,6 +8,7 @@ import numpy as np
 from cleansheet.editing.feet import lock_feet
 from cleansheet.editing.ground import keep_above_ground
 from cleansheet.editing.smoothing import soften
+from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, frozen
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.repertoire import Reference
@@ -55,6 +56,8 @@ class PhasedSave:
     """When each foot stops standing for good."""
     goes_down: bool
     ends_down: bool
+    handicap: float = 0.0
+    """For one that was made from others, the cost by which it must beat them."""
 
     @property
     def clip(self) -> Clip:
@@ -93,7 +96,19 @@ class PhasedSave:
 def mended(reference: Reference, build: Build, *, from_clips: bool) -> Reference:
     """With its feet locked, its jolts rounded off, nothing in the ground, and each flight a parabola."""
     clip = keep_above_ground(soften(lock_feet(reference.clip), _SOFTEN), shape=build.shape)
-    return replace(reference, clip=_falling_truly(clip, build, from_clips))
+    return replace(reference, clip=falling_truly(clip, build, propped=from_clips))
+
+
+def played_as(save: Reference, clip: Clip, contact_time: float) -> Reference:
+    """`save` with another clip. The ball keeps its place relative to his palms."""
+    x, y, z = (save.ball + _palms(clip, contact_time) - _palms(save.clip, save.contact_time)).tolist()
+    return replace(save, clip=clip, contact_time=contact_time, ball=(x, y, z))
+
+
+def _palms(clip: Clip, time: float) -> Floats:
+    (positions, rotations), hands = clip.pose(time).world_transforms(), list(h.HAND)
+    palms = positions[hands] + quaternions.rotate(rotations[hands], 0.4 * clip.skeleton.tips[hands])
+    return np.asarray(palms.mean(axis=0))
 
 
 def both_sides(reference: Reference, build: Build, *, from_clips: bool) -> list[PhasedSave]:
@@ -123,11 +138,11 @@ def flights(bodies: Floats, build: Build, fps: float, *, propped: bool = False) 
     ]
 
 
-def _falling_truly(clip: Clip, build: Build, from_clips: bool) -> Clip:
-    """`clip` with the centre of mass on a true parabola in each flight."""
+def falling_truly(clip: Clip, build: Build, *, propped: bool) -> Clip:
+    """`clip` with the centre of mass on a true parabola in each of its `flights`."""
     bodies = body.bodies_of(clip)
     centres = body.all_centres(bodies, build.masses)
-    for first, last in flights(bodies, build, clip.fps, propped=from_clips):
+    for first, last in flights(bodies, build, clip.fps, propped=propped):
         times = np.arange(last - first + 1) / clip.fps
         path = np.linspace(centres[first], centres[last], len(times))
         path[:, 1] += 0.5 * GRAVITY * times * (times[-1] - times)

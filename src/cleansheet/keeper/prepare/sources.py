@@ -9,12 +9,11 @@ import numpy as np
 from cleansheet.editing.recipe import Recipe
 from cleansheet.editing.retarget import retarget_standard
 from cleansheet.errors import InputError
-from cleansheet.geometry import quaternions
-from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.clips import ClipSet
 from cleansheet.keeper.prepare import thesis
 from cleansheet.keeper.prepare.library import Library, library_of
+from cleansheet.keeper.prepare.moves import played_as
 from cleansheet.keeper.repertoire import Reference, Repertoire
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
@@ -52,26 +51,14 @@ def _styled(save: Reference, style: Recipe | None) -> Reference:
         edited = replay(style, save.clip)
     except InputError as error:
         raise InputError(f"The style does not suit the save {save.name!r}. {error}") from error
-    return _played_as(save, edited.clip, edited.time_of(save.contact_time))
+    return played_as(save, edited.clip, edited.time_of(save.contact_time))
 
 
 def _on(build: Build, save: Reference) -> Reference:
-    return _played_as(save, _clip_on(build, save.clip), save.contact_time)
+    return played_as(save, _clip_on(build, save.clip), save.contact_time)
 
 
 def _clip_on(build: Build, clip: Clip) -> Clip:
     if np.allclose(clip.skeleton.offsets[: h.BODY], build.skeleton.offsets, atol=1e-6):
         return replace(clip, skeleton=build.skeleton)
     return retarget_standard(clip, build.skeleton, shape=build.shape)
-
-
-def _played_as(save: Reference, clip: Clip, contact_time: float) -> Reference:
-    """`save` with another clip. The ball keeps its place relative to his palms."""
-    x, y, z = (save.ball + _palms(clip, contact_time) - _palms(save.clip, save.contact_time)).tolist()
-    return replace(save, clip=clip, contact_time=contact_time, ball=(x, y, z))
-
-
-def _palms(clip: Clip, time: float) -> Floats:
-    (positions, rotations), hands = clip.pose(time).world_transforms(), list(h.HAND)
-    palms = positions[hands] + quaternions.rotate(rotations[hands], 0.4 * clip.skeleton.tips[hands])
-    return np.asarray(palms.mean(axis=0))

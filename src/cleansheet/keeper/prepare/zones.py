@@ -22,7 +22,7 @@ def zones_of(saves: Sequence[PhasedSave], build: Build) -> list[Move]:
     mixed = any(save.from_clips for save in saves)
     return [
         Move.new(
-            zone=_zone(save, build, _FILLING * (mixed and not save.from_clips)),
+            zone=_zone(save, build, save.handicap + _FILLING * (mixed and not save.from_clips)),
             side=save.side,
             direction=save.direction,
             ball=save.reference.ball,
