@@ -1,13 +1,16 @@
 """Who plays the keeper: the user's character, or the built-in figure."""
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from cleansheet.errors import InputWarning
 from cleansheet.formats.sizing import checked_height, sized
 from cleansheet.geometry.arrays import Floats, seal
 from cleansheet.keeper.build import Build
+from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character
@@ -19,6 +22,8 @@ from cleansheet.motion.skeleton import Skeleton
 from cleansheet.motion.trial import warn_of_doubts
 from cleansheet.runtime.asset import GRIPS
 from cleansheet.runtime.character import pose_character, pose_standard
+
+SAME_BONE = 0.002  # m by which a character's bone may differ from the one that saves were baked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,27 @@ class Cast:
         rig = character_rig(character)
         warn_of_doubts(rig, character)
         return cls(rig, Build.of(rig.standard, fit_shape(character, rig)), character)
+
+    @classmethod
+    def of_baked(cls, character: Character, repertoire: Repertoire) -> "Cast":
+        """For the physics engine. If the saves were baked for him as he is in his file, he keeps that body.
+
+        He is known by his legs, which are the same however the rest of him was mapped or grounded.
+        """
+        rig, baked = character_rig(character), repertoire.skeleton
+        apart = np.abs(baked.offsets - rig.standard.offsets)[: h.BODY].max(axis=1)
+        if repertoire.shape is None or apart[[*h.SHIN, *h.FOOT]].max() > SAME_BONE:
+            return cls.of_character(character)
+        warn_of_doubts(rig, character)
+        if apart.max() <= SAME_BONE:
+            return cls(rig, Build.of(rig.standard, fit_shape(character, rig)), character)
+        warnings.warn(
+            f"These saves were baked for a body up to {100 * apart.max():.0f} cm unlike this character's, so "
+            "his hands or feet may be out by as much. `cleansheet bake --character FILE` makes them anew.",
+            InputWarning,
+            stacklevel=2,
+        )
+        return cls(replace(rig, standard=baked), Build.of(baked, repertoire.shape), character)
 
     @classmethod
     def of_standard(

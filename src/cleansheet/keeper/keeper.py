@@ -70,7 +70,9 @@ class Keeper:
         )
         self._style = style if style is None or isinstance(style, Recipe) else load_recipe(style)
         self._height = height
-        self.cast = _cast(self._character, None if fill else self.clips, self.repertoire, height)
+        self.cast = _cast(
+            self._character, None if fill else self.clips, self.repertoire, height, engine == "physics"
+        )
 
     def __repr__(self) -> str:
         return f"Keeper({self.engine}, {self.skill})"
@@ -159,8 +161,14 @@ def _settings(skill: Skill, offset: float, placement: Placement, tick: float) ->
 
 @lru_cache(maxsize=8)
 def _cast(
-    character: Character | None, clips: ClipSet | None, repertoire: Repertoire, height: float | None
+    character: Character | None,
+    clips: ClipSet | None,
+    repertoire: Repertoire,
+    height: float | None,
+    baked: bool,
 ) -> Cast:
+    if character is not None and baked and height is None:
+        return Cast.of_baked(character, repertoire)
     if character is not None:
         return Cast.of_character(character, height)
     if clips is not None:

@@ -8,6 +8,7 @@ import numpy as np
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
+from cleansheet.keeper.cast import SAME_BONE
 from cleansheet.keeper.prepare.packing import Packed, packed_body
 from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated.moves import Moves
@@ -17,7 +18,6 @@ from cleansheet.physics.kinematics import place_body, placed_bodies
 from cleansheet.physics.simulation import Simulation
 from cleansheet.runtime.asset import Ability
 
-_SAME_BONE = 0.002  # m
 _SLOW_FEET = 0.9  # s more than the warp keeper that he needs to step across and get set
 _WORTH_A_STEP = 0.4  # m
 _WORTH_A_WALK = 2.5  # m. He cannot run.
@@ -68,7 +68,7 @@ class Athlete:
 
 @lru_cache(maxsize=4)
 def athlete_for(repertoire: Repertoire, build: Build) -> Athlete:
-    if np.abs(repertoire.skeleton.offsets[: h.BODY] - build.skeleton.offsets).max() > _SAME_BONE:
+    if np.abs(repertoire.skeleton.offsets[: h.BODY] - build.skeleton.offsets).max() > SAME_BONE:
         raise InputError(
             "The physics engine needs saves that were baked for this character's body. Make them with "
             "`cleansheet bake --character FILE -o keeper.npz`, and add `--repertoire keeper.npz`."
