@@ -18,7 +18,7 @@ test: lint
 bench: .venv/.bench
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
-wheel-check: .venv/.runtime
+wheel-check: .venv/.dev
 	$(BIN)/python scripts/check_wheel.py
 
 export-check: .venv/.dev

@@ -18,6 +18,7 @@ BENCHMARKS = {
     "ik": (),
     "physics": ("speed",),
     "keeper": (),
+    "export": (),
     "release": (),
     "ball": (),
     "sizes": (),

@@ -1,7 +1,8 @@
 """Check the wheel as a user would get it: make wheel-check
 
-It must hold every file of the package. Installed read-only outside the checkout, it must make a save and
-serve the game. The dependencies and the compiled kernels are this environment's, so that it is quick.
+It must hold every file of the package. Installed read-only outside the checkout, it must make a save, serve
+the game and export him. The dependencies, the compiled kernels and the libraries are this environment's, so
+that it is quick.
 """
 
 import hashlib
@@ -61,12 +62,27 @@ def lend_kernels(site, cache):
             theirs = site / ours.relative_to(SOURCE)
             shutil.copystat(ours, theirs)
             shutil.copytree(compiled, cache / shelf(theirs), dirs_exist_ok=True)
+    for program in jit.cache_folder().glob("libraries/*/runtime.bc"):  # The wheel must still link it.
+        shutil.copytree(
+            program.parent,
+            cache / "libraries" / program.parent.name,
+            ignore=lambda _, names: set(names) - {"runtime.bc"},
+        )
 
 
 def check_save(program, folder, environment):
     command = [program, "save", "3", "2", "-o", "s.glb"]
     subprocess.run(command, cwd=folder, env=environment, timeout=PATIENCE, check=True)
     require(load(folder / "s.glb").duration > 1.0, "s.glb holds no save")
+
+
+def check_export(program, folder, environment):
+    command = [program, "export", "-o", "keeper"]
+    subprocess.run(command, cwd=folder, env=environment, timeout=PATIENCE, check=True)
+    steps = "(await load()).keeper().step(0.1, { ball: [0, 0.11, 11] }).time"
+    script = f"import {{ load }} from './keeper/cleansheet.mjs'; console.log({steps})"
+    said = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=folder)
+    require(float(said) == 0.1, "the exported keeper does not step")
 
 
 def check_play(program, folder, environment):
@@ -110,6 +126,7 @@ def main():
         require(program, "it installs no command")
         check_save(program, scratch, environment)
         check_play(program, scratch, environment)
+        check_export(program, scratch, environment)
         # The administrator can write anywhere, so the permissions alone prove nothing.
         require(files_in(site) == installed, "it writes inside its own folder")
 

@@ -36,7 +36,8 @@ def export_to():
 @pytest.fixture(scope="session")
 def hero(tmp_path_factory):
     """A user's character, in centimetres under a turned armature."""
-    return test_gltf_original.hero(tmp_path_factory.mktemp("hero"))
+    folder = tmp_path_factory.mktemp("hero")
+    return test_gltf_original.hero(folder).save(folder)
 
 
 @pytest.fixture(scope="session")

@@ -70,7 +70,9 @@ def test_the_loader_refuses_damage_and_never_reads_beyond_the_asset(build_c):
 
 
 def test_an_asset_of_the_first_version_still_plays(build_c, tmp_path):
-    shot = np.array([[0, recorded.PERFECT, 0, 40.0, 0.11, 0.0, 12.5, 5.8, 0.0]])
+    shot = np.array(
+        [[0, recorded.PERFECT, 0, 40.0, 0.11, 0.0, 12.5, 5.5, 0.0]]
+    )  # Its one save is at the waist.
     assert (
         recorded.in_host([build_c("play")], STORED.parent, shot, tmp_path)[0, -1]
         == recorded.TOUCH + recorded.CATCH
