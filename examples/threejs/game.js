@@ -1,141 +1,128 @@
-// One shot after another. The ball flies a parabola until it meets something; nothing steers it.
-import { Line3, Vector3 } from "three";
-import { pick } from "./picking.js";
+// The rules: one shot after another at an exported keeper, and a way back in time. No DOM is needed.
+import { Vector3 } from "three";
+import { Ball, HEIGHT, RADIUS, WIDTH } from "./ball.js";
 
-export const NET_DEPTH = 2, POST = 0.06, DISTANCE = 20; // m
-const GRAVITY = new Vector3(0, -9.81, 0);
-const STEP = 1 / 120; // s
-const REACH = 0.15; // m between a palm and the ball within which he gets it
-const LIKE = 0.7; // m within which a recorded miss stands in for a save that he has no time for
-const LIMBS = [["Hips", "Head", 0.14], ...["Left", "Right"].flatMap(side =>
-  [["Arm", "ForeArm"], ["ForeArm", "Hand"], ["UpLeg", "Leg"], ["Leg", "Foot"]]
-    .map(([from, to]) => [side + from, side + to, 0.06]))];
-
-const where = object => new Vector3().setFromMatrixPosition(object.matrixWorld);
+export const RATE = 120; // ticks a second
+const RUN_UP = 0.5; // s from asking for a penalty to the kick, in which he may guess
+const LONGEST_SHOT = 4; // s
+const PAUSE = 2.2; // s from a result to the next ball, or until he is up
+const LONGEST_PAUSE = 5; // s
+const MEMORY = 8 * RATE; // ticks that can be rewound
+const CHECKPOINT = 12; // ticks between snapshots. Those between are played again.
+const PENALTY_SPOT = [0, 11];
+const OPEN_PLAY = [[0, 18], [-7, 15], [5, 21.5], [9, 13], [-3, 13], [-10, 19], [3, 15]]; // x, z
 
 export class Game {
-  /** `onResult` gets caught, parried, blocked, goal, woodwork or wide, once for each shot. */
-  constructor(keeper, onResult = () => {}) {
-    Object.assign(this, { keeper, onResult, radius: keeper.index.ball_radius });
-    const { goal: [width, height], humanoid } = keeper.index;
-    const [x, y] = [width / 2 + POST, height + POST];
-    const corners = [[-x, 0], [-x, y], [x, y], [x, 0]].map(corner => new Vector3(...corner, -POST));
-    this.frame = [0, 1, 2].map(i => new Line3(corners[i], corners[i + 1]));
-    this.limbs = LIMBS.filter(([from, to]) => humanoid[from] && humanoid[to])
-      .map(([from, to, radius]) => [keeper.bone(humanoid[from]), keeper.bone(humanoid[to]), radius]);
+  #keeper;
+  #history = [];
+  #owed = 0; // ticks
+
+  /** `runtime` is from the export's `load()`. With a `spot` (x, z), every shot of open play is from there. */
+  constructor(runtime, { level = "pro", penalties = false, seed = 0, spot } = {}) {
+    this.#keeper = runtime.keeper({ level, seed, goal: { width: WIDTH, height: HEIGHT, penaltySpot: PENALTY_SPOT[1] } });
+    this.penalties = penalties;
+    this.spots = penalties ? [PENALTY_SPOT] : spot ? [spot] : OPEN_PLAY;
+    // All that changes is in `state`, the ball and the keeper, so those three are a checkpoint.
+    this.state = { tick: 0, round: -1, goals: 0, saves: 0, misses: 0, shot: null, frame: null };
     this.#tee();
+    this.#tick();
+    this.#remember();
   }
 
-  /** Kick the ball so that it reaches the goal line at (x, y), at `speed` m/s toward the goal. */
-  shoot(x, y, speed, options) {
-    if (!this.keeper.ready) this.keeper.reset();
-    this.#tee();
-    const time = DISTANCE / speed;
-    const from = this.ball.clone();
-    const velocity = new Vector3(x, y, 0).sub(from).divideScalar(time).addScaledVector(GRAVITY, -time / 2);
-    const at = t => from.clone().addScaledVector(velocity, t).addScaledVector(GRAVITY, (t * t) / 2);
-    this.velocity.copy(velocity);
-    this.shot = { time: 0, speed, touched: null, result: null, due: Infinity };
-    const [width, height] = this.keeper.index.goal;
-    if (Math.abs(x) < width / 2 && y < height) this.#choose(at, z => (DISTANCE - z) / speed, options);
+  /** Where this round's ball was put. */
+  get spot() {
+    const [x, z] = this.spots[this.state.round % this.spots.length];
+    return new Vector3(x, RADIUS, z);
   }
 
-  update(dt) {
-    while (dt > 1e-9) {
-      const { shot } = this;
-      // One step ends exactly at the contact, since the ball crosses a glove in a few milliseconds.
-      const step = Math.min(dt, STEP, shot ? shot.due - shot.time : STEP);
-      dt -= step;
-      this.keeper.update(step);
-      if (shot) this.#play(shot, step);
-    }
+  /** The first tick that `seek` can reach. */
+  get earliest() {
+    return this.#history[0].state.tick;
   }
 
-  #tee() {
-    this.ball = new Vector3(0, this.radius, DISTANCE);
-    this.velocity = new Vector3();
-    this.shot = this.slack = null;
-  }
-
-  #choose(at, when, options) {
-    const { keeper, shot } = this;
-    const best = kind => {
-      const clips = keeper.clips(kind);
-      return clips.length ? pick(clips, z => at(when(z)), options) : null;
-    };
-    const inTime = plan => keeper.quickest(plan.parts) <= when(plan.ball.z);
-    const [held, parry, miss] = ["catch", "parry", "miss"].map(best);
-    const holds = shot.speed <= keeper.index.handling && held?.off < REACH + this.radius;
-    const save = [holds && held, parry].find(plan => plan && inTime(plan));
-    const plan = save ?? (miss?.off < LIKE ? miss : parry);
-    if (!plan) return;
-    const seconds = when(plan.ball.z);
-    keeper.save(plan.parts, plan === miss ? Math.max(seconds, miss.parts[0].clip.contact) : seconds);
-    const late = keeper.quickest((parry ?? plan).parts) - seconds;
-    Object.assign(shot, { plan, late, due: save ? seconds : Infinity });
-  }
-
-  #play(shot, dt) {
-    const { keeper, ball, velocity } = this;
-    shot.time += dt;
-    if (this.slack && keeper.holding) {
-      ball.copy(where(keeper.hold)).add(this.slack.multiplyScalar(0.5 ** (dt / 0.02)));
-      return;
-    }
-    if (this.slack) { // He rolls it out.
-      this.slack = null;
-      velocity.set(0, 0.8, 3.5);
-    }
-    ball.addScaledVector(velocity, dt).addScaledVector(GRAVITY, (dt * dt) / 2);
-    velocity.addScaledVector(GRAVITY, dt);
-    if (shot.time >= shot.due - 1e-9) this.#handle(shot);
-    else if (shot.due === Infinity) this.#collide(shot, dt);
-    if (shot.result && keeper.ready && shot.time > 3.5) this.#tee();
-  }
-
-  #handle(shot) {
-    const { keeper, ball, velocity } = this;
-    shot.due = Infinity;
-    if (keeper.palms.every(palm => where(palm).distanceTo(ball) > REACH + this.radius)) return;
-    shot.touched = keeper.holding ? "caught" : "parried";
-    if (keeper.holding) {
-      this.slack = ball.clone().sub(where(keeper.hold));
-      velocity.set(0, 0, 0);
-    } else velocity.set(ball.x / 4, 0.35, 1).setLength(0.3 * shot.speed);
-    this.#decide(shot.touched);
-  }
-
-  #collide(shot, dt) {
-    const { ball, velocity, radius } = this;
-    const [width, height] = this.keeper.index.goal;
-    for (const bar of this.frame) if (this.#bounce(bar, POST, 0.7)) shot.touched ??= "woodwork";
-    for (const [from, to, thickness] of shot.result ? [] : this.limbs) {
-      if (this.#bounce(new Line3(where(from), where(to)), thickness, 0.3)) shot.touched = "blocked";
-    }
-    if (ball.y < radius) {
-      ball.y = radius;
-      velocity.multiplyScalar(1 - dt).setY(0.6 * Math.abs(velocity.y));
-    }
-    if (shot.result === "goal") { // The net is a damped spring on whatever is outside its box.
-      const room = new Vector3(width / 2 - radius, height - radius, NET_DEPTH - radius);
-      const out = ball.clone().sub(ball.clone().clamp(room.clone().negate(), room));
-      if (out.length() > 0) velocity.addScaledVector(out, -500 * dt).multiplyScalar(Math.exp(-45 * dt));
-    } else if (ball.z < -2 * POST - radius) {
-      this.#decide(Math.abs(ball.x) < width / 2 && ball.y < height ? "goal" : (shot.touched ?? "wide"));
-    } else if (shot.touched && ((velocity.z > 0 && ball.z > 1) || shot.time > 3)) this.#decide(shot.touched);
-  }
-
-  #bounce(line, thickness, restitution) {
-    const out = this.ball.clone().sub(line.closestPointToPoint(this.ball, true, new Vector3()));
-    if (out.length() > thickness + this.radius || out.dot(this.velocity) >= 0) return false;
-    out.normalize();
-    this.velocity.addScaledVector(out, -(1 + restitution) * out.dot(this.velocity));
+  /** Shoot at (x, y) on the goal line, at `speed` m/s. Returns false if this ball is already taken. */
+  shoot(x, y, speed, curl = 0) {
+    if (this.state.shot) return false;
+    if (this.penalties) this.#keeper.order("penalty", { after: RUN_UP });
+    const kick = this.state.tick + (this.penalties ? RUN_UP * RATE : 0);
+    this.state.shot = { x, y, speed, curl, kick, part: null, result: null, decided: null };
+    this.#remember();
     return true;
   }
 
-  #decide(result) {
-    if (this.shot.result) return;
-    this.shot.result = result;
-    this.onResult(result, this.shot);
+  update(dt) {
+    while (this.#history.at(-1).state.tick > this.state.tick) this.#history.pop();
+    for (this.#owed += dt * RATE; this.#owed > 1 - 1e-6; this.#owed--) {
+      this.#tick();
+      if (this.state.tick % CHECKPOINT === 0) this.#remember();
+    }
   }
+
+  /** Go to a tick from `earliest` to `latest`. What came after it is kept until the game is played on. */
+  seek(tick) {
+    tick = Math.max(this.earliest, Math.min(Math.round(tick), this.latest));
+    const { state, ball, snapshot } = this.#history.findLast(({ state }) => state.tick <= tick);
+    const { latest } = this;
+    [this.state, this.ball] = [copy(state), ball.clone()];
+    this.#keeper.restore(snapshot);
+    while (this.state.tick < tick) this.#tick();
+    this.latest = latest;
+  }
+
+  #remember() {
+    const { state } = this;
+    const past = this.#history.filter(({ state: { tick } }) => tick < state.tick);
+    this.#history = past.slice(Math.max(past.findLastIndex(({ state: { tick } }) => tick <= state.tick - MEMORY), 0));
+    this.#history.push({ state: copy(state), ball: this.ball.clone(), snapshot: this.#keeper.snapshot() });
+    this.latest = state.tick;
+  }
+
+  #tee() {
+    this.state.round++;
+    this.state.shot = null;
+    this.ball = new Ball(this.spot); // He sees that it has jumped, and lets go of the old one.
+    this.#keeper.order(this.penalties ? "stay" : "play");
+  }
+
+  #tick() {
+    const { state, ball } = this, { shot } = state;
+    if (state.tick === shot?.kick) ball.kick(new Vector3(shot.x, shot.y, 0), shot.speed, shot.curl);
+    const kicked = shot !== null && state.tick >= shot.kick;
+    if (kicked) ball.move(1 / RATE);
+
+    const players = [{ position: this.spot.setY(0), hasBall: !kicked }];
+    const frame = this.#keeper.step(1 / RATE, { ball: ball.position, velocity: ball.velocity, players });
+    if (frame.touched) {
+      ball.position.fromArray(frame.ball);
+      ball.velocity.fromArray(frame.ballVelocity);
+      ball.curl = 0;
+    }
+    if (frame.held) ball.rotation.fromArray(frame.ballRotation);
+    state.frame = frame;
+    this.latest = ++state.tick;
+
+    if (!kicked) return;
+    if (!shot.result) return this.#judge(shot, frame);
+    const waited = (state.tick - shot.decided) / RATE;
+    if (waited > (["set", "shuffle"].includes(frame.activity) ? PAUSE : LONGEST_PAUSE)) this.#tee();
+  }
+
+  #judge(shot, frame) {
+    const { state, ball } = this;
+    shot.part ??= frame.events.find(event => event.part)?.part ?? null;
+    const cleared = (shot.part || ball.hitFrame) && ball.velocity.z > 0 && ball.position.z > 3;
+    if (ball.over && ball.inGoal) shot.result = "goal";
+    else if (frame.held) shot.result = "caught";
+    else if (ball.over || cleared || state.tick - shot.kick > LONGEST_SHOT * RATE) {
+      if (shot.part) shot.result = /palm|fingers/.test(shot.part) ? "parried" : "blocked";
+      else shot.result = ball.hitFrame ? "woodwork" : "wide";
+    } else return;
+    shot.decided = state.tick;
+    state[{ goal: "goals", woodwork: "misses", wide: "misses" }[shot.result] ?? "saves"]++;
+  }
+}
+
+/** A frame is never changed, so copies can share it. */
+function copy(state) {
+  return { ...state, shot: state.shot && { ...state.shot } };
 }

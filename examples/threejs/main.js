@@ -1,93 +1,109 @@
-// The page: camera, pointer and words.
+// index.html: the scene, the controls and the words.
 import * as THREE from "three";
-import { DISTANCE, Game } from "./game.js";
-import { loadKeeper } from "./keeper.js";
+import { onStroke, target } from "./aiming.js";
+import { HEIGHT, RADIUS, WIDTH } from "./ball.js";
+import { FollowCamera } from "./camera.js";
+import { loadCharacter } from "./character.js";
+import { Game, RATE } from "./game.js";
 import { buildBall, buildPitch } from "./pitch.js";
 
 const $ = selector => document.querySelector(selector);
-const TITLES = { caught: "Caught", parried: "Parried", blocked: "Blocked", goal: "Goal!", woodwork: "Woodwork", wide: "Wide" };
-const score = { goals: 0, saves: 0 };
+const TITLES = { caught: "Caught", parried: "Parried", blocked: "Blocked", goal: "Goal!", woodwork: "Woodwork", wide: "Off target" };
+const REWIND_SPEED = 1.5; // seconds of play a second
+
+function write(selector, text) {
+  if ($(selector).textContent !== text) $(selector).textContent = text; // A screen reader reads each change.
+}
 
 function say(title, detail) {
-  $("h1").textContent = title;
-  $("header p").textContent = detail;
+  write("h1", title);
+  write("#detail", detail);
 }
 
-function report(result, { plan, late }) {
-  score.goals += result === "goal";
-  score.saves += ["caught", "parried", "blocked"].includes(result);
-  $("#score").textContent = `Goals ${score.goals} · Saves ${score.saves}`;
-  const parts = plan?.parts.map(({ clip, weight }) => `${Math.round(100 * weight)}% ${clip.name}`) ?? ["He left it."];
-  say(TITLES[result], result === "goal" && late > 0 ? `He needed ${late.toFixed(2)} s more.` : parts.join(" + "));
+function report({ penalties, state: { shot, goals, saves, misses } }) {
+  write("#score", `Goals ${goals} · Saves ${saves} · Misses ${misses}`);
+  if (!shot) return say(penalties ? "Penalty" : "Beat the keeper", "Click or flick. A bent flick curls.");
+  const touch = shot.result && shot.part ? `, ${shot.result === "caught" ? "into" : "off"} his ${shot.part.replace("_", " ")}` : "";
+  say(TITLES[shot.result] ?? "\u00a0", `${Math.round(3.6 * shot.speed)} km/h${touch}`);
 }
 
-function start(keeper) {
-  const game = new Game(keeper, report);
+async function start() {
+  const { load } = await import("./keeper/cleansheet.mjs").catch(() => {
+    throw new Error("Make one with: cleansheet export -o examples/threejs/keeper");
+  });
+  const runtime = await load();
   const canvas = $("canvas");
   const renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
   renderer.shadowMap.enabled = true;
+  const character = await loadCharacter("keeper/keeper.glb", runtime.bones, renderer);
+
   const scene = new THREE.Scene();
-  const net = buildPitch(scene, keeper.index.goal);
-  const ball = buildBall(game.radius);
+  const camera = new FollowCamera();
+  const net = buildPitch(scene, [WIDTH, HEIGHT]);
+  const ball = buildBall(RADIUS);
   const marker = new THREE.Mesh(new THREE.RingGeometry(0.1, 0.125, 32), new THREE.MeshBasicMaterial({ color: 0xffc93c }));
   marker.visible = false;
-  scene.add(keeper.object, ball, marker);
+  scene.add(character.object, ball, marker);
 
-  const camera = new THREE.PerspectiveCamera(20, 1, 1, 90);
-  let close = 0; // The camera follows a shot in, from behind the ball (0) to the goalmouth (1).
-  function frame(dt) {
-    const [width, height] = keeper.index.goal;
-    const { damp, lerp, radToDeg } = THREE.MathUtils;
-    close = damp(close, game.shot ? 1 : 0, 2.5, dt);
-    camera.position.set(0, lerp(1.55, 2.6, close), lerp(DISTANCE + 8, 17, close));
-    camera.lookAt(0, lerp(0, 0.45 * height, close), 0);
-    camera.aspect = innerWidth / innerHeight;
-    const half = Math.max(lerp(4.4, 2.4, close), height, (lerp(0.56, 0.68, close) * width) / camera.aspect);
-    camera.fov = 2 * radToDeg(Math.atan(half / camera.position.z));
-    camera.updateProjectionMatrix();
-  }
   function resize() {
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.setSize(innerWidth, innerHeight, false);
+    camera.aspect = innerWidth / innerHeight;
   }
   addEventListener("resize", resize);
   resize();
-  frame(0);
 
-  function aim({ clientX, clientY }) {
-    const caster = new THREE.Raycaster();
-    caster.setFromCamera({ x: (2 * clientX) / innerWidth - 1, y: 1 - (2 * clientY) / innerHeight }, camera);
-    caster.ray.intersectPlane(new THREE.Plane(new THREE.Vector3(0, 0, 1)), marker.position);
-    marker.position.y = Math.max(marker.position.y, game.radius);
-    return marker.position;
+  let game;
+  function restart() {
+    const seed = Number(new URLSearchParams(location.search).get("seed") ?? Date.now());
+    game = new Game(runtime, { level: $("#level").value, penalties: $("#mode").value === "penalty", seed });
   }
-  canvas.addEventListener("pointermove", event => (aim(event), (marker.visible = event.pointerType === "mouse")));
-  canvas.addEventListener("pointerleave", () => (marker.visible = false));
-  canvas.addEventListener("click", event => {
-    if (game.shot && !game.shot.result) return;
-    const { x, y } = aim(event);
-    game.shoot(x, y, $("#pace").valueAsNumber);
-    say("", "");
+  for (const choice of ["#level", "#mode"]) $(choice).addEventListener("change", ({ target }) => (restart(), target.blur()));
+  restart();
+
+  canvas.addEventListener("pointermove", event => {
+    marker.position.copy(target(event, camera, game.spot));
+    marker.visible = event.pointerType === "mouse";
   });
-  const showPace = () => ($("#speed").textContent = `${Math.round(3.6 * $("#pace").valueAsNumber)} km/h`);
+  canvas.addEventListener("pointerleave", () => (marker.visible = false));
+  onStroke(canvas, (event, { speed = $("#pace").valueAsNumber, curl }) => {
+    const { x, y } = target(event, camera, game.spot);
+    game.shoot(x, y, speed, curl);
+  });
+  const showPace = () => write("#speed", `${Math.round(3.6 * $("#pace").valueAsNumber)} km/h`);
   $("#pace").addEventListener("input", showPace);
   showPace();
 
-  let before = performance.now();
+  let time = "playing"; // or rewinding, or scrubbing
+  const scrub = $("#scrub");
+  $("#rewind").addEventListener("pointerdown", () => (time = "rewinding"));
+  addEventListener("keydown", ({ code }) => code === "KeyR" && (time = "rewinding"));
+  scrub.addEventListener("pointerdown", () => (time = "scrubbing"));
+  scrub.addEventListener("input", () => game.seek(THREE.MathUtils.lerp(game.earliest, game.latest, scrub.valueAsNumber)));
+  for (const release of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(release, () => (time = "playing"));
+
+  function show(dt) {
+    const { frame, shot, tick } = game.state;
+    character.pose(frame.pose);
+    ball.position.copy(game.ball.position);
+    ball.quaternion.copy(game.ball.rotation);
+    net.bulge(game.ball.inGoal ? game.ball.position : null, RADIUS);
+    camera.follow(game.spot, shot !== null && tick > shot.kick, dt);
+    scrub.value = game.latest > game.earliest ? THREE.MathUtils.inverseLerp(game.earliest, game.latest, tick) : 1;
+    report(game);
+  }
+  show(0);
+
+  let before = null;
   renderer.setAnimationLoop(now => {
-    const dt = THREE.MathUtils.clamp((now - before) / 1000, 0, 0.25);
+    const dt = THREE.MathUtils.clamp((now - (before ?? now)) / 1000, 0, 0.25);
     before = now;
-    game.update(dt);
-    frame(dt);
-    ball.position.copy(game.ball);
-    const axis = new THREE.Vector3(0, 1, 0).cross(game.velocity);
-    const turn = (dt * Math.min(axis.length(), 3)) / game.radius;
-    if (turn > 0) ball.rotateOnWorldAxis(axis.normalize(), turn);
-    net.bulge(game.shot?.result === "goal" ? game.ball : null, game.radius);
+    if (time === "playing") game.update(dt);
+    if (time === "rewinding") game.seek(game.state.tick - Math.ceil(REWIND_SPEED * RATE * dt));
+    show(dt);
     renderer.render(scene, camera);
   });
-  say("Beat the keeper", "Click where you want the ball to go.");
-  globalThis.example = { game, renderer, scene, camera }; // For the console.
+  globalThis.example = { get game() { return game; }, runtime, character, ball, renderer, scene, camera, show }; // For the console.
 }
 
-loadKeeper("pack").then(start, error => say("No pack", error.message));
+start().catch(error => say("No keeper", error.message));

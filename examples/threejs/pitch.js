@@ -1,6 +1,6 @@
 // The scenery and the ball, all drawn in code.
 import * as THREE from "three";
-import { NET_DEPTH, POST } from "./game.js";
+import { BOARDS, NET_DEPTH, POST } from "./ball.js";
 
 const NIGHT = 0x0c1322, PAINT = 0xf2f5ee;
 const MESH = 0.125; // m, of the net
@@ -13,7 +13,7 @@ export function buildPitch(scene, [width, height]) {
   flood.target.position.set(0, 0, 5);
   flood.castShadow = true;
   flood.shadow.mapSize.set(2048, 2048);
-  Object.assign(flood.shadow.camera, { left: -12, right: 9, top: 9, bottom: -11 });
+  Object.assign(flood.shadow.camera, { left: -17, right: 16, top: 9, bottom: -15 });
   scene.add(flood, flood.target, new THREE.HemisphereLight(0xcfe0ff, 0x35542c, 1.5));
 
   for (let stripe = -3; stripe < 12; stripe++) {
@@ -26,7 +26,11 @@ export function buildPitch(scene, [width, height]) {
     for (const side of [-1, 1]) paint(0.12, depth, side * (width / 2 + depth), depth / 2);
   }
   const spot = new THREE.CircleGeometry(0.11, 24).rotateX(-Math.PI / 2).translate(0, 0.004, 11);
-  scene.add(new THREE.Mesh(spot, new THREE.MeshLambertMaterial({ color: PAINT })));
+  const half = Math.acos(5.5 / 9.15); // Of the arc that lies outside the area.
+  const arc = new THREE.RingGeometry(9.09, 9.21, 48, 1, -Math.PI / 2 - half, 2 * half).rotateX(-Math.PI / 2).translate(0, 0.004, 11);
+  for (const mark of [spot, arc]) {
+    scene.add(Object.assign(new THREE.Mesh(mark, new THREE.MeshLambertMaterial({ color: PAINT })), { receiveShadow: true }));
+  }
 
   const [x, y] = [width / 2 + POST, height + POST];
   scene.add(pole([-x, y, -POST], [x, y, -POST], POST));
@@ -85,7 +89,7 @@ function stand() {
       pen.fillText("cleansheet", 512 * board + 256, 55);
     }
   });
-  boards.position.set(0, 0.45, -6);
+  boards.position.set(0, 0.45, -BOARDS);
   const crowd = panel(40, 16, 2048, 820, pen => {
     const any = colours => colours[Math.floor(THREE.MathUtils.seededRandom() * colours.length)];
     Object.assign(pen, { fillStyle: "#0d1424" }).fillRect(0, 0, 2048, 820);

@@ -1,4 +1,4 @@
-"""The three.js example in Chromium. `pytest -s` prints what is measured."""
+"""The three.js example's page for a pack, in Chromium. `pytest -s` prints what is measured."""
 
 import subprocess
 from contextlib import contextmanager
@@ -50,17 +50,17 @@ WHOLE_SHOT = """async ([x, y, speed]) => {
 
 
 @pytest.fixture
-def opened(page, threejs_example):
+def opened(page, threejs_example, tmp_path):
     """Opens the example on a pack's folder, as its own server gives it."""
 
     @contextmanager
-    def open_on(folder, until="globalThis.example"):
-        command = ["node", threejs_example / "serve.js", folder, "0"]
+    def open_on(folder, until="globalThis.example", path=""):
+        command = ["node", threejs_example / "serve.js", folder, "0", tmp_path / "no export"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 page.set_default_timeout(180_000)
                 page.add_init_script(NO_FRAMES)
-                page.goto(server.stdout.readline().strip())
+                page.goto(server.stdout.readline().strip() + path)
                 page.wait_for_function(until, polling=200)
                 yield page
             finally:
@@ -115,5 +115,5 @@ def test_a_click_shoots_and_the_page_draws_the_result(opened, folder):
 
 
 def test_with_no_pack_the_page_says_how_to_make_one(opened, tmp_path):
-    with opened(tmp_path, until="document.querySelector('h1').textContent == 'No pack'") as page:
+    with opened(tmp_path, "document.querySelector('h1').textContent == 'No pack'", "pack.html") as page:
         assert "cleansheet pack -o" in page.text_content("header p")
