@@ -61,3 +61,11 @@ def test_a_quick_dive_is_also_made_after_a_side_step_and_a_slow_one_is_not():
     feet = left.bodies[[0, step]][:, list(h.FOOT), 4]
     assert feet[1] - feet[0] == pytest.approx(0.5, abs=0.02)
     assert not fillers([built_in("step_dive_top")], build)
+
+
+@pytest.mark.parametrize(("name", "used"), [("jump_side", False), ("dive_long_mid", True)])
+def test_his_get_up_is_used_only_if_a_save_of_his_ends_on_the_ground(name, used):
+    keeper = cs.Keeper()
+    own = [built_in(name).reference]
+    made = library.library_of(keeper.build, [], own, idle=None, get_ups=[keeper.library.get_ups[0].clip])
+    assert any(way.own for way in made.get_ups) == used

@@ -66,7 +66,10 @@ def library_of(
     if built_in:
         return library
     moves = (*library.moves, *fillers(library.moves, build))
-    return replace(library, moves=moves, zones=tuple(zones_of(moves, build)))
+    # If all his own saves end standing, his get-up was not made to follow the way that they lie.
+    lies = any(move.ends_down for move in library.moves)
+    ways = tuple(way for way in library.get_ups if lies or not way.own)
+    return replace(library, moves=moves, zones=tuple(zones_of(moves, build)), get_ups=ways)
 
 
 def as_they_are(
