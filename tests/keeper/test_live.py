@@ -155,8 +155,7 @@ def test_told_to_dive_he_goes_there_at_once_whatever_the_ball_does(engine):
 
 def test_in_a_dive_that_was_ordered_his_hands_still_adjust():
     match = cs.Match()
-    match.shoot(cs.Shot.at(2.6, 1.15))
-    match.step(0.15)
+    match.shoot(cs.Shot.at(2.6, 1.15, time=0.9))
     match.order("dive", to=(2.5, 1.3, 0.0))
     match.step(1.5)
     assert match.contact_time and match.step().held
