@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -163,6 +164,13 @@ def _compiled(program: bytes, target: Target) -> bytes:
     return bytes(machine.emit_object(module))
 
 
+def _mathematics(target: Target) -> tuple[str, ...]:
+    """Options that link Zig's functions. As a library they would lose to macOS's, so there as source."""
+    if "apple" not in target.triple:
+        return ("-fcompiler-rt",)
+    return "-fno-compiler-rt", str(resources.files("ziglang") / "lib" / "compiler_rt.zig")
+
+
 def _linked(code: bytes, target: Target) -> bytes:
     """The linker refuses any symbol that is left unknown."""
     with tempfile.TemporaryDirectory() as name:
@@ -170,7 +178,7 @@ def _linked(code: bytes, target: Target) -> bytes:
         (folder / "runtime.o").write_bytes(code)
         for source in ("cleansheet.c", "cleansheet.h"):
             (folder / source).write_text(bindings.text(source), encoding="utf-8")
-        options = "-OReleaseFast", "-fstrip", "-fcompiler-rt", f"-DCS_BUILD=0x{_build_number()}LL"
+        options = "-OReleaseFast", "-fstrip", f"-DCS_BUILD=0x{_build_number()}LL", *_mathematics(target)
         caches = "--cache-dir", "cache", "--global-cache-dir", "cache"
         line = [sys.executable, "-m", "ziglang", *target.zig, *options, *caches, f"-femit-bin={target.file}"]
         run = subprocess.run([*line, "cleansheet.c", "runtime.o"], cwd=folder, capture_output=True, text=True)

@@ -35,6 +35,18 @@ KERNEL(pose, ARRAY, ARRAY, ARRAY, ARRAY, int64_t);
 KERNEL(snapshot, const void *, const void *, ARRAY, int64_t);
 KERNEL(restore, const void *, ARRAY, ARRAY, int64_t);
 
+#ifdef __APPLE__
+/* For a sine and a cosine of one angle, LLVM calls this function of macOS, whose last digits are its own. */
+typedef struct { double sine, cosine; } SinCos;
+void sincos(double, double *, double *);
+__attribute__((visibility("hidden"))) SinCos __sincos_stret(double angle) {
+    SinCos both;
+    void (*volatile ours)(double, double *, double *) = sincos; /* Or LLVM would call this function again. */
+    ours(angle, &both.sine, &both.cosine);
+    return both;
+}
+#endif
+
 static bool bad(const void *block) { return !block || (uintptr_t)block % 8; }
 
 static const char *const MESSAGES[] = {
