@@ -22,7 +22,7 @@ wheel-check: .venv/.dev
 	$(BIN)/python scripts/check_wheel.py
 
 export-check: .venv/.dev
-	PYTHONPATH=tests $(BIN)/python scripts/install_test_tools.py
+	PYTHONPATH=tests $(BIN)/python scripts/install_test_tools.py --mono
 	$(BIN)/pytest tests/export $(ARGS)
 
 bounds-check: .venv/.runtime

@@ -1,6 +1,7 @@
 """Install what the browser and glTF tests need if that is possible, and say so if it is not.
 
-`make test` runs this. System packages are installed only by root; nothing asks for a password.
+`make test` runs this, and `make export-check` runs it with `--mono`, for the C# tests. System packages are
+installed only by root; nothing asks for a password.
 """
 
 import os
@@ -60,7 +61,15 @@ def install_three() -> bool:
     return toolchain.has_three()
 
 
+def install_mono() -> bool:
+    if not toolchain.has_mono():
+        apt_install("mono-mcs")
+    return toolchain.has_mono()
+
+
 if __name__ == "__main__":
+    if "--mono" in sys.argv and not install_mono():
+        print("Skipping the C# tests: they need Mono and its compiler, mcs.")
     if not install_chromium():
         print("Skipping the browser tests: install Chromium, or set CLEANSHEET_CHROMIUM to its path.")
     if not install_validator():

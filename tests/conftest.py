@@ -67,6 +67,13 @@ def threejs_example():
     return toolchain.EXAMPLE
 
 
-def _missing(tool):
+@pytest.fixture(scope="session")
+def mono():
+    """For tests that run `mcs` and `mono`."""
+    if not toolchain.has_mono():
+        _missing("Mono", "export-check")
+
+
+def _missing(tool, target="test"):
     stop = pytest.fail if os.environ.get("CLEANSHEET_REQUIRE_TOOLS") else pytest.skip
-    stop(f"{tool} is not installed: `make test` installs it where it can")
+    stop(f"{tool} is not installed: `make {target}` installs it where it can")

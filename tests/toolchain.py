@@ -1,4 +1,4 @@
-"""The outside programs that some tests need: Chromium, and the Khronos glTF validator and three.js."""
+"""The outside programs that some tests need: Chromium, the Khronos glTF validator, three.js and Mono."""
 
 import json
 import os
@@ -42,6 +42,10 @@ def has_validator():
 
 def has_three():
     return bool(shutil.which("node")) and (EXAMPLE / "node_modules" / "three").is_dir()
+
+
+def has_mono():
+    return bool(shutil.which("mono") and shutil.which("mcs"))
 
 
 def gltf_errors(path):

@@ -110,11 +110,38 @@ def _ts_names() -> Iterator[str]:
         yield f"export type {kind.title()}Name = {' | '.join(map(json.dumps, names))};"
 
 
+def _pascal(name: str) -> str:
+    return re.sub("[_ ]", "", name.title())
+
+
+def _cs_names() -> Iterator[str]:
+    for kind, names in {"status": STATUSES, **{f"{kind} kind": ENUMS[kind] for kind in ENUMS}}.items():
+        yield from (
+            f"public enum {_pascal(kind)}",
+            "{",
+            *(f"    {_pascal(name)}," for name in names),
+            "}",
+            "",
+        )
+
+
+def _cs_layout() -> Iterator[str]:
+    yield from (f"public const int {_pascal(name)} = {size};" for name, size in SIZES.items())
+    for record, struct in RECORDS.items():
+        yield from ("", f"public static class {_pascal(struct)}", "{")
+        yield f"    public const int Size = {record.dtype.itemsize};"
+        yield from (f"    public const int {_pascal(name)} = {offset};" for name, _, offset in fields(record))
+        yield "}"
+
+
 _SECTIONS: dict[str, Callable[[], Iterator[str]]] = {
     "c_constants": _c_constants,
     "c_structs": _c_structs,
     "c_checks": _c_checks,
     "c_messages": lambda: (f"{json.dumps(message)}," for message in STATUSES.values()),
+    "cs_names": _cs_names,
+    "cs_layout": _cs_layout,
+    "cs_levels": lambda: (f"public const double {_pascal(name)} = {LEVELS[name]};" for name in LEVELS),
     "js_layout": _js_layout,
     "ts_names": _ts_names,
 }

@@ -19,7 +19,7 @@ from cleansheet.runtime.asset import Setup
 from cleansheet.runtime.game_ball import FURTHEST
 
 _WEB = ("cleansheet.mjs", "cleansheet.d.mts")
-_NATIVE = ("cleansheet.h",)
+_NATIVE = ("cleansheet.h", "Cleansheet.cs")
 
 
 def export(
