@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install play test lint bench wheel-check bounds-check export-check interface
+.PHONY: install play test lint bench page-check wheel-check bounds-check export-check interface
 
 install: .venv/.dev
 
@@ -13,7 +13,11 @@ play: .venv/.runtime
 
 test: lint
 	PYTHONPATH=tests $(BIN)/python scripts/install_test_tools.py
-	$(BIN)/pytest --ignore tests/export $(ARGS)
+	$(BIN)/pytest --ignore tests/app --ignore tests/export $(ARGS)
+
+page-check: .venv/.dev
+	PYTHONPATH=tests $(BIN)/python scripts/install_test_tools.py
+	$(BIN)/pytest tests/app $(ARGS)
 
 bench: .venv/.bench
 	$(BIN)/python benchmarks/run.py $(ARGS)
