@@ -19,7 +19,7 @@ _TIME = 0.9  # s after which he has shaken it off
 _JOINTS = ((h.SPINE, h.CHEST), (h.NECK, h.HEAD))  # The first and the last that share the bend.
 _INERTIA = (1.6, 0.35)  # kg·m² about the first
 _HALF_LIFE = (0.13, 0.07)  # s
-_FASTEST = (4.0, 10.0)  # rad/s
+_FASTEST = (5.0, 10.0)  # rad/s
 
 
 class Recoil(Record):
