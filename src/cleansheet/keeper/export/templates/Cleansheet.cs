@@ -339,7 +339,10 @@ namespace Cleansheet
         public void Put(int at, Vec3 v) { Put(at, v.X); Put(at + 8, v.Y); Put(at + 16, v.Z); }
     }
 
-    /// <summary>An array of numbers is pinned for a call and not copied, and the library keeps no pointer.</summary>
+    /// <summary>
+    /// An array of numbers is pinned for a call and not copied, and the library keeps no pointer. Marking one as
+    /// [Out] is not needed, and makes a step many times slower on Mono.
+    /// </summary>
     static class Native
     {
         const string Library = "cleansheet";
@@ -348,15 +351,15 @@ namespace Cleansheet
         [DllImport(Library)] public static extern Status cs_check_asset(byte[] asset, long size);
         [DllImport(Library)] public static extern int cs_bone_count(byte[] asset);
         [DllImport(Library)] public static extern IntPtr cs_bone_name(byte[] asset, int bone);
-        [DllImport(Library)] public static extern Status cs_default_setup(byte[] asset, [In, Out] long[] setup);
-        [DllImport(Library)] public static extern Status cs_set_level(byte[] asset, [In, Out] long[] setup, double level);
+        [DllImport(Library)] public static extern Status cs_default_setup(byte[] asset, long[] setup);
+        [DllImport(Library)] public static extern Status cs_set_level(byte[] asset, long[] setup, double level);
         [DllImport(Library)] public static extern long cs_state_size(byte[] asset);
-        [DllImport(Library)] public static extern Status cs_start(byte[] asset, [In, Out] byte[] state, long[] setup, long seed);
-        [DllImport(Library)] public static extern Status cs_step(byte[] asset, [In, Out] byte[] state, long[] input, [In, Out] long[] frame);
-        [DllImport(Library)] public static extern Status cs_order(byte[] asset, [In, Out] byte[] state, OrderKind order, double x, double y, double z, double after);
-        [DllImport(Library)] public static extern Status cs_pose(byte[] asset, [In, Out] byte[] state, [In, Out] double[] translations, [In, Out] double[] rotations);
-        [DllImport(Library)] public static extern Status cs_snapshot(byte[] asset, byte[] state, [In, Out] byte[] snapshot);
-        [DllImport(Library)] public static extern Status cs_restore(byte[] asset, [In, Out] byte[] state, byte[] snapshot, long size);
+        [DllImport(Library)] public static extern Status cs_start(byte[] asset, byte[] state, long[] setup, long seed);
+        [DllImport(Library)] public static extern Status cs_step(byte[] asset, byte[] state, long[] input, long[] frame);
+        [DllImport(Library)] public static extern Status cs_order(byte[] asset, byte[] state, OrderKind order, double x, double y, double z, double after);
+        [DllImport(Library)] public static extern Status cs_pose(byte[] asset, byte[] state, double[] translations, double[] rotations);
+        [DllImport(Library)] public static extern Status cs_snapshot(byte[] asset, byte[] state, byte[] snapshot);
+        [DllImport(Library)] public static extern Status cs_restore(byte[] asset, byte[] state, byte[] snapshot, long size);
 
         public static void Check(Status status)
         {
