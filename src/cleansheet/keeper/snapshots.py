@@ -12,9 +12,7 @@ from cleansheet.runtime import entry
 from cleansheet.runtime.state import State
 
 _MAGIC = b"CSSTATE\0"
-_STAMP = struct.Struct(
-    "<8s16sQQ"
-)  # The magic, the runtime's version, the record's size and the rest's CRC-32.
+_STAMP = struct.Struct("<8s16sQQ")  # The magic, the runtime's version, the record's size, the rest's CRC-32.
 _ASSET, _SETTINGS = (
     slice(offset, offset + kind.itemsize)
     for kind, offset in (State.dtype.fields[name][:2] for name in ("asset", "settings"))  # type: ignore[index]

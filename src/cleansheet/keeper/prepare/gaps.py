@@ -21,6 +21,7 @@ from cleansheet.motion.clip import retime
 from cleansheet.motion.quality import measure_standard
 from cleansheet.runtime.positioning import quickest
 
+# The shares, distances and costs here are a fit to the sets of clips in docs/clips.md.
 _SHARES = (0.25, 0.5, 0.75)
 # For a keeper of the standard size.
 _NEIGHBOURS = 2.8  # m between the balls of two saves that can be blended

@@ -15,11 +15,11 @@ _HARD = 6.0  # N·s: a ball of 14 m/s, stopped dead
 _HEAD = PARTS.index("head")  # The parts before it are the trunk's.
 _TIME = 0.9  # s after which he has shaken it off
 
-# For the back and for the neck. All are assumed.
+# For the back and for the neck. All but one are assumed.
 _JOINTS = ((h.SPINE, h.CHEST), (h.NECK, h.HEAD))  # The first and the last that share the bend.
 _INERTIA = (1.6, 0.35)  # kg·m² about the first
 _HALF_LIFE = (0.13, 0.07)  # s
-_FASTEST = (5.0, 10.0)  # rad/s
+_FASTEST = (5.0, 10.0)  # rad/s. The back's is a fit: 16 N·s on the head must rock him 1.5 times as far as 8.
 
 
 class Recoil(Record):
