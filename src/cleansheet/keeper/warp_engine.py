@@ -40,7 +40,8 @@ class BentSave:
 
     def is_like(self, other: "BentSave") -> bool:
         """Whether both are copies of one save, perhaps at different times."""
-        return self.move is other.move and self.place == other.place and self.edited.fit == other.edited.fit
+        same_edit = np.array_equal(self.edited.fit.edit, other.edited.fit.edit)
+        return self.move is other.move and self.place == other.place and same_edit
 
     def poses(self, times: Floats) -> Floats:
         """The bodies (n, 22, 7) at `times` since it began."""

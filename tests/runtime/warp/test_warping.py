@@ -50,6 +50,11 @@ def test_no_edit_plays_the_reference(library):
     assert np.abs(poses[..., 4:] - dive.move.bodies[..., 4:]).max() < 0.01
 
 
+def test_two_saves_are_alike_only_with_the_same_edit(library):
+    assert bent(library, across=0.1).is_like(bent(library, across=0.1))
+    assert not bent(library, across=0.1).is_like(bent(library))
+
+
 def test_root_position_and_foot_placement_move_together(library):
     plain, wide = bent(library), bent(library, across=0.2)
     planted = plain.move.stride[1] + 0.02
