@@ -33,7 +33,11 @@ def test_four_clips_cover_more_of_the_goal_than_they_would_as_recorded(folder, m
     recorded = evaluate(cs.Keeper(clips=folder, fill=False))
     assert filled.saved >= 92 > recorded.saved and filled.caught >= recorded.caught + 8
     assert filled.within_bounds > recorded.within_bounds
-    assert set(filled.results["clip"]) <= set(FOUR) and filled.from_clips == filled.saved
+    clips = filled.results["clip"]
+    assert (
+        set(clips) <= {*FOUR, "reflex"}
+        and filled.from_clips == (filled.results["saved"] & (clips != "reflex")).sum()
+    )
 
 
 def test_nothing_is_made_up_where_built_in_saves_fill_in(folder):

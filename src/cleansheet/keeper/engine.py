@@ -14,9 +14,11 @@ from cleansheet.keeper.prepare.packing import Packed
 from cleansheet.runtime import contact, entry, perception
 from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import Input
-from cleansheet.runtime.intent import LEG_BLOCK, STAND
+from cleansheet.runtime.intent import LEG_BLOCK, REFLEX_SAVE, STAND
 from cleansheet.runtime.match import MatchState
 from cleansheet.runtime.state import State
+
+_UNCLIPPED = {LEG_BLOCK: "leg_block", REFLEX_SAVE: "reflex"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +72,8 @@ class Engine(ABC):
         choice = self._report.choice
         if not choice.version:
             return None
-        clip, from_clips = ("leg_block", False) if choice.move == LEG_BLOCK else self._save(int(choice.move))
+        move = int(choice.move)
+        clip, from_clips = (_UNCLIPPED[move], False) if move < 0 else self._save(move)
         side, start = int(choice.side), float(choice.start)
         return Decision(clip=clip, side=side, from_clips=from_clips, plan_ms=self.plan_ms, start=start)
 

@@ -8,8 +8,8 @@ import numpy as np
 from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.keeper.cast import Cast
 from cleansheet.keeper.referee import Event
+from cleansheet.motion.body import blend
 from cleansheet.motion.clip import Pose
-from cleansheet.runtime.output import blend
 
 _AT_REST = frozen(np.zeros(3))
 

@@ -23,7 +23,7 @@ from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import LONGEST_STEP, Input
 from cleansheet.runtime.state import State
 
-Order = Literal["go", "stay", "play", "penalty", "dive"]
+Order = Literal["go", "stay", "play", "penalty", "dive", "shot"]
 
 RUN_UP = 0.5  # s before a penalty, in which a keeper may go early
 
@@ -51,8 +51,8 @@ class Host(ABC):
         return self.engine.decision
 
     def order(self, order: Order, *, to: Iterable[float] | None = None, after: float = RUN_UP) -> None:
-        """Tell him to `go` to a place, `stay` on his line, `play` for himself again, face a `penalty` that is
-        kicked `after` so many seconds, or `dive` for the point `to` now.
+        """Tell him to `go` to a place, `stay` on his line, `play` for himself again, face a `penalty` or get
+        ready for a `shot` that is kicked `after` so many seconds, or `dive` for the point `to` now.
 
         If he cannot, an `InputError` says why, and nothing has changed.
         """

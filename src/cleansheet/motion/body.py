@@ -93,6 +93,19 @@ def sample(body: Floats, translations: Floats, rotations: Floats, frame: float) 
 
 
 @kernel
+def blend(body: Floats, before: Floats, after: Floats, share: float) -> None:
+    """Fill in `body` a `share` of the way from `before` to `after`, with its bones at their lengths."""
+    for joint in range(h.BODY):
+        place = position(after, joint)
+        if joint == h.HIPS:
+            offset = vec.lerp(position(before, joint), place, share)
+        else:
+            offset = seen_from(after, h.PARENTS[joint], place)
+        turn = quat.slerp(local_rotation(before, joint), local_rotation(after, joint), share)
+        attach(body, joint, offset, turn)
+
+
+@kernel
 def to_local(body: Floats, rotations: Floats) -> None:
     """Write the body's local rotations into the first rows of `rotations`."""
     for joint in range(h.BODY):

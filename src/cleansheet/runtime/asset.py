@@ -168,6 +168,8 @@ class GetUp(Record):
     track: Track
     own: bool
     """Whether it is the user's."""
+    cradles: bool
+    """Whether it begins by curling round a held ball."""
     up: Vector
     """Which way is up for his hips as it starts."""
     start: Vector
@@ -223,6 +225,9 @@ class Header(Record):
     snatch: float
     """Metres by which a wrist or an elbow can jump as the hands close on a ball."""
     set_position: Track
+    at_ease: Track
+    dejected: Track
+    """Those three are loops, with the feet on the same spots."""
     moves: Span
     get_ups: Span
     keys: Span

@@ -6,14 +6,16 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.records import Record, Vector
 from cleansheet.runtime.flights import Flight
 
-STAND, STEP, SAVE, BLOCK, FETCH, PICK_UP = range(6)
-"""Actions. He steps across for a ball that is coming, and fetches one that is loose."""
+STAND, STEP, SAVE, BLOCK, FETCH, PICK_UP, REFLEX = range(7)
+"""Actions. He steps across for a ball that is coming, and fetches one that is loose. With no time for a save
+he blocks with a leg, or makes a reflex save with a hand.
+"""
 
 ON_FEET, SAVING, BUSY = range(3)
 """Phases. A save that has begun can still be steered. A block or a get-up cannot."""
 
 ACTIVITIES = ("set", "shuffle", "save", "block", "get up")
-LEG_BLOCK = -1
+LEG_BLOCK, REFLEX_SAVE = -1, -2
 """In place of a move's index."""
 
 
@@ -52,6 +54,16 @@ class Offer(Record):
     """Metres by which his hands would fall short."""
     awkward: bool
     """Whether a step closer would make for a better one."""
+    take_off: float
+    """Seconds until he would leave his feet. Zero if he keeps them."""
+    needless: bool
+    """Whether he would be upright and nearly still as he met the ball, and fall all the same."""
+    wrong_way: bool
+    """Whether the dive that he has begun is taking him away from the ball."""
+    has_reflex: bool
+    """Whether the engine has reflex saves."""
+    reflex_short: float
+    """Metres by which a hand that is thrown out instead would fall short."""
 
 
 class Choice(Record):
@@ -80,5 +92,7 @@ class Report(Record):
     """Whether he is on his feet with no save under way."""
     set: bool
     """Whether he has also settled into the set position."""
+    can_stop: bool
+    """Whether he is in a save that he can still give up."""
     offer: Offer
     choice: Choice

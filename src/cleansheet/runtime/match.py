@@ -83,6 +83,7 @@ def show(header: Header, match: MatchState, given: Input) -> bool:
         if match.referee.outcome == UNDECIDED and math.isnan(match.referee.contact_time):
             deflect(header, match, vec.of(kick.deflection), vec.ZERO)
     game_ball.see_players(state.scene, state.settings, given, vec.at(state.contact.ball, POSITION))
+    state.scene.goal_given = match.referee.outcome == referee.GOAL
     if match.stage == IN_PLAY and not state.contact.held:
         assign(state.scene.ball, state.contact.ball)
     else:
@@ -135,6 +136,8 @@ def run_up(match: MatchState, wait: float, penalty: bool) -> None:
     match.stage, match.kick.time, state.report.choice.version = RUN_UP, now(state) + wait, 0
     if penalty:
         orders.face_penalty(state, match.kick.time)
+    elif wait > 0.0:
+        perception.expect_shot(state.belief, match.kick.time)
 
 
 @uncounted_kernel

@@ -8,8 +8,8 @@ from cleansheet.runtime import game_ball, perception, tactics
 from cleansheet.runtime.intent import ON_FEET
 from cleansheet.runtime.state import State
 
-ORDERS = ("play", "stay", "go", "penalty", "dive")
-PLAY, STAY, GO, PENALTY, DIVE = range(len(ORDERS))
+ORDERS = ("play", "stay", "go", "penalty", "dive", "shot")
+PLAY, STAY, GO, PENALTY, DIVE, SHOT = range(len(ORDERS))
 
 REFUSALS = (
     "",
@@ -45,6 +45,8 @@ def obey(state: State, order: int, to: Vec, after: float) -> int:
         vec.store(mind.target, point)
     elif order == PENALTY:
         face_penalty(state, state.host.time + after)
+    elif order == SHOT:
+        perception.expect_shot(state.belief, state.host.time + after)
     else:
         mind.post = (
             tactics.FREE if order == PLAY else tactics.ON_THE_LINE if order == STAY else tactics.ON_A_SPOT

@@ -2,11 +2,9 @@
 
 from cleansheet.football.ball import POSITION, VELOCITY
 from cleansheet.geometry import quat, vec
-from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.records import assign
 from cleansheet.motion import body
-from cleansheet.motion import humanoid as h
 from cleansheet.runtime.state import State, now
 
 SAME_TIME = 1e-9  # s
@@ -40,22 +38,9 @@ def fill(state: State) -> None:
         assign(output.ball_rotation, contact.rotation[0])
         return
     share, was, turn = share_of_tick(state, host.time), host.earlier_rotation, output.ball_rotation
-    blend(output.body, host.earlier, state.pose, share)
+    body.blend(output.body, host.earlier, state.pose, share)
     vec.store(output.ball, vec.lerp(vec.of(host.earlier_ball), vec.at(contact.ball, POSITION), share))
     turn[0], turn[1], turn[2], turn[3] = quat.slerp(
         (was[0], was[1], was[2], was[3]), quat.at(contact.rotation, 0), share
     )
     output.held = contact.secure and host.earlier_held
-
-
-@uncounted_kernel
-def blend(pose: Floats, before: Floats, after: Floats, share: float) -> None:
-    """Fill in the body `share` of the way from one tick to the next, with its bones at their lengths."""
-    for joint in range(h.BODY):
-        place = body.position(after, joint)
-        if joint == h.HIPS:
-            offset = vec.lerp(body.position(before, joint), place, share)
-        else:
-            offset = body.seen_from(after, h.PARENTS[joint], place)
-        turn = quat.slerp(body.local_rotation(before, joint), body.local_rotation(after, joint), share)
-        body.attach(pose, joint, offset, turn)

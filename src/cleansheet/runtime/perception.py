@@ -6,6 +6,7 @@ from typing import Annotated
 from cleansheet.football import ball as physics
 from cleansheet.football.aim import kick_for_time
 from cleansheet.football.ball import POSITION, RADIUS, SPIN, VELOCITY
+from cleansheet.football.collisions import OVER_THE_LINE
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -29,6 +30,7 @@ _ROUGHLY = 0.45  # m within which he must know where the ball is going, to act o
 _NO_TIME = 0.5  # s of flight under which he acts all the same
 _MOVING = 1.5  # m/s from which a ball has been played
 _PUT_DOWN = 1.5  # m from where it should be at which a ball has been put somewhere else
+_BEHIND_THE_NET = -1.5  # m, the z beyond which a ball may have gone round the goal or over it
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
 # A perfect keeper follows the ball with our physics, and is told afresh when it does something else.
@@ -42,9 +44,9 @@ _MOST_BEND = 15.0  # m/s²: more than the air does to the hardest shot
 _GOES_EARLY = 0.615  # share of penalties (after Bransen 2025)
 _HEAD_START = 0.22  # s before the kick, from the same
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
-# The kick that he expects. These three were fitted to the share of real penalties that is saved.
+_GUESS_HIGH = 0.9  # m: he sets off for a middle height, from which he can still go low or high
+# The rest of the kick that he expects. These two are a fit to the share of real penalties that is saved.
 _GUESS_WIDE = 0.33  # of the goal's width, from its middle
-_GUESS_HIGH = 0.38  # m
 _GUESS_PACE = 11.0 / 0.51  # m/s toward the goal
 _GUESS_LASTS = 1.0  # s after the kick was due
 
@@ -59,6 +61,8 @@ class Scene(Record):
     rival: float
     """Metres from the ball to the nearest other player."""
     may_handle: bool
+    goal_given: bool
+    """Whether a referee has given one. Without a referee he sees the ball go in."""
 
 
 class Belief(Record):
@@ -92,6 +96,13 @@ class Belief(Record):
     kick: float
     guess: Vector
     """That kick's time and velocity."""
+    shot_at: float
+    """When he has been told that a shot will be struck."""
+    in_goal: bool
+    conceded_at: float
+    """When he knew that the last goal was one."""
+    entry: Vector
+    """Where he then thought that the ball was."""
 
 
 @kernel
@@ -106,6 +117,7 @@ def start(belief: Belief, ball: Vec) -> None:
 def sense(belief: Belief, scene: Scene, settings: Settings, dice: Generator, time: float, eye: Vec) -> None:
     if belief.told:
         return
+    _notice_goal(belief, scene, settings, time)
     if time >= belief.guess_at:
         kicked = (0.0, RADIUS, settings.penalty_spot), vec.of(belief.guess), vec.ZERO
         _read(belief, GUESSED, belief.kick, kicked, vec.ZERO)
@@ -126,7 +138,7 @@ def sense(belief: Belief, scene: Scene, settings: Settings, dice: Generator, tim
 def face_penalty(belief: Belief, settings: Settings, dice: Generator, kick: float) -> None:
     """The taker runs up, to kick at the time `kick`. The keeper may pick a side, knowing nothing."""
     habit, side = random.uniform(dice), math.copysign(1.0, random.uniform(dice) - 0.5)
-    belief.guess_at = math.inf
+    belief.guess_at, belief.conceded_at = math.inf, -math.inf
     if habit < 1.0 - _STAYS and not knows_the_shot(settings):
         spot, target = (
             (0.0, RADIUS, settings.penalty_spot),
@@ -137,15 +149,33 @@ def face_penalty(belief: Belief, settings: Settings, dice: Generator, kick: floa
 
 
 @kernel
+def expect_shot(belief: Belief, kick: float) -> None:
+    """He is told that a shot will be struck at the time `kick`."""
+    belief.shot_at, belief.conceded_at = kick, -math.inf
+
+
+@kernel
 def forget(belief: Belief) -> None:
     """The ball has been put down for another shot."""
     belief.kind, belief.played, belief.guess_at = NOTHING, False, math.inf
+    belief.shot_at = belief.conceded_at = -math.inf
 
 
 @kernel
 def stop_guessing(belief: Belief) -> None:
     """There will be no penalty after all."""
     belief.kind, belief.guess_at = NOTHING if belief.kind == GUESSED else belief.kind, math.inf
+
+
+@kernel
+def _notice_goal(belief: Belief, scene: Scene, settings: Settings, time: float) -> None:
+    x, y, z = vec.at(scene.ball, POSITION)
+    inside = abs(x) < 0.5 * settings.width and y < settings.height and _BEHIND_THE_NET < z < OVER_THE_LINE
+    in_goal = scene.goal_given or (inside and belief.played)
+    if in_goal and not belief.in_goal:
+        belief.conceded_at = time
+        assign(belief.entry, belief.ball)
+    belief.in_goal = scene.goal_given or inside
 
 
 @kernel

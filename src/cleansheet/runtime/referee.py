@@ -23,6 +23,7 @@ _SOUNDS = 0.5  # m/s; a gentler touch of turf or net is no event
 _AT_REST = 0.05  # m/s
 _CLEAR = 1.5  # m from his hips and from the goal line, beyond which a ball that is going away stays away
 _SEEING = 0.3  # s after his reaction time by which he has made up his mind about a rebound
+_SECOND_ATTEMPT = 1.0  # s after his first touch beyond which a ball that he gathers was a rebound
 _LOOK_AHEAD = 120  # steps of 1/60 s in which a spinning ball would turn back
 
 
@@ -56,11 +57,12 @@ def judge(referee: Referee, state: State, kicked: bool) -> None:
         return
     ball = read(contact.ball)
     x, y, z = ball[POSITION]
-    if contact.held:
+    rebound = now(state) > referee.contact_time + _SECOND_ATTEMPT
+    if contact.held and not rebound:
         referee.so_far = CAUGHT
     if contact.held and z < OVER_THE_LINE:
         inside = abs(x) < 0.5 * state.settings.width and y < state.settings.height
-        referee.outcome = GOAL if inside else CAUGHT
+        referee.outcome = GOAL if inside else referee.so_far
         events.add(
             state.events,
             events.GOAL if inside else events.OUT,

@@ -10,17 +10,20 @@ from cleansheet.motion.body import BodyField
 from cleansheet.runtime.contact import Contact
 from cleansheet.runtime.events import Events
 from cleansheet.runtime.intent import Report
+from cleansheet.runtime.mind import Mind
 from cleansheet.runtime.net import Sides
 from cleansheet.runtime.perception import Belief, Scene
 from cleansheet.runtime.random import Generator
 from cleansheet.runtime.settings import Settings
-from cleansheet.runtime.tactics import Mind
+from cleansheet.runtime.warp.bearing import Bearing
 from cleansheet.runtime.warp.block import Block
 from cleansheet.runtime.warp.dive import Dive
 from cleansheet.runtime.warp.get_up import Rise
 from cleansheet.runtime.warp.hands import Hands
 from cleansheet.runtime.warp.limb_rate_limits import Trail
 from cleansheet.runtime.warp.recoil import Recoil
+from cleansheet.runtime.warp.reflex import Reflex
+from cleansheet.runtime.warp.trailing_leg import TrailingLeg
 from cleansheet.synthesis.inertia import Inertializer
 from cleansheet.synthesis.procedural_steps import Steps
 
@@ -29,13 +32,20 @@ class Warp(Record):
     """The warp engine's part. The physics engine leaves it empty, and keeps its own in MuJoCo."""
 
     playing: int
-    """Which of the next four is the source of his pose: see `warp.motions`."""
+    """Which of the next five is the source of his pose: see `warp.motions`."""
     steps: Steps
     dive: Dive
     block: Block
+    reflex: Reflex
     rise: Rise
     idle: float
     """Seconds for which he has been on his feet."""
+    braking: float
+    """Seconds until he has checked a dive that he gave up."""
+    committed: bool
+    """Whether he is past balance in his dive."""
+    bearing: Bearing
+    trailing_leg: TrailingLeg
     planned: Dive
     """The save that it has offered."""
     waiting: int
@@ -53,8 +63,8 @@ class Warp(Record):
     trail: Trail
     recoil: Recoil
     net_sides: Sides
-    gaze: Annotated[Floats, 2, 3]
-    """A spring: the turn of his head."""
+    gaze: Annotated[Floats, 2, 2, 3]
+    """Springs: the turn of his trunk, and of his head."""
     shift: Vector
     """How far all of him is moved, to keep to his parabola and out of the posts."""
     stray: Vector

@@ -7,7 +7,7 @@ both in Python, with MuJoCo in the place of `warp.engine` (see `keeper.simulated
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.runtime import contact, game_ball, output, perception, tactics
+from cleansheet.runtime import contact, game_ball, output, perception, saving, tactics
 from cleansheet.runtime.asset import Asset, Header
 from cleansheet.runtime.game_ball import Input
 from cleansheet.runtime.state import State, now
@@ -32,7 +32,7 @@ def tick(asset: Asset, state: State) -> None:
     """From `state.scene` to his next pose."""
     if think(asset.header, state):
         engine.offer(asset, state)
-        tactics.weigh(state.mind, state.report, asset.header, now(state))
+        saving.weigh(state.mind, state.report, asset.header, now(state))
     tactics.steer_clear(state.mind, state.report, state.settings)
     engine.move(asset, state)
     moved(asset.header, state)

@@ -85,7 +85,9 @@ def _fits(span: Span, row: int, least: int, size: int) -> bool:
 def _indices_fit(memory: Bytes) -> bool:
     tables = opened(memory)
     header, keys = tables.header, len(tables.keys)
-    fit = _plays(header.set_position, keys) and 0.1 < header.model.size < 10.0
+    fit = 0.1 < header.model.size < 10.0
+    for loop in (header.set_position, header.at_ease, header.dejected):
+        fit &= _plays(loop, keys)
     for move in tables.moves:
         fit &= _plays(move.track, keys)
     for way in tables.get_ups:

@@ -20,7 +20,7 @@ from cleansheet.motion.clip import Clip, resample, retime
 SET, HOLDING = "set", "_holding"
 
 _REACHING = 0.45  # s before the ball by which his hands may have set off
-_INTO_GET_UP = round(0.25 * FPS)  # frames, by when most of what is particular to one landing has gone
+_INTO_GET_UP = round(0.33 * FPS)  # frames, by when most of what is particular to one landing has gone
 _LEAVING, _LYING, _STANDING = 0.2, 0.6, 0.3  # s over which a clip leaves a shared pose, or comes into one
 _LETTING_GO = 0.5  # s
 _NEAR_HOME = 0.45  # m within which a standing save ends with the step back to where he began
@@ -73,8 +73,9 @@ def ends_in(take: Take) -> str:
 def _risings(takes: Sequence[Take]) -> dict[str, Clip]:
     """For each way of lying, the get-up of the take whose pose is most like all the others'."""
     groups: dict[str, list[Clip]] = {}
-    for take in takes:
-        if take.rises is not None:
+    saved = {ends_in(take) for take in takes if take.kind != "miss"}
+    for take in takes:  # After a goal he is in no hurry, so that get-up is shared only for want of another.
+        if take.rises is not None and (take.kind != "miss" or ends_in(take) not in saved):
             rising = take.clip[take.rises + _INTO_GET_UP :]
             groups.setdefault(ends_in(take), []).append(
                 joins.moved(rising, -joins.hips_of(rising)[0] * joins.LEVEL)

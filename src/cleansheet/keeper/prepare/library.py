@@ -10,7 +10,7 @@ from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Bools
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.prepare.gaps import fillers
-from cleansheet.keeper.prepare.keyed_poses import get_up, living
+from cleansheet.keeper.prepare.keyed_poses import get_up, living, standing_tall
 from cleansheet.keeper.prepare.moves import PhasedSave, both_sides, mended
 from cleansheet.keeper.prepare.zones import zones_of
 from cleansheet.keeper.repertoire import Reference
@@ -32,6 +32,8 @@ class WayUp(NamedTuple):
     planted: Bools
     own: bool
     """Whether it is the user's."""
+    cradles: bool = False
+    """Whether it begins by curling round a held ball."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,6 +44,8 @@ class Library:
     zones: tuple[Move, ...]
     """The runtime's record of each move."""
     set_position: Clip
+    at_ease: Clip
+    dejected: Clip
     get_ups: tuple[WayUp, ...]
     ability: Ability
     snatch: float
@@ -92,18 +96,22 @@ def as_they_are(
     cleaned = (keep_above_ground(lock_feet(clip), shape=build.shape) for clip in get_ups)
     ways = [
         *(WayUp(*get_up(build, prone=prone), own=False) for prone in (False, True)),
+        WayUp(*get_up(build, cradling=True), own=False, cradles=True),
         *(WayUp(clip, foot_contacts(clip), own=True) for clip in cleaned),
     ]
+    set_position = living(moves[0].clip if idle is None else idle, build)
     return Library(
         build=build,
         engine=WARP,
         moves=moves,
         zones=tuple(zones_of(moves, build)),
-        set_position=living(moves[0].clip if idle is None else idle, build),
+        set_position=set_position,
+        at_ease=standing_tall(set_position, build, dejected=False),
+        dejected=standing_tall(set_position, build, dejected=True),
         get_ups=tuple(
             side
             for way in ways
-            for side in (way, WayUp(mirror_standard(way.clip), way.planted[:, ::-1], way.own))
+            for side in (way, way._replace(clip=mirror_standard(way.clip), planted=way.planted[:, ::-1]))
         ),
         ability=Ability.new(
             block_across=(0.0, block.REACH[0] * build.size),

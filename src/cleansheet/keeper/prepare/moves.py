@@ -29,6 +29,8 @@ _SOFTEN = 0.016  # s, which rounds off a knee's snap and a landing's jolt
 _CENTRAL = 0.3  # m either side of the middle within which a save goes to neither side
 _STEPPED = 0.3  # m between the toes when the ball-side foot comes down, if that was a step
 _DOWN = 0.5  # share of the hips' standing height below which he has to get up
+_LYING = 0.3  # m under which hips and chest are on the ground, at the built-in size
+_SETTLING = 0.14  # s after that, and after the ball, in which he has finished landing
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,9 +96,17 @@ class PhasedSave:
 
 
 def mended(reference: Reference, build: Build, *, from_clips: bool) -> Reference:
-    """With its feet locked, its jolts rounded off, nothing in the ground, and each flight a parabola."""
+    """With its feet locked, its jolts rounded off, nothing in the ground, and each flight a parabola.
+
+    One that ends on the ground is cut as soon as he is down, since a get-up takes over from there.
+    """
     clip = keep_above_ground(soften(lock_feet(reference.clip), _SOFTEN), shape=build.shape)
-    return replace(reference, clip=falling_truly(clip, build, propped=from_clips))
+    clip = falling_truly(clip, build, propped=from_clips)
+    highest = clip.world_positions()[:, [h.HIPS, h.CHEST], 1].max(axis=1) / build.size
+    down = np.flatnonzero((highest < _LYING) & (clip.times >= reference.contact_time))
+    if len(down) and highest[-1] < _LYING:
+        clip = clip[: down[0] + round(_SETTLING * clip.fps) + 1]
+    return replace(reference, clip=clip)
 
 
 def played_as(save: Reference, clip: Clip, contact_time: float) -> Reference:

@@ -73,6 +73,8 @@ def _tables(library: Library) -> tuple[Header, dict[str, NDArray[Any]]]:
     header = _header(library.engine, library.build, library.ability)
     header.snatch = library.snatch
     header.set_position = track(library.set_position, np.ones(2, np.bool_))
+    header.at_ease = track(library.at_ease, np.ones(2, np.bool_))
+    header.dejected = track(library.dejected, np.ones(2, np.bool_))
     all_keys = np.frombuffer(b"".join(frames.data for frames in keys), Key.dtype)
     return header, {"moves": moves, "get_ups": get_ups, "keys": all_keys}
 
@@ -101,7 +103,9 @@ def _header(engine: int, build: Build, ability: Ability) -> Header:
 def _get_up(way: WayUp, track: Track) -> GetUp:
     bodies = body.bodies_of(way.clip)
     up, start = lying(bodies[0])
-    return GetUp.new(track=track, own=way.own, up=up, start=start, end=facing.place_of(bodies[-1]))
+    return GetUp.new(
+        track=track, own=way.own, cradles=way.cradles, up=up, start=start, end=facing.place_of(bodies[-1])
+    )
 
 
 def _laid_out(header: Header, tables: dict[str, NDArray[Any]]) -> Packed:

@@ -32,7 +32,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
 from cleansheet.physics.arena import Wall
 from cleansheet.physics.simulation import Simulation
-from cleansheet.runtime import contact, entry, game_ball, output, starting, step, tactics
+from cleansheet.runtime import contact, entry, game_ball, output, saving, starting, step, tactics
 from cleansheet.runtime import match as matches
 from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import Input
@@ -180,7 +180,7 @@ class PhysicsEngine(Engine):
             sim.strike(*self._blows.pop())
         if step.think(self._header, self.state):
             planner.offer(sim, self._intent, self._report.offer)
-            tactics.weigh(self._mind, self._report, self._header, self.state.ticks * TICK)
+            saving.weigh(self._mind, self._report, self._header, self.state.ticks * TICK)
         planner.take_up(sim, self._intent)
         if not planner.begun:
             tactics.steer_clear(self._mind, self._report, self.state.settings)

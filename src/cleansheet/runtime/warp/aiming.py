@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import Record, Vector, assign, scratch
 from cleansheet.geometry.vec import Vec
@@ -18,20 +19,22 @@ from cleansheet.runtime.intent import Intent
 from cleansheet.runtime.parry import parry
 from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.warp import dive as dives
-from cleansheet.runtime.warp import grips, hands, planning
+from cleansheet.runtime.warp import grips, hands, planning, trailing_leg
+from cleansheet.runtime.warp import reflex as reflexes
 from cleansheet.runtime.warp.dive import Dive
 from cleansheet.runtime.warp.hands import Hands
+from cleansheet.runtime.warp.reflex import Reflex
+from cleansheet.runtime.warp.trailing_leg import TrailingLeg
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-_NEARER = (
-    0.0,
-    0.12,
-    0.24,
-)  # m closer to his body that he lets the ball come, if he cannot reach it otherwise
+_NEARER = (0.0, 0.12, 0.24)  # m closer that he lets the ball come, if he cannot reach it otherwise
 _IN_REACH = 0.012  # m by which a hand may fall short
 _AFTERTHOUGHT = 0.45  # s after the moment of a save within which his hands still go for the ball
 _BEYOND_HIM = 0.4  # m short from which the save's own arms are as good an attempt as any
+_IN_VAIN = 0.8  # m short from which he does not even throw out a hand
+_LONGEST_REFLEX = 0.7  # s until the ball, beyond which there is time for something better
+_AT_THE_LEGS = 0.15  # m in front of his place that a ball passes the legs of a dive
 _STOOPING = 0.8  # s that he allows himself to pick a ball up
 _SQUEEZE = 0.015  # m by which the hands close on a ball that will not come to them
 _SIDES = 1.45  # rad from the back of that ball round to each palm
@@ -54,29 +57,73 @@ class _Meeting(Record):
 
 
 @kernel
-def aim(both: Hands, asset: Asset, settings: Settings, dive: Dive, intent: Intent, time: float) -> None:
-    """Aim the hands at the intent's flight, in a `dive` that goes on from the intent's start."""
+def aim(both: Hands, asset: Asset, settings: Settings, dive: Dive, intent: Intent, time: float) -> bool:
+    """Aim the hands at the intent's flight, in a `dive` that goes on from the intent's start.
+
+    Returns False if the ball is beyond them.
+    """
     meeting, wait = scratch(_Meeting), intent.start - time
     if not _meet(meeting, asset, dive, intent.flight, time, wait):
-        return
+        return True
     if dive.time + meeting.left - wait > dive.contact + _AFTERTHOUGHT:
-        return
-    shortfalls, centre, incoming = (
-        (meeting.short_left, meeting.short_right),
-        vec.of(meeting.centre),
-        vec.of(meeting.incoming),
-    )
-    if min(shortfalls) > _BEYOND_HIM:
-        hands.let_go(both)
-        return
-    lone, turned = _NO_HAND, vec.ZERO
-    if max(shortfalls) >= _IN_REACH or meeting.speed > settings.handling:
-        lone, turned = parry(meeting.pose, centre, incoming, shortfalls, settings.height)
-    pockets = asset.header.model.pockets
-    grips.aim(
-        both.aim, meeting.pose, centre, incoming, lone, turned, intent.hand_errors, grips.CATCHING, pockets
-    )
-    hands.time_reach(both, meeting.pose, centre, meeting.left)
+        return True
+    return _reach_for(both, meeting, asset, settings, intent, _BEYOND_HIM)
+
+
+@kernel
+def trail_leg(leg: TrailingLeg, asset: Asset, dive: Dive, intent: Intent, time: float) -> None:
+    """Aim the top leg at a ball that his hands have gone past."""
+    local, pose, place = scratch(Flight), scratch(body.BODY_DTYPE), vec.of(dive.place)
+    flights.seen_from(local, intent.flight, place)
+    arrival, ball, _ = flights.at_depth(local, _AT_THE_LEGS)
+    left = arrival - (time - intent.flight.start)
+    if 0.0 < left < math.inf:
+        dives.pose_at(dive, asset, dive.time + left - (intent.start - time), pose)
+        trailing_leg.aim(leg, pose, 1 - asset.moves[dive.move].side, facing.to_world(place, ball), left)
+
+
+@kernel
+def start_reflex(reflex: Reflex, asset: Asset, settings: Settings, intent: Intent, time: float) -> float:
+    """Fill in `reflex` for the intent's flight. Returns the seconds until the ball is met."""
+    local, size = scratch(Flight), asset.header.model.size
+    flights.seen_from(local, intent.flight, vec.of(intent.place))
+    ball = flights.at_depth(local, reflexes.DEPTH * size)[1]
+    reflexes.start(reflex, vec.of(intent.place), ball, size, settings.athleticism)
+    reflexes.aim(reflex, ball, 0.0)
+    return steer_reflex(reflex, asset, intent.flight, time)
+
+
+@kernel
+def steer_reflex(reflex: Reflex, asset: Asset, flight: Flight, time: float) -> float:
+    """Send his body toward a new `flight`. Returns the seconds until it is met, or infinity for never."""
+    local = scratch(Flight)
+    flights.seen_from(local, flight, vec.of(reflex.place))
+    arrival, ball, _ = flights.at_depth(local, reflexes.DEPTH * asset.header.model.size)
+    left = arrival - (time - flight.start)
+    if not 0.0 < left < _LONGEST_REFLEX:
+        return math.inf
+    reflexes.aim(reflex, ball, left)
+    return left
+
+
+@kernel
+def try_reflex(asset: Asset, settings: Settings, intent: Intent, time: float) -> float:
+    """The metres by which the nearer hand would fall short, in a reflex save that began now."""
+    reflex, meeting = scratch(Reflex), scratch(_Meeting)
+    start_reflex(reflex, asset, settings, intent, time)
+    if not _meet_at_once(meeting, asset, reflex, intent.flight, time) or meeting.left > _LONGEST_REFLEX:
+        return math.inf
+    return min(meeting.short_left, meeting.short_right) - _IN_REACH
+
+
+@kernel
+def aim_reflex(
+    both: Hands, asset: Asset, settings: Settings, reflex: Reflex, intent: Intent, time: float
+) -> None:
+    """Throw the hands at the intent's flight. One goes out even for a ball that is some way beyond it."""
+    meeting = scratch(_Meeting)
+    if _meet_at_once(meeting, asset, reflex, intent.flight, time):
+        _reach_for(both, meeting, asset, settings, intent, _IN_VAIN)
 
 
 @kernel
@@ -98,29 +145,78 @@ def scoop(dive: Dive, both: Hands, asset: Asset, settings: Settings, ball: Vec, 
 
 
 @kernel
+def _reach_for(
+    both: Hands, meeting: _Meeting, asset: Asset, settings: Settings, intent: Intent, beyond: float
+) -> bool:
+    """Catch or parry. Returns False, and lets the hands be, if both fall short by more than `beyond`."""
+    shortfalls = meeting.short_left, meeting.short_right
+    centre, incoming = vec.of(meeting.centre), vec.of(meeting.incoming)
+    if min(shortfalls) > beyond:
+        hands.let_go(both)
+        return False
+    lone, turned = _NO_HAND, vec.ZERO
+    if max(shortfalls) >= _IN_REACH or meeting.speed > settings.handling:
+        lone, turned = parry(meeting.pose, centre, incoming, shortfalls, settings.height)
+    pockets = asset.header.model.pockets
+    grips.aim(
+        both.aim, meeting.pose, centre, incoming, lone, turned, intent.hand_errors, grips.CATCHING, pockets
+    )
+    hands.time_reach(both, meeting.pose, centre, meeting.left)
+    return True
+
+
+@kernel
 def _meet(best: _Meeting, asset: Asset, dive: Dive, flight: Flight, now: float, wait: float) -> bool:
     """Fill in where he meets the ball, with both hands if he can. Returns whether he does at all."""
     local, meeting, after = scratch(Flight), scratch(_Meeting), scratch(body.BODY_DTYPE)
-    place, found = vec.of(dive.place), False
-    flights.seen_from(local, flight, place)
+    flights.seen_from(local, flight, vec.of(dive.place))
     for nearer in _NEARER:
-        time, centre, velocity = flights.at_depth(local, dive.fit.depth - nearer)
-        centre, velocity = facing.to_world(place, centre), facing.turned(velocity, place[1])
-        meeting.left, meeting.speed = time - (now - flight.start), vec.length(velocity)
-        if not 0.0 < meeting.left < math.inf or (found and centre[2] < 0.0):
-            continue
-        moment = dive.time + meeting.left - wait
-        dives.pose_at(dive, asset, moment, meeting.pose)
-        dives.pose_at(dive, asset, moment + PATH_STEP, after)
-        carried = vec.sub(body.point(after, h.CHEST, body.seen_from(meeting.pose, h.CHEST, centre)), centre)
-        incoming = vec.step(velocity, carried, -1.0 / PATH_STEP)
-        left, right = grips.shortfalls(meeting.pose, asset.header.model, centre, incoming)
-        vec.store(meeting.centre, centre)
-        vec.store(meeting.incoming, incoming)
-        meeting.short_left, meeting.short_right, both = left, right, max(left, right) < _IN_REACH
-        if both or not found or min(left, right) < min(best.short_left, best.short_right) - _IN_REACH:
-            found = True
-            assign(best, meeting)
-        if both:
-            break
-    return found
+        if _passes(meeting, best, local, vec.of(dive.place), dive.fit.depth - nearer, now):
+            moment = dive.time + meeting.left - wait
+            dives.pose_at(dive, asset, moment, meeting.pose)
+            dives.pose_at(dive, asset, moment + PATH_STEP, after)
+            if _measure(meeting, best, asset, after):
+                break
+    return best.left > 0.0
+
+
+@kernel
+def _meet_at_once(best: _Meeting, asset: Asset, reflex: Reflex, flight: Flight, now: float) -> bool:
+    """As `_meet`, in a reflex save."""
+    local, meeting, after = scratch(Flight), scratch(_Meeting), scratch(body.BODY_DTYPE)
+    flights.seen_from(local, flight, vec.of(reflex.place))
+    for nearer in _NEARER:
+        depth = reflexes.DEPTH * asset.header.model.size - 0.6 * nearer
+        if _passes(meeting, best, local, vec.of(reflex.place), depth, now):
+            reflexes.pose_after(reflex, asset, meeting.left, meeting.pose)
+            reflexes.pose_after(reflex, asset, meeting.left + PATH_STEP, after)
+            if _measure(meeting, best, asset, after):
+                break
+    return best.left > 0.0
+
+
+@kernel
+def _passes(meeting: _Meeting, best: _Meeting, local: Flight, place: Place, depth: float, now: float) -> bool:
+    """Fill in the ball as it gets to `depth` in front of `place`. Returns whether he could meet it there."""
+    time, centre, velocity = flights.at_depth(local, depth)
+    meeting.left, meeting.speed = time - (now - local.start), vec.length(velocity)
+    vec.store(meeting.centre, facing.to_world(place, centre))
+    vec.store(meeting.incoming, facing.turned(velocity, place[1]))
+    return 0.0 < meeting.left < math.inf and not (best.left > 0.0 and meeting.centre[2] < 0.0)
+
+
+@kernel
+def _measure(meeting: _Meeting, best: _Meeting, asset: Asset, after: Floats) -> bool:
+    """Keep `meeting` if it is the `best` so far. `after` is his body a step later.
+
+    Returns whether both hands get there.
+    """
+    centre = vec.of(meeting.centre)
+    carried = vec.sub(body.point(after, h.CHEST, body.seen_from(meeting.pose, h.CHEST, centre)), centre)
+    incoming = vec.step(vec.of(meeting.incoming), carried, -1.0 / PATH_STEP)
+    vec.store(meeting.incoming, incoming)
+    left, right = grips.shortfalls(meeting.pose, asset.header.model, centre, incoming)
+    meeting.short_left, meeting.short_right, both = left, right, max(left, right) < _IN_REACH
+    if both or best.left <= 0.0 or min(left, right) < min(best.short_left, best.short_right) - _IN_REACH:
+        assign(best, meeting)
+    return both

@@ -2,25 +2,32 @@
 
 import math
 
+import numpy as np
+
 from cleansheet.editing import foot_lock
 from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import assign, clear
+from cleansheet.runtime import flights
 from cleansheet.runtime import intent as intents
 from cleansheet.runtime.asset import THESIS, Asset
+from cleansheet.runtime.flights import Flight
+from cleansheet.runtime.intent import Offer
 from cleansheet.runtime.state import State, now
-from cleansheet.runtime.warp import aiming, hands, limb_rate_limits, motions, planning, posture
-from cleansheet.runtime.warp.motions import BLOCK, DIVE, STEPS
-from cleansheet.synthesis import inertia, procedural_steps
+from cleansheet.runtime.warp import aiming, balance, hands, limb_rate_limits, motions, planning, posture
+from cleansheet.runtime.warp.dive import Dive
+from cleansheet.runtime.warp.motions import BLOCK, DIVE, REFLEX, STEPS
+from cleansheet.synthesis import facing, inertia, procedural_steps
 from cleansheet.synthesis.facing import Place
 
 TICK = 1.0 / 60.0  # s
 
 _SHUFFLE = 1.9  # m/s, for a professional of the built-in size
 _GAP = 0.06  # m by which his hands must fall short to be worth a step
+_OVERSHOOT = 1.0  # m beyond the ball that a dive must be going, to be the wrong one
 _CLOSING = 0.025  # m that both hands go toward a ball as they close. It rolls in the rest of the way.
 _GETTING_SET = 0.3  # s on his feet before he counts as set
-_SHUFFLING, _PLAYING = 1, (0, 2, 3, 4)  # `intent.ACTIVITIES`: on the move, and for each motion
+_SHUFFLING, _PLAYING = 1, (0, 2, 3, 4, 3)  # `intent.ACTIVITIES`: on the move, and for each motion
 
 
 @kernel
@@ -30,6 +37,7 @@ def start(asset: Asset, state: State, place: Place) -> None:
     clear(warp)
     speed = _SHUFFLE * state.settings.athleticism * math.sqrt(asset.header.model.size)
     procedural_steps.start(warp.steps, place, speed)
+    warp.bearing.hop = math.inf
     motions.advance(asset, warp, 0.0, warp.source)
     assign(warp.ready, warp.source)
     assign(state.pose, warp.source)
@@ -45,6 +53,11 @@ def start(asset: Asset, state: State, place: Place) -> None:
 def offer(asset: Asset, state: State) -> None:
     """Plan the best save for the intent's flight, and say how good it is."""
     warp, intent, planned, made = state.warp, state.mind.intent, state.warp.planned, state.report.offer
+    if warp.playing == REFLEX:
+        made.wait, made.wrong_way = 0.0, False
+        made.arrival = aiming.steer_reflex(warp.reflex, asset, intent.flight, now(state))
+        made.possible = made.arrival < math.inf
+        return
     if warp.playing == DIVE:
         made.possible = not intent.ordered and planning.steer(
             planned, asset, state.settings, intent.flight, now(state), warp.dive
@@ -55,9 +68,10 @@ def offer(asset: Asset, state: State) -> None:
         )
         planned.guessed = intent.guess
     if made.possible:
-        fit, awkward = planned.fit, asset.moves[planned.move].zone.awkward
-        made.wait, made.arrival, made.short = fit.wait, fit.arrival, fit.short
-        made.awkward = awkward < math.inf and (fit.short >= _GAP or fit.cost >= awkward)
+        _describe(made, planned, asset, intent.flight)
+    made.has_reflex = made.possible and warp.playing != DIVE and asset.header.engine != THESIS
+    if made.has_reflex:
+        made.reflex_short = aiming.try_reflex(asset, state.settings, intent, now(state))
 
 
 @kernel
@@ -90,6 +104,17 @@ def close_hands(asset: Asset, state: State) -> bool:
 
 
 @kernel
+def _describe(made: Offer, planned: Dive, asset: Asset, flight: Flight) -> None:
+    fit, move = planned.fit, asset.moves[planned.move]
+    made.wait, made.arrival, made.short = fit.wait, fit.arrival, fit.short
+    made.awkward = move.zone.awkward < math.inf and (fit.short >= _GAP or fit.cost >= move.zone.awkward)
+    made.take_off = fit.wait + planned.take_off - planned.time if move.goes_down else 0.0
+    made.needless = move.goes_down and balance.kept_at(planned, asset, planned.time + fit.arrival - fit.wait)
+    ball = facing.to_local(vec.of(planned.place), flights.at_depth(flight, planned.place[2])[1])
+    made.wrong_way = move.goes_down and ball[0] * move.direction < abs(move.ball[0]) - _OVERSHOOT
+
+
+@kernel
 def _take_up(asset: Asset, state: State) -> None:
     """Get ready for a new intent."""
     warp, intent, planned, choice = state.warp, state.mind.intent, state.warp.planned, state.report.choice
@@ -102,9 +127,20 @@ def _take_up(asset: Asset, state: State) -> None:
         warp.waiting, intent.start = DIVE, now(state)
         if choice.version:  # A rebound's save stays the one that he chose.
             return
+    elif intent.action == intents.REFLEX:
+        if warp.playing != REFLEX:
+            aiming.start_reflex(warp.reflex, asset, state.settings, intent, now(state))
+            warp.waiting, choice.start, choice.move = REFLEX, now(state), intents.REFLEX_SAVE
+            choice.side, choice.version = int(np.sign(warp.reflex.stride)), intent.version
+        aiming.aim_reflex(warp.hands, asset, state.settings, warp.reflex, intent, now(state))
+        return
     elif intent.action == intents.SAVE:
         offered = state.report.offer.possible
-        aiming.aim(warp.hands, asset, state.settings, planned if offered else warp.dive, intent, now(state))
+        if not offered and warp.playing != DIVE:
+            return
+        aimed = planned if offered else warp.dive
+        if not aiming.aim(warp.hands, asset, state.settings, aimed, intent, now(state)):
+            aiming.trail_leg(warp.trailing_leg, asset, aimed, intent, now(state))
         if not offered:
             return
         warp.waiting = DIVE
@@ -123,11 +159,16 @@ def _take_up(asset: Asset, state: State) -> None:
 @kernel
 def _report(state: State) -> None:
     warp, report = state.warp, state.report
-    on_feet = warp.playing == STEPS
-    report.phase = intents.ON_FEET if on_feet else intents.SAVING if warp.playing == DIVE else intents.BUSY
-    report.activity = _SHUFFLING if on_feet and not warp.steps.settled else _PLAYING[warp.playing]
+    on_feet, saving = warp.playing == STEPS and warp.braking <= 0.0, warp.playing in (DIVE, REFLEX)
+    report.phase = intents.ON_FEET if on_feet else intents.SAVING if saving else intents.BUSY
+    report.can_stop = warp.playing == DIVE and not warp.committed
+    report.activity = (
+        _SHUFFLING if warp.playing == STEPS and not warp.steps.settled else _PLAYING[warp.playing]
+    )
     assign(report.place, warp.steps.place)
     vec.store(report.stopping_place, procedural_steps.stopping_place(warp.steps))
     report.arrived = on_feet and warp.steps.settled
-    report.standing = on_feet and warp.waiting == STEPS and warp.recoil.left <= 0.0
+    report.standing = (
+        on_feet and warp.waiting == STEPS and warp.recoil.left <= 0.0 and not warp.bearing.sulking
+    )
     report.set = report.standing and report.arrived and warp.idle > _GETTING_SET

@@ -1,8 +1,8 @@
-"""Look-at: the neck and the head turn toward the ball."""
+"""Look-at: the neck and the head turn toward the ball, and the trunk if they cannot turn so far."""
 
 import math
 
-from cleansheet.geometry import quat, springs, vec
+from cleansheet.geometry import quat, springs, trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
@@ -15,6 +15,22 @@ _MOST_TURN = math.radians(40.0)  # away from the clip's own pose
 _MOST_BEND = math.radians(52.0)  # against the chest
 _MOST_TWIST = math.radians(70.0)  # the same
 _LAG = 0.06  # s, a half-life
+_EASY_TURN = math.radians(35.0)  # that the head makes alone
+_TRUNK_TURN = math.radians(35.0)  # that the trunk adds
+_TRUNK_LAG = 0.1  # s, a half-life
+
+
+@kernel
+def turn_trunk(pose: Floats, spring: Floats, target: Vec, weight: float, dt: float) -> None:
+    """Twist the back toward a `target` that is well to one side. `spring` is as for `look_at`."""
+    x, _, z = body.seen_from(pose, h.CHEST, target)
+    angle = math.copysign(vec.clamp(trig.atan2(abs(x), z) - _EASY_TURN, 0.0, _TRUNK_TURN), x)
+    twist = springs.follow(spring, (weight * angle * vec.smoothstep(2.0 * abs(x)), 0.0, 0.0), _TRUNK_LAG, dt)[
+        0
+    ]
+    if abs(twist) > 1e-4:
+        for joint in (h.SPINE, h.SPINE1, h.CHEST):
+            body.turn(pose, joint, quat.about(quat.rotate(body.rotation(pose, joint), vec.Y), twist / 3.0))
 
 
 @kernel

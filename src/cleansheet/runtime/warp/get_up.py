@@ -13,6 +13,7 @@ from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime import goal_frame, net
 from cleansheet.runtime.asset import Asset, Track
+from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.warp.sampling import sample
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
@@ -20,6 +21,14 @@ from cleansheet.synthesis.facing import Place
 _OWN = 0.25  # how much less well than the built-in one the user's get-up may match
 _GLANCES = 10  # poses of a get-up that are checked against the posts
 _STEPS_ASIDE = (0.0, 0.15, 0.3, 0.45, 0.6, 0.8)  # m from a post or the net, in turn
+# The rest are assumed.
+_SLIDE = 0.07  # s of travel in which the turf stops him
+_SCRAMBLING = 1.4  # How fast a professional plays a built-in get-up for a loose ball,
+_WITH_THE_BALL = 1.1  # with the ball in his hands,
+_BEATEN = 0.85  # and after a goal.
+_KNEELING = (0.22, 0.6)  # m, the heights of his hips between which he can pivot
+_PIVOT = 2.2  # rad/s at which he does
+_WIDEST = 1.3  # rad from the field, beyond which he does not turn after a ball
 _FEET = np.dtype((np.uint8, (2,)))
 
 
@@ -29,6 +38,10 @@ class Rise(Record):
     place: Vector
     time: float
     duration: float
+    rate: float
+    """How fast the clip plays."""
+    spin: float
+    """How fast he is pivoting, in rad/s."""
 
 
 @kernel
@@ -40,24 +53,46 @@ def lying(pose: Floats) -> tuple[Vec, Place]:
 
 
 @kernel
-def start(rise: Rise, asset: Asset, frame: Floats, pose: Floats, holding: bool) -> None:
-    """Choose a way up that leaves him facing the field. Only a built-in one surely frees both hands."""
+def start(
+    rise: Rise, asset: Asset, settings: Settings, pose: Floats, sliding: Vec, holding: bool, beaten: bool
+) -> None:
+    """Choose a way up that leaves him facing the field. Only a built-in one surely frees both hands.
+
+    He begins where his hips, `sliding` at this velocity, will stop.
+    """
     (up, spine), best, rise.way = lying(pose), -math.inf, 0
     for index, way in enumerate(asset.get_ups):
         match = vec.dot(up, vec.of(way.up)) + 0.2 * math.cos(way.end[1] + spine[1] - way.start[1])
-        match += way.own * (-9.0 if holding else _OWN)
+        match += way.own * (-9.0 if holding else _OWN) + way.cradles * (_OWN if holding else -9.0)
         if match > best:
             best, rise.way = match, index
-    way = asset.get_ups[rise.way]
-    vec.store(rise.place, _aside(asset, way.track, facing.aligning(vec.of(way.start), spine), frame))
-    rise.time, rise.duration = 0.0, way.track.duration
+    way, spine = asset.get_ups[rise.way], vec.step(spine, sliding, _SLIDE)
+    vec.store(rise.place, _aside(asset, way.track, facing.aligning(vec.of(way.start), spine), settings.frame))
+    pace = 1.0 if way.own else _WITH_THE_BALL if holding else _SCRAMBLING
+    rise.rate = _BEATEN if beaten else pace * math.sqrt(settings.athleticism)
+    rise.time, rise.duration, rise.spin = 0.0, way.track.duration / rise.rate, 0.0
 
 
 @kernel
 def advance(rise: Rise, asset: Asset, dt: float, pose: Floats, planted: Flags) -> None:
     rise.time += dt
-    sample(pose, planted, asset, asset.get_ups[rise.way].track, rise.time)
+    sample(pose, planted, asset, asset.get_ups[rise.way].track, rise.time * rise.rate)
     facing.move(pose, vec.of(rise.place))
+
+
+@kernel
+def turn_toward(rise: Rise, asset: Asset, pose: Floats, planted: Flags, ball: Vec, dt: float) -> None:
+    """While he is on his knees he pivots on them, so as to come up facing a loose `ball`."""
+    (x, height, z), place = body.position(pose, h.HIPS), vec.of(rise.place)
+    kneeling = _KNEELING[0] < height / asset.header.model.size < _KNEELING[1] and not (
+        planted[0] or planted[1]
+    )
+    heading = vec.clamp(trig.atan2(ball[0] - x, ball[2] - z), -_WIDEST, _WIDEST)
+    error = facing.wrapped(heading - place[1] - asset.get_ups[rise.way].end[1])
+    wanted = vec.clamp(6.0 * error, -_PIVOT, _PIVOT) if kneeling else 0.0
+    rise.spin += vec.clamp(wanted - rise.spin, -12.0 * _PIVOT * dt, 12.0 * _PIVOT * dt)
+    lever = facing.turned((place[0] - x, 0.0, place[2] - z), rise.spin * dt)
+    vec.store(rise.place, vec.add(lever, (x, place[1] + rise.spin * dt, z)))
 
 
 @kernel

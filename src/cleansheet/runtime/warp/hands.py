@@ -1,8 +1,10 @@
 """The hands' part in a save: reach for the ball, hold it, and let the clip have them back."""
 
 import math
+from typing import Annotated
 
-from cleansheet.geometry import vec
+from cleansheet.football.collisions import Hit
+from cleansheet.geometry import quat, springs, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import Record, assign, scratch
@@ -10,6 +12,7 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import Header
+from cleansheet.runtime.contact import FIRST_HAND
 from cleansheet.runtime.warp import grips, limb_rate_limits
 from cleansheet.runtime.warp.arms import arm_locals, blend_arm
 from cleansheet.runtime.warp.grips import Carry, Grip
@@ -23,6 +26,9 @@ _LINGER = 0.08  # s that they stay after the ball has gone
 _RETURN_TIME = 0.4  # s that they then take to go back
 _OPENING = 0.4  # s that empty hands take to get set
 _FORGETTING = 0.6  # s that they take to be the clip's again
+_ARM_MASS = 3.0  # kg, assumed, that a ball feels at the hand of a braced arm
+_HARDEST_KNOCK = 3.5  # m/s
+_SPRINGING_BACK = 0.11  # s, a half-life
 
 
 class Hands(Record):
@@ -39,6 +45,8 @@ class Hands(Record):
     """The least time that this reach takes, for a professional."""
     opened: float
     """How far empty hands have gone back to the set position, from 0 to 1."""
+    knocks: Annotated[Floats, 2, 2, 3]
+    """Springs: how far the ball has knocked each hand back, in the chest's frame."""
 
 
 @kernel
@@ -82,6 +90,25 @@ def reach(hands: Hands, pose: Floats, planned: Floats, quickness: float, dt: flo
         needed = (1.0 - hands.progress) / max(hands.left + dt - _EARLY, dt)
         hands.progress = min(hands.progress + dt * min(needed, quickness / hands.shortest), 1.0)
     return hands.progress
+
+
+@kernel
+def knock(hands: Hands, pose: Floats, hit: Hit) -> None:
+    """A ball that he does not hold drives back the hand that it meets."""
+    if hit.what >= FIRST_HAND and not hands.holding:
+        spring = hands.knocks[(hit.what - FIRST_HAND) % 2]
+        impulse = quat.rotate(quat.inverse(body.rotation(pose, h.CHEST)), vec.of(hit.impulse))
+        velocity = vec.step(vec.at(spring, 1), impulse, -1.0 / _ARM_MASS)
+        vec.put(spring, 1, vec.toward(vec.ZERO, velocity, _HARDEST_KNOCK))
+
+
+@kernel
+def give(hands: Hands, grip: Grip, dt: float) -> None:
+    """Fill in `grip` with the one that he is reaching for, as far as the ball has knocked it back."""
+    assign(grip, hands.grip)
+    for side in range(2):
+        knocked = springs.follow(hands.knocks[side], vec.ZERO, _SPRINGING_BACK, dt)
+        vec.put(grip.centres, side, vec.add(vec.at(grip.centres, side), knocked))
 
 
 @kernel

@@ -29,7 +29,7 @@ _COMMITTED = 0.8  # The same, after which only the hands can still be redirected
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
 _SWITCH = (0.03, 0.08)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
 _REDIRECT = 2.6  # m by which a whole wind-up could move the point that he goes for
-_BLIND = 0.3  # The share of that for a guess, into which he throws all his weight.
+_BLIND = 0.3  # The share of that across the goal for a guess. He has thrown his weight, but not his height.
 
 
 @kernel
@@ -59,11 +59,12 @@ def steer(dive: Dive, asset: Asset, settings: Settings, flight: Flight, time: fl
     pose_problem(problem, flight, time, place, settings.athleticism)
     assign(problem.begun, begun.fit)
     problem.begun.progress = progress
-    room = _REDIRECT * asset.header.model.size * (1.0 - progress) * (_BLIND if begun.guessed else 1.0)
+    room = _REDIRECT * asset.header.model.size * (1.0 - progress)
     centre, best, lowest = facing.to_local(place, vec.of(begun.centre)), -1, math.inf
     for index, move in enumerate(asset.moves):
         # Soon only a like move will do, and it must have him where he already is.
-        far = trig.hypot(move.ball[0] - first.ball[0], move.ball[1] - first.ball[1]) > room
+        across = (move.ball[0] - first.ball[0]) / (_BLIND if begun.guessed else 1.0)
+        far = trig.hypot(across, move.ball[1] - first.ball[1]) > room
         if progress > _UNCOMMITTED and (far or not _begin_alike(move, first)):
             continue
         zones.fit_move(fit, move, problem, 0.0)

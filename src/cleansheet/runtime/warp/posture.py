@@ -1,21 +1,25 @@
 """From the motion's pose to the one that is shown: feet, turf, head, hands, limbs, posts and balance."""
 
+import math
+
 from cleansheet.editing.foot_lock import pin_feet
 from cleansheet.editing.ground import raise_body
 from cleansheet.editing.self_collision import clear_head, clear_knees, part_legs
 from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.records import scratch
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import Asset, BodyModel
 from cleansheet.runtime.goal_frame import out_of_posts
 from cleansheet.runtime.net import out_of_net
-from cleansheet.runtime.state import State
-from cleansheet.runtime.warp import dive, grips, hands, limb_rate_limits, recoil
-from cleansheet.runtime.warp.gaze import look_at
+from cleansheet.runtime.state import State, now
+from cleansheet.runtime.warp import bearing, dive, grips, hands, limb_rate_limits, recoil
+from cleansheet.runtime.warp.gaze import look_at, turn_trunk
+from cleansheet.runtime.warp.grips import Grip
 from cleansheet.runtime.warp.joint_limits import limit_back, limit_legs
-from cleansheet.runtime.warp.motions import DIVE
+from cleansheet.runtime.warp.motions import DIVE, RISE, STEPS
 
 _SHY = 0.04  # m from a post at which he begins to shrink from it
 _SETTLING = 0.92  # share of the body's balancing shift that is left a tick after landing
@@ -27,13 +31,14 @@ def finish(asset: Asset, state: State) -> None:
     diving = warp.playing == DIVE
     flying = diving and warp.dive.airborne
     pin_feet(pose, warp.foot_lock, warp.planted, model.toe_heights, dt)
+    move = asset.moves[warp.dive.move]
+
     for blow in state.contact.blows[: state.contact.blow_count]:
         recoil.strike(warp.recoil, pose, blow)
+        hands.knock(warp.hands, pose, blow)
     recoil.bend(warp.recoil, pose, dt)
     _settle(model, state, flying)
-    hands.part(
-        warp.hands, pose, warp.ready, diving and dive.gathering(warp.dive, asset.moves[warp.dive.move]), dt
-    )
+    hands.part(warp.hands, pose, warp.ready, diving and dive.gathering(warp.dive, move), dt)
     _use_hands(model, state, vec.smoothstep(_reach(state)))
     _make_way(model, state)
 
@@ -69,6 +74,9 @@ def _settle(model: BodyModel, state: State, flying: bool) -> None:
     warp, pose = state.warp, state.pose
     vec.store(warp.shift, vec.scale(vec.of(warp.shift), 1.0 if flying else _SETTLING))
     body.shift(pose, vec.of(warp.shift))
+    target, attention = _watched(state)
+    free = warp.playing in (STEPS, RISE) and not warp.hands.progress
+    turn_trunk(pose, warp.gaze[0], target, attention * free, state.settings.tick)
     limit_back(pose)
     for attempt in range(2):
         feet = body.position(pose, h.FOOT[0]), body.position(pose, h.FOOT[1])
@@ -77,9 +85,16 @@ def _settle(model: BodyModel, state: State, flying: bool) -> None:
             part_legs(pose, model.capsules, warp.planted)
         if feet == (body.position(pose, h.FOOT[0]), body.position(pose, h.FOOT[1])):
             break
-    look_at(
-        pose, warp.gaze, vec.of(state.belief.ball), 0.0 if warp.hands.holding else 1.0, state.settings.tick
-    )
+    look_at(pose, warp.gaze[1], target, attention, state.settings.tick)
+
+
+@kernel
+def _watched(state: State) -> tuple[Vec, float]:
+    """What he looks at, and how much. After a goal it is over his shoulder, and then nothing."""
+    if bearing.looking_back(state.belief, now(state)):
+        (x, y, _), head = vec.of(state.belief.entry), body.position(state.pose, h.HEAD)
+        return (head[0] + math.copysign(2.0, x - head[0]), y, head[2] - 0.6), 1.0
+    return vec.of(state.belief.ball), 0.0 if state.warp.hands.holding or state.warp.bearing.sulking else 1.0
 
 
 @kernel
@@ -97,7 +112,9 @@ def _use_hands(model: BodyModel, state: State, weight: float) -> None:
     if both.holding:
         grips.carry_on(both.grip, both.carry, state.pose, model, trail, state.settings.tick)
     elif weight > 0.0:
-        grips.apply(state.pose, both.grip, weight, model, trail, True)
+        grip = scratch(Grip)
+        hands.give(both, grip, state.settings.tick)
+        grips.apply(state.pose, grip, weight, model, trail, True)
 
 
 @kernel

@@ -48,7 +48,7 @@ export interface Player {
 export interface Keeper {
   /** Play on for `dt` seconds, in which your game has moved the centre of its ball to `ball`. */
   step(dt: number, game: { ball: Vector; velocity?: Vector; players?: Player[]; mayHandle?: boolean }): Frame;
-  /** `go` and `dive` need `to`. A `penalty` is kicked `after` so many seconds. It throws if he cannot obey. */
+  /** `go` and `dive` need `to`. A `penalty` or a `shot` is kicked `after` so many seconds. It throws if he cannot obey. */
   order(order: OrderName, details?: { to?: Vector; after?: number }): void;
   snapshot(): Uint8Array;
   /** It throws for a snapshot of another export, skill or goal. */
