@@ -20,8 +20,8 @@ from cleansheet.motion.clip import Clip, resample, retime
 SET, HOLDING = "set", "_holding"
 
 _REACHING = 0.45  # s before the ball by which his hands may have set off
-_INTO_GET_UP = round(0.33 * FPS)  # frames, by when most of what is particular to one landing has gone
-_LEAVING, _LYING, _STANDING = 0.2, 0.6, 0.3  # s over which a clip leaves a shared pose, or comes into one
+_INTO_GET_UP = round(0.33 * FPS)  # frames in which a save's own get-up gives way to the shared one
+_LEAVING, _STANDING = 0.2, 0.3  # s over which a clip leaves a shared pose, or comes into one
 _LETTING_GO = 0.5  # s
 _NEAR_HOME = 0.45  # m within which a standing save ends with the step back to where he began
 _SHUFFLES = {"short": 0.5, "long": 1.5}  # m
@@ -52,13 +52,14 @@ def cut(keeper: Keeper, takes: Sequence[Take], *, fps: float) -> list[Cut]:
         chest = min(catches, key=lambda take: math.dist(take.target, (0.0, 1.2 * keeper.build.size)))
         idles[SET + HOLDING] = replace(joins.with_arms_of(idle, chest.clip), name="idle" + HOLDING)
     risings = _risings(takes)
-    poses = {name: clip[:1] for name, clip in (idles | risings).items()}
+    get_ups = {name: clip[_INTO_GET_UP:] for name, clip in risings.items()}
+    poses = {name: clip[:1] for name, clip in (idles | get_ups).items()}
     cuts = [
         Cut(kind="idle", clip=resample(clip, fps), poses=(name, name), end=np.zeros(3))
         for name, clip in idles.items()
     ]
-    cuts += _between(risings, poses, keeper.build, fps)
-    return cuts + [_save(take, poses, keeper.build, fps) for take in takes]
+    cuts += _between(get_ups, poses, keeper.build, fps)
+    return cuts + [_save(take, poses, risings, keeper.build, fps) for take in takes]
 
 
 def ends_in(take: Take) -> str:
@@ -76,13 +77,13 @@ def _risings(takes: Sequence[Take]) -> dict[str, Clip]:
     saved = {ends_in(take) for take in takes if take.kind != "miss"}
     for take in takes:  # After a goal he is in no hurry, so that get-up is shared only for want of another.
         if take.rises is not None and (take.kind != "miss" or ends_in(take) not in saved):
-            rising = take.clip[take.rises + _INTO_GET_UP :]
+            rising = take.clip[take.rises :]
             groups.setdefault(ends_in(take), []).append(
-                joins.moved(rising, -joins.hips_of(rising)[0] * joins.LEVEL)
+                joins.moved(rising, -joins.hips_of(rising)[_INTO_GET_UP] * joins.LEVEL)
             )
     chosen = {}
     for name, clips in sorted(groups.items()):
-        points = np.array([clip[:1].world_positions()[0, : h.BODY] for clip in clips])
+        points = np.array([clip[_INTO_GET_UP:][:1].world_positions()[0, : h.BODY] for clip in clips])
         chosen[name] = clips[int(np.square(points - points.mean(axis=0)).sum(axis=(1, 2)).argmin())]
     return chosen
 
@@ -110,17 +111,21 @@ def _between(
             yield finished("shuffle", f"shuffle_{way}_{length}", clip, SET, SET, end, _STANDING)
 
 
-def _save(take: Take, poses: Mapping[str, Clip], build: Build, fps: float) -> Cut:
+def _save(
+    take: Take, poses: Mapping[str, Clip], risings: Mapping[str, Clip], build: Build, fps: float
+) -> Cut:
     last = ends_in(take)
     clip = take.clip if take.rises is None else take.clip[: take.rises + _INTO_GET_UP + 1]
     end = joins.end_of(clip, poses[last])
     if take.rises is None:
         end = end * (np.linalg.norm(end) > _NEAR_HOME)
         clip = joins.stepping_to(clip, poses[last], build, end)
+    else:
+        clip = joins.running_into(clip, joins.moved(risings[last][: _INTO_GET_UP + 1], end))
     before = math.ceil((take.contact - max(min(take.start, take.contact - _REACHING), 0.0)) * fps)
     after = max(math.floor((clip.duration - take.contact) * fps), 1)
     clip = retime(clip, take.contact + np.arange(-before, after + 1) / fps, fps=fps)
-    within = min(_STANDING if take.rises is None else _LYING, after / fps)
+    within = min(_STANDING, after / fps)
     clip = joins.ending_in(clip, joins.moved(poses[last], end), build, within=within)
     clip = joins.starting_in(clip, poses[SET], within=min(_LEAVING, before / fps))
     return Cut(

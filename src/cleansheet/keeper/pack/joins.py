@@ -60,6 +60,15 @@ def ending_in(clip: Clip, pose: Clip, build: Build, *, within: float) -> Clip:
     return _eased(clear, -1, pose, weights)
 
 
+def running_into(clip: Clip, last: Clip) -> Clip:
+    """`clip` with its last frames faded into those of `last`, so that it ends moving as that does."""
+    count, weights = len(last), ease(np.linspace(0.0, 1.0, len(last)))[:, None]
+    hips, rotations = hips_of(clip).copy(), clip.rotations.copy()
+    hips[-count:] += weights * (hips_of(last) - hips[-count:])
+    rotations[-count:] = quaternions.slerp(rotations[-count:], last.rotations, weights)
+    return Clip.from_root(clip.skeleton, hips, rotations, fps=clip.fps, name=clip.name)
+
+
 def stepping_to(clip: Clip, pose: Clip, build: Build, spot: Floats) -> Clip:
     """`clip`, which ends on his feet, then the steps that leave him near the standing `pose` at `spot`."""
     last = clip[-2:]

@@ -118,6 +118,8 @@ def _take(match: Match, shot: Shot, target: Target) -> Take | None:
     meeting = _meeting(replay)
     if replay.decision is None or meeting is None or replay.decision.start >= meeting[1]:
         return None
+    if meeting[0] == "miss" and replay.decision.clip == "reflex":
+        return None
     clip = replay.cast.standard_clip(replay.bodies, replay.grips, fps=FPS, name=replay.decision.clip)
     return Take(
         kind=meeting[0],

@@ -16,10 +16,11 @@ from cleansheet.geometry import quat, trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.quat import Quat
-from cleansheet.geometry.records import Flags, Record, Vector, scratch
+from cleansheet.geometry.records import Flags, Record, Vector, assign, scratch
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
+from cleansheet.motion.body import BodyField
 from cleansheet.motion.shape import PARTS
 from cleansheet.runtime.asset import BodyModel
 from cleansheet.runtime.warp.limb_obstacles import LIMBS, pushes
@@ -58,11 +59,16 @@ class Limb(Record):
 
 class Trail(Record):
     limbs: Annotated[Sequence[Limb], len(LIMBS)]
+    shown: BodyField
+    earlier: BodyField
+    """All of him, as he was last shown and a tick before."""
 
 
 @kernel
 def remember(trail: Trail, pose: Floats) -> None:
     """Note the limbs as they were shown, before the next tick. Twice over, it leaves them at rest."""
+    assign(trail.earlier, trail.shown)
+    assign(trail.shown, pose)
     for index, limb in enumerate(LIMBS):
         shown = trail.limbs[index]
         for joint in (_MIDDLE, _END):

@@ -54,6 +54,7 @@ _LEAST_FLIGHT = 0.75  # share of the reference's
 _SECOND_THOUGHTS = 2.5  # `USUAL` edits by which a whole wind-up can change the one that he began with
 _HOPELESS = 0.3  # m short from which not even one hand gets there
 _BEATEN = 300.0  # the cost of that
+_IN_VAIN = 0.08  # The share of its usual cost that missing the ball then has, beside being late.
 _STAYING_UP = 3.0  # Falling short costs this many times more if he did not even dive.
 
 
@@ -170,9 +171,9 @@ def _fit(move: Move, fit: Fit, ball: Vec, fastest: float, begun: Fit) -> None:
     late = max(high[HANG] - spare, 0.0)
     cost = _bend(move, fit, bounds, ball, max(zone.contact - late, progress * zone.take_off), late)
     if late > 0.0 and fit.short > _HOPELESS:
-        # No edit makes up the time. He makes the save that would have been right, and is seen to be late.
+        # No edit makes up the time. He makes a quick save of the right kind, and is seen to fall short.
         short, low[HANG], high[HANG] = fit.short, 0.0, 0.0
-        cost = _BEATEN + 0.25 * _bend(move, fit, bounds, ball, zone.contact, 0.0)
+        cost = _BEATEN + _IN_VAIN * _bend(move, fit, bounds, ball, zone.contact, 0.0)
         fit.short = short
 
     needed = wind_up / max(fit.arrival - in_air - fit.edit[HANG], 1e-3)
