@@ -106,7 +106,7 @@ def test_he_keeps_the_ball_until_the_game_puts_it_somewhere_else():
 def test_he_stays_by_his_goal_wherever_the_ball_is(pro, ball):
     frames = wait(cs.LiveKeeper(pro), 6.0, ball)
     x, y, z = hips(frames[-1])
-    assert abs(x) < 3.7 and y > 0.7 and -0.3 < z < 2.0
+    assert abs(x) < 4.6 and y > 0.7 and -0.3 < z < max(2.5, 0.25 * ball[2])
     assert not any(frame.held for frame in frames)
 
 

@@ -5,7 +5,6 @@ import pytest
 
 import cleansheet as cs
 from cleansheet.motion import humanoid as h
-from cleansheet.runtime.positioning import set_position
 
 
 @pytest.fixture(scope="module")
@@ -108,13 +107,6 @@ def test_he_fetches_a_ball_that_stops_near_him():
     while not match.over:
         frame = match.step(0.1)
     assert frame.held and match.time < 15.0
-
-
-def test_he_stands_on_the_line_that_halves_the_angle():
-    ball, goal = np.array([9.0, 14.0]), cs.Goal()
-    x, heading, z = set_position((ball[0], 0.11, ball[1]), goal.width, goal.penalty_spot)
-    to_him, to_left, to_right = (np.arctan2(*(ball - spot)) for spot in ((x, z), (-3.66, 0), (3.66, 0)))
-    assert to_him == pytest.approx((to_left + to_right) / 2) == pytest.approx(heading)
 
 
 def test_skill_runs_steadily_through_the_levels():

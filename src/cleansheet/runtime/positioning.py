@@ -6,16 +6,14 @@ from cleansheet.football.ball import POSITION
 from cleansheet.geometry import trig, vec
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.vec import Vec
-from cleansheet.runtime import flights
+from cleansheet.runtime import exposure, flights
 from cleansheet.runtime.flights import PATH_STEP, Flight
+from cleansheet.runtime.settings import Settings
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _ON_THE_SPOT = 0.3  # m from the penalty spot within which the ball is on it
-_ADVANCE = 0.16  # share of a near ball's distance by which he comes off his line, to narrow the angle
-_FURTHEST = 0.19  # share of the goal's width beyond which he does not come, for fear of a lob
-_LONG_RANGE = (12.0, 24.0)  # m over which he gives some of that up, as long shots dip
-_WARY = 0.3  # the share that he gives up
+_BYLINE = 0.5  # m: a ball that is nearer the goal line is taken to be this far out
 _CLEAR_OF_POST = 0.75  # m that he keeps from a post that he stands by
 _INSIDE_POST = 0.3  # m short of a post or the bar that he aims for, when the ball is going outside it
 _ARM_OUT = 0.45  # m in front of him that he meets a ball
@@ -30,22 +28,20 @@ def is_penalty(ball: Vec, penalty_spot: float) -> bool:
 
 
 @uncounted_kernel
-def set_position(ball: Vec, width: float, penalty_spot: float) -> Place:
-    """Facing the ball, on the line that halves its angle to the posts. For a penalty, on the goal line."""
-    if is_penalty(ball, penalty_spot):
+def set_position(ball: Vec, settings: Settings) -> Place:
+    """Facing the ball, where he concedes least (see `exposure`). For a penalty, on the goal line."""
+    if is_penalty(ball, settings.penalty_spot):
         return vec.ZERO
-    foot, heading, distance = _bisector(ball, width)
-    wary = 1.0 - _WARY * vec.smoothstep((distance - _LONG_RANGE[0]) / (_LONG_RANGE[1] - _LONG_RANGE[0]))
-    advance = min(_ADVANCE * distance, wary * _FURTHEST * width)
-    across, out = foot + advance * math.sin(heading), advance * math.cos(heading)
-    least = min(_CLEAR_OF_POST, 0.5 * max(ball[2], 0.5))
-    return vec.clamp(across, -0.5 * width, 0.5 * width), heading, max(out, least)
+    ball = ball[0], 0.0, max(ball[2], _BYLINE)
+    foot, heading, distance = bisector(ball, settings.width)
+    x, z = exposure.least(ball, (foot, heading, 0.0), distance, settings)
+    return x, trig.atan2(ball[0] - x, max(ball[2] - z, 0.1 * distance)), z
 
 
 @kernel
 def on_the_line(ball: Vec, width: float) -> Place:
     """Facing the ball, where the line that halves its angle meets the goal line."""
-    foot, heading, _ = _bisector(ball, width)
+    foot, heading, _ = bisector(ball, width)
     most = max(0.5 * width - _CLEAR_OF_POST, 0.0)
     return vec.clamp(foot, -most, most), heading, 0.0
 
@@ -94,9 +90,9 @@ def miss(flight: Flight, width: float, height: float) -> tuple[float, Vec]:
 
 
 @kernel
-def _bisector(ball: Vec, width: float) -> tuple[float, float, float]:
+def bisector(ball: Vec, width: float) -> tuple[float, float, float]:
     """Of the line that halves the ball's angle: its x on the goal line, its heading and its length."""
-    x, z, half = ball[0], max(ball[2], 0.5), 0.5 * width
+    x, z, half = ball[0], max(ball[2], _BYLINE), 0.5 * width
     left, right = trig.hypot(x + half, z), trig.hypot(x - half, z)
     foot = half * (left - right) / (left + right)
     return foot, trig.atan2(x - foot, z), trig.hypot(x - foot, z)

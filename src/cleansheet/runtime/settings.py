@@ -28,7 +28,9 @@ class Settings(Record):
     tick: float
     """Seconds between two of the engine's poses."""
     frame: Annotated[Floats, 3, 2, 3]
-    """`Goal.frame`, which `state.start` fills in."""
+    """`Goal.frame`."""
+    size: float
+    """`BodyModel.size`. `starting.start` fills in those two."""
 
 
 @kernel

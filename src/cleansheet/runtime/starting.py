@@ -18,7 +18,7 @@ def start(header: Header, state: State, settings: Settings, seed: int) -> None:
     """Make `state` a new one, with no keeper in it until he is `set_for` a ball."""
     clear(state)
     assign(state.settings, settings)
-    state.asset = header.checksum
+    state.asset, state.settings.size = header.checksum, header.model.size
     for index, (foot, top) in enumerate(frame_ends((settings.width, settings.height))):
         vec.put(state.settings.frame[index], 0, foot)
         vec.put(state.settings.frame[index], 1, top)

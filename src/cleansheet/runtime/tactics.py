@@ -99,7 +99,7 @@ def station(mind: Mind, ball: Vec, settings: Settings, time: float) -> Place:
         return x, trig.atan2(ball[0] - x, ball[2] - z), z
     if mind.post == ON_THE_LINE:
         return positioning.on_the_line(ball, settings.width)
-    return positioning.set_position(ball, settings.width, settings.penalty_spot)
+    return positioning.set_position(ball, settings)
 
 
 @kernel

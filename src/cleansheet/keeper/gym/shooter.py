@@ -19,7 +19,6 @@ from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
 from cleansheet.keeper.replay import Replay, record
 from cleansheet.motion.clip import Clip
-from cleansheet.runtime.positioning import set_position
 
 Values = NDArray[np.float32]
 
@@ -111,7 +110,7 @@ class ShooterEnv(gymnasium.Env[Values, Values]):
         return pixels(replay.clip[frame : frame + 1], replay.character, replay.ball[frame], self.goal)
 
     def _observe(self, ball: Vec) -> Values:
-        x, _, z = set_position(ball, self.goal.width, self.goal.penalty_spot)
+        x, _, z = self.keeper.start(self.goal, ball).state.mind.intent.place
         return np.array((*ball, x, z), np.float32) / np.float32(drawing.FURTHEST)
 
     def _kick(self, ball: Vec, action: Values) -> Shot:
