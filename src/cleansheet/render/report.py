@@ -39,6 +39,11 @@ _CREDIT = (
     "Real keepers: 1,941 men's matches of the Wyscout event data (Pappalardo et al., Scientific Data 6:236, "
     "2019, CC BY 4.0). Their open-play rates by height are for shots with the foot."
 )
+_TECHNIQUE = (
+    "Real keepers: 34 far high dives in Monteiro et al. (2022). Mixamo: its two diving saves. A fall is "
+    "needless if he was upright and going sideways at under 1.5 m/s when the ball met or passed him. Hard "
+    "shots are of 20 to 30 m/s, from 7 to 20 m."
+)
 
 
 def write_report(
@@ -82,6 +87,7 @@ def _sections(evaluations: Sequence[Evaluation], curves: Sequence[Mapping[float,
         )
     if first.measured:
         yield "<h2>Quality</h2>" + _table(score_tables.quality(evaluations))
+        yield "<h2>Technique</h2>" + _table(score_tables.technique(evaluations)) + _paragraph(_TECHNIQUE)
     yield "<h2>Worst cases</h2>"
     for one in evaluations:
         yield f"<h3>The {escape(one.keeper.engine)} engine</h3>" if len(evaluations) > 1 else ""

@@ -4,12 +4,26 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cleansheet.football.goal import Goal
-from cleansheet.keeper.evaluation import Evaluation
+from cleansheet.keeper.evaluation import Evaluation, real
 from cleansheet.keeper.evaluation.results import Measure
 from cleansheet.keeper.skill import LEVELS
 from cleansheet.motion.quality import BOUNDS
 from cleansheet.render.goal_map import text_map
 from cleansheet.render.measures import with_unit
+
+_TECHNIQUE = {
+    "elbow": ("far high catch: straighter elbow's bend", "{:.0f} deg"),
+    "ankle": ("  higher ankle", "{:.2f} m"),
+    "hips_top": ("  hips at the top", "{:.2f} m"),
+    "trunk_roll": ("  roll of the trunk", "{:.0f} deg"),
+    "head_roll": ("  roll of the head", "{:.0f} deg"),
+    "curl": ("  curl", "{:.0f} deg"),
+    "gather": ("  gather", "{:.2f} m"),
+    "rise": ("  rise", "{:.2f} s"),
+    "loose_rise": ("rise for a loose ball", "{:.2f} s"),
+    "needless_fall": ("needless falls", "{:.1%}"),
+    "hard_needless_fall": ("  of hard shots", "{:.1%}"),
+}
 
 
 class Table(NamedTuple):
@@ -45,6 +59,7 @@ def totals(evaluations: Sequence[Evaluation]) -> Table:
         "  with built-in saves": _built_in if first.keeper.clips else None,
         "  within all quality bounds": (lambda one: one.within_bounds) if first.measured else None,
         "Goals": lambda one: one.outcomes["goal"],
+        "Shots out of a quality bound": (lambda one: one.out_of_bounds) if first.measured else None,
         "Planning a save, ms": lambda one: _figure(one.cost()["plan_ms"]),
         "Playing a shot, ms": lambda one: _figure(one.cost()["shot_ms"]),
     }
@@ -71,10 +86,26 @@ def quality(evaluations: Sequence[Evaluation]) -> Table:
     return Table(["Quality, at worst", "Bound", *_engines(evaluations)], rows)
 
 
+def technique(evaluations: Sequence[Evaluation]) -> Table:
+    found, rows = [one.technique() for one in evaluations], []
+    for name, (label, shape) in _TECHNIQUE.items():
+        ours = [f"{shape.format(one[name].mean)} ({one[name].shots})" if name in one else "" for one in found]
+        known = [
+            shape.format(table[name]) if name in table else "" for table in (real.TECHNIQUE, real.CAPTURED)
+        ]
+        rows += [[label, *ours, *known]] * any(ours)
+    return Table(["Technique, mean (shots)", *_engines(evaluations), "Real keepers", "Mixamo"], rows)
+
+
 def plain_text(evaluations: Sequence[Evaluation]) -> list[str]:
     """The lines for a terminal: every table that has rows, then each engine's map of the goal."""
     lines = [headline(evaluations[0])]
-    for header, rows in (totals(evaluations), rates(evaluations), quality(evaluations)):
+    for header, rows in (
+        totals(evaluations),
+        rates(evaluations),
+        quality(evaluations),
+        technique(evaluations),
+    ):
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
         for name, *cells in ([""], header, ["-" * width for width in widths], *rows) if rows else ():
             lines.append("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip())

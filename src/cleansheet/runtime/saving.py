@@ -25,6 +25,7 @@ _TOO_FAR = 0.25  # m by which his hands must then fall short
 _SHINS = 0.15  # m in front of him that a leg meets a ball
 _LATE = 0.06  # m by which two hands fall short, from which one that is thrown out is the better bet
 _BEATEN = 0.45  # m by which they do, from which not even a fingertip gets there
+_NEARLY = 0.15  # m by which a thrown hand may, and be as good as a save that is late
 _TOO_LATE = 0.1  # s after the ball has passed him, from which a take-off is not worth making
 _TIME_TO_RECOVER = 0.5  # s that he needs to check a dive and make another save
 _TOO_SOON = 0.15  # s by which a dive that has begun would be early, from which he checks it
@@ -68,7 +69,9 @@ def second_thoughts(mind: Mind, belief: Belief, report: Report, settings: Settin
     """
     intent = mind.intent
     if intent.guess and belief.kind == SEEN and time < belief.kick + _CHOOSING_HEIGHT:
-        return False
+        arrival = belief.flight.start + flights.at_depth(belief.flight, 0.0)[0] - time
+        if arrival < _TIME_TO_RECOVER:
+            return False
     gone = report.can_stop and time > mind.meeting
     if belief.kind != NOTHING and belief.version == mind.version and not gone:
         return False
@@ -133,7 +136,9 @@ def _better_on_his_feet(offer: Offer) -> bool:
     """Whether to throw out a hand: it gets there when the save would not, or else neither does."""
     if not offer.has_reflex:
         return False
-    return (offer.reflex_short <= 0.0 and (offer.short > _LATE or offer.needless)) or _too_late(offer)
+    if offer.take_off > offer.arrival + _TOO_LATE and (offer.short > _BEATEN or offer.reflex_short < _NEARLY):
+        return True
+    return offer.reflex_short <= 0.0 and (offer.short > _LATE or (offer.needless and not offer.wait))
 
 
 @kernel
@@ -141,8 +146,3 @@ def _better_to_stop(offer: Offer) -> bool:
     """Whether to check a dive that has begun: it is too early, or going the wrong way."""
     time_to_recover = offer.arrival > _TIME_TO_RECOVER
     return time_to_recover and (offer.wait > _TOO_SOON or offer.wrong_way)
-
-
-@kernel
-def _too_late(offer: Offer) -> bool:
-    return offer.short > _BEATEN and offer.take_off > offer.arrival + _TOO_LATE

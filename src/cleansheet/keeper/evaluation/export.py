@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from cleansheet.keeper.evaluation import real
 from cleansheet.keeper.evaluation.rates import Band, Rate
 from cleansheet.keeper.evaluation.results import Evaluation
 from cleansheet.keeper.evaluation.shot_files import columns_of
@@ -27,11 +28,16 @@ def summary(evaluation: Evaluation) -> dict[str, Any]:
         "caught": evaluation.caught,
         "from_clips": evaluation.from_clips,
         "within_bounds": evaluation.within_bounds,
+        "out_of_bounds": evaluation.out_of_bounds,
         "outcomes": evaluation.outcomes,
         **{f"by_{name}": {band.name: _band(band) for band in group} for name, group in bands.items()},
         "quality": {
             measure.name: {"worst": _rounded(measure.worst), "shot": measure.shot, "failed": measure.failed}
             for measure in evaluation.measures()
+        },
+        "technique": {
+            name: {"mean": _rounded(found.mean), "shots": found.shots, "real": real.TECHNIQUE.get(name)}
+            for name, found in evaluation.technique().items()
         },
         "cost": {name: _rounded(value) for name, value in evaluation.cost().items()},
         "skill": asdict(keeper.skill),

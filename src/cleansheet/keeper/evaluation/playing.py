@@ -10,6 +10,7 @@ from cleansheet.football.attempt import Attempt, unopposed
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
 from cleansheet.geometry.arrays import frozen
+from cleansheet.keeper.evaluation.technique import Technique, technique_of
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
 from cleansheet.keeper.referee import SAVES
@@ -32,6 +33,7 @@ RESULT = np.dtype(
         *((name, np.float32) for name in BOUNDS),
         ("anatomy", object),
         ("failures", object),
+        *((name, np.float32) for name in Technique._fields),
     ]
 )
 """A shot's row. What is not known, or was not measured, is NaN or empty."""
@@ -110,11 +112,12 @@ def play(
         match.decide(shot, timed=timed)
     spent = 1000.0 * (clock.thread_time() - began)
 
-    measured: tuple[Any, ...] = (*[math.nan] * len(BOUNDS), "", "")
+    measured: tuple[Any, ...] = (*[math.nan] * len(BOUNDS), "", "", *[math.nan] * len(Technique._fields))
     if quality:
         found = replay.quality()
         values = (getattr(found, name) for name in BOUNDS)
         measured = (*map(_number, values), "; ".join(found.anatomy), " ".join(found.failures))
+        measured += technique_of(replay)
     decision = match.decision
     row = (
         *(attempt.kind, arrival.x, arrival.y, math.hypot(*shot.position[::2]), shot.speed, arrival.time),

@@ -1,8 +1,8 @@
-"""What professional keepers save, as (shots on target, saved).
+"""What professional keepers save, as (shots on target, saved), and how they dive.
 
-Counted in 1,941 men's matches of the Wyscout event data: Pappalardo et al., Scientific Data 6:236 (2019),
-CC BY 4.0. Wyscout's annotators tagged the zones. The suites draw on the counts of shots; the counts of saves
-are only ever shown beside ours. The keeper uses neither.
+The saves are counted in 1,941 men's matches of the Wyscout event data: Pappalardo et al., Scientific Data
+6:236 (2019), CC BY 4.0. Wyscout's annotators tagged the zones. The suites draw on the counts of shots; the
+counts of saves are only ever shown beside ours. The keeper uses neither.
 """
 
 Count = tuple[int, int]
@@ -32,3 +32,17 @@ BY_DISTANCE: dict[str, tuple[Count, ...]] = {
     )
 }
 OVERALL: dict[str, Count] = {"penalties": (611, 134), "open-play": (15320, 10832)}
+
+TECHNIQUE = {"elbow": 29.0, "ankle": 1.16, "hips_top": 1.12, "trunk_roll": 43.0, "head_roll": 24.0}
+"""Means of 34 far high dives by five keepers in Monteiro et al. (2022). Those records end in the air."""
+CAPTURED = {
+    "elbow": 21.0,
+    "ankle": 1.26,
+    "hips_top": 1.05,
+    "trunk_roll": 68.0,
+    "head_roll": 24.0,
+    "curl": 107.0,
+    "gather": 0.35,
+    "rise": 1.53,
+}
+"""The same of Mixamo's two diving saves, which go on until he stands."""

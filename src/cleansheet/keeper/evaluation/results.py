@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,19 @@ from cleansheet.keeper.evaluation import real
 from cleansheet.keeper.evaluation.playing import AttemptMatch
 from cleansheet.keeper.evaluation.rates import Band, Rate
 from cleansheet.keeper.evaluation.suites import Suite, match_seed
+from cleansheet.keeper.evaluation.technique import Technique
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.referee import Outcome
 from cleansheet.keeper.replay import Replay, record
 from cleansheet.motion.quality import BOUNDS
 
 _MOST_KINDS = 20
+_HARD = (("speed", 20.0, 30.0), ("distance", 7.0, 20.0))  # m/s and m
+
+
+class Mean(NamedTuple):
+    mean: float
+    shots: int
 
 
 @dataclass(frozen=True)
@@ -85,6 +92,11 @@ class Evaluation:
         return self._saves(self.results["failures"] == "") if self.measured else None
 
     @property
+    def out_of_bounds(self) -> int | None:
+        """Shots, goals included, that break a quality bound."""
+        return int((self.results["failures"] != "").sum()) if self.measured else None
+
+    @property
     def outcomes(self) -> dict[str, int]:
         counts = Counter(self.results["outcome"])
         return {outcome: counts[outcome] for outcome in get_args(Outcome)}
@@ -130,6 +142,19 @@ class Evaluation:
             found.append(Measure(name, value, worst, failed[name]))
         first = int((self.results["anatomy"] != "").argmax()) if failed["anatomy"] else None
         return [*found, Measure("anatomy", None, first, failed["anatomy"])]
+
+    def technique(self) -> dict[str, Mean]:
+        """Each of `Technique` that applied to a shot, and `hard_needless_fall`. Empty unless measured."""
+        results = self.results
+        columns = {name: results[name] for name in Technique._fields}
+        hard = np.logical_and.reduce(
+            [(low <= results[name]) & (results[name] <= high) for name, low, high in _HARD]
+        )
+        columns["hard_needless_fall"] = results["needless_fall"][hard]
+        known = {name: values[np.isfinite(values)] for name, values in columns.items()}
+        return {
+            name: Mean(float(values.mean()), len(values)) for name, values in known.items() if len(values)
+        }
 
     def cost(self) -> dict[str, float | None]:
         """The median milliseconds to plan a save, and of CPU time to play a shot."""

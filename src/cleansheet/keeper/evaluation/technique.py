@@ -67,8 +67,8 @@ def technique_of(replay: Replay) -> Technique:
     risen = int(np.argmax(head[down:] > _RISEN * head[0]))
     rise = risen / FPS if risen else math.nan
     if not replay.held[down:][: risen + 1].any():
-        gone = any(event.kind in ("goal", "out") for event in replay.events)
-        return found._replace(loose_rise=rise if replay.contact_time and not gone else math.nan)
+        in_play = replay.outcome in ("parried", "blocked") and replay.ball[down + risen, 2] > 0.0
+        return found._replace(loose_rise=rise if in_play else math.nan)
     ball = replay.ball[met]
     if abs((ball - hips[0]) @ across) < _FAR * size or ball[1] < _HIGH * size:
         return found

@@ -7,7 +7,7 @@ import numpy as np
 
 from cleansheet.editing.feet import lock_feet
 from cleansheet.editing.ground import keep_above_ground
-from cleansheet.editing.smoothing import soften
+from cleansheet.editing.smoothing import smoothed, soften
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Bools, Floats, frozen
 from cleansheet.keeper.build import Build
@@ -30,6 +30,8 @@ _CENTRAL = 0.3  # m either side of the middle within which a save goes to neithe
 _STEPPED = 0.3  # m between the toes when the ball-side foot comes down, if that was a step
 _DOWN = 0.5  # share of the hips' standing height below which he has to get up
 _LYING = 0.3  # m under which hips and chest are on the ground, at the built-in size
+_LOW = 0.45  # m under which a centre of mass that is not falling freely is held up by something
+_SUPPORT = 0.04  # s over which that is judged
 _SETTLING = 0.14  # s after that, and after the ball, in which he has finished landing
 
 
@@ -101,12 +103,31 @@ def mended(reference: Reference, build: Build, *, from_clips: bool) -> Reference
     One that ends on the ground is cut as soon as he is down, since a get-up takes over from there.
     """
     clip = keep_above_ground(soften(lock_feet(reference.clip), _SOFTEN), shape=build.shape)
-    clip = falling_truly(clip, build, propped=from_clips)
+    clip = falling_truly(_grounded(clip, build) if from_clips else clip, build, propped=from_clips)
     highest = clip.world_positions()[:, [h.HIPS, h.CHEST], 1].max(axis=1) / build.size
     down = np.flatnonzero((highest < _LYING) & (clip.times >= reference.contact_time))
     if len(down) and highest[-1] < _LYING:
         clip = clip[: down[0] + round(_SETTLING * clip.fps) + 1]
     return replace(reference, clip=clip)
+
+
+def _grounded(clip: Clip, build: Build) -> Clip:
+    """`clip` let down onto the turf wherever he lies on air, as one made for a thicker body has him do."""
+    bodies = body.bodies_of(clip)
+    heights = smoothed(body.all_centres(bodies, build.masses)[:, 1], _SUPPORT * clip.fps)
+    falling = np.gradient(np.gradient(heights)) * clip.fps**2 < -0.5 * GRAVITY
+    lying = (heights < _LOW * build.size) & ~falling
+    gaps = np.maximum(_clearance(bodies, build, _WHOLE_ARMS), 0.0)
+    bodies[..., 5] -= np.minimum(smoothed(np.where(lying, 2.0 * gaps, 0.0), _SUPPORT * clip.fps), gaps)[
+        :, None
+    ]
+    return keep_above_ground(body.with_bodies(clip, bodies), shape=build.shape)
+
+
+def _clearance(bodies: Floats, build: Build, ignored: list[bool]) -> Floats:
+    return contacts.clearance(
+        bodies, replace(build.shape, radii=np.where(ignored, -np.inf, build.shape.radii))
+    )
 
 
 def played_as(save: Reference, clip: Clip, contact_time: float) -> Reference:
@@ -136,8 +157,7 @@ def flights(bodies: Floats, build: Build, fps: float, *, propped: bool = False) 
     A forearm that touches down first does not end the flight, since the hands may be sent elsewhere.
     Nor does an upper arm, in a clip that may land `propped` on an elbow, as the built-in ones do not.
     """
-    shape, arms = build.shape, _WHOLE_ARMS if propped else _ARMS
-    air = contacts.clearance(bodies, replace(shape, radii=np.where(arms, -np.inf, shape.radii))) > AIRBORNE
+    air = _clearance(bodies, build, _WHOLE_ARMS if propped else _ARMS) > AIRBORNE
     for start, stop in contacts.runs(~air):
         if start > 0 and stop < len(air) and stop - start <= _GRAZE * fps:
             air[start:stop] = True

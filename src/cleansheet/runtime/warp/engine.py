@@ -108,7 +108,7 @@ def _describe(made: Offer, planned: Dive, asset: Asset, flight: Flight) -> None:
     fit, move = planned.fit, asset.moves[planned.move]
     made.wait, made.arrival, made.short = fit.wait, fit.arrival, fit.short
     made.awkward = move.zone.awkward < math.inf and (fit.short >= _GAP or fit.cost >= move.zone.awkward)
-    made.take_off = fit.wait + planned.take_off - planned.time if move.goes_down else 0.0
+    made.take_off = (fit.wait + planned.take_off - planned.time) * (move.goes_down or move.zone.launched)
     made.needless = move.goes_down and balance.kept_at(planned, asset, planned.time + fit.arrival - fit.wait)
     ball = facing.to_local(vec.of(planned.place), flights.at_depth(flight, planned.place[2])[1])
     made.wrong_way = move.goes_down and ball[0] * move.direction < abs(move.ball[0]) - _OVERSHOOT

@@ -25,6 +25,7 @@ _CARRYING = math.radians(80.0)  # the same, once he has it
 _LOWEST_PALM = 0.075  # m above the turf
 _LOWEST_BALL = 0.135  # m, of a held ball's centre
 _IN_FRONT = 0.3  # m from the spine
+_OUT_OF_THE_WAY = 0.16  # m further back that a hand keeps, if the other is to turn the ball toward it
 _GIVE = 0.9  # m/s at which the hands yield to a caught ball
 _UNLOCKED = 0.99  # share of an arm's length: the furthest wrist
 _FOLDED = 0.5  # and the nearest ball
@@ -100,14 +101,19 @@ def aim(
                 * (vec.length(vec.sub(target, body.position(pose, arm))) / ik.limb_length(pose, arm) - 1.1)
             )
             own = quat.rotate(body.rotation(pose, hand), PALM_NORMAL)
+            in_the_way = vec.smoothstep(-4.0 * vec.dot(vec.reject(palm, vec.unit(incoming)), facing))
+            target = vec.step(target, vec.unit(incoming), _OUT_OF_THE_WAY * in_the_way)
             target = vec.lerp(
-                vec.step(target, palm, -0.08), body.point(pose, hand, vec.at(pockets, side)), far
+                vec.step(target, palm, -0.08 - 0.06 * in_the_way),
+                body.point(pose, hand, vec.at(pockets, side)),
+                far,
             )
             palm = vec.unit(vec.lerp(palm, own, far))
         x, y, z = body.seen_from(pose, h.CHEST, target)
         # He meets a ball in front of his chest and his face, however late it is.
         over_him = (1.0 - vec.smoothstep((abs(x) - 0.2) / 0.3)) * (1.0 - vec.smoothstep((y - 0.45) / 0.2))
-        vec.put(grip.centres, side, (x, y, max(z, _IN_FRONT * over_him)))
+        spare = _OUT_OF_THE_WAY * 0.5 * (lone >= 0 and side != lone)
+        vec.put(grip.centres, side, (x, y, max(z, (_IN_FRONT - spare) * over_him)))
         vec.put(grip.facings, side, quat.rotate(back, palm))
 
 

@@ -136,7 +136,7 @@ def _balanced(asset: Asset, warp: Warp) -> bool:
 def _gives_up(asset: Asset, warp: Warp) -> bool:
     """Whether a save that he no longer means can end now. A standing catch that he has made plays out."""
     playing, move = warp.dive, asset.moves[warp.dive.move]
-    if move.goes_down and not warp.committed:
+    if (move.goes_down or move.zone.launched) and not warp.committed:
         return True
     waited = playing.time > playing.contact + _GATHERING and warp.planted[0] and warp.planted[1]
     return waited and not move.goes_down and not warp.hands.holding and asset.header.engine != THESIS
