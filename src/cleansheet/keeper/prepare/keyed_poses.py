@@ -39,7 +39,7 @@ _FROM_THE_SIDE = (
         arm_flex=84, arm_rotate=-12, elbow=68)),
     _Key(0.36, h.THIGH[0], dict(
         turn=6, pitch=10, roll=66, spine_flex=12, spine_side=-26, neck_side=-18,
-        left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=12,
+        left_hip_flex=80, left_hip_abduct=20, left_knee=112, right_hip_flex=82, right_hip_abduct=20,
         right_knee=104, ankle=-28, left_arm_flex=52, left_arm_abduct=30, left_elbow=74,
         right_arm_flex=66, right_arm_abduct=-22, right_elbow=34, arm_rotate=-18, wrist=20)),
 )
@@ -63,7 +63,7 @@ _ROUND_THE_BALL = (
         left_hip_flex=90, left_knee=102, right_hip_flex=100, right_hip_abduct=8, right_knee=98, ankle=-22)),
     _Key(0.38, h.THIGH[0], dict(
         _CRADLING, turn=6, pitch=10, roll=64, spine_flex=10, spine_side=-26, neck_side=-18,
-        left_hip_flex=82, left_hip_abduct=20, left_knee=112, right_hip_flex=80, right_hip_abduct=12,
+        left_hip_flex=82, left_hip_abduct=20, left_knee=112, right_hip_flex=80, right_hip_abduct=18,
         right_knee=104, ankle=-28)),
     _Key(0.74, h.SHIN[0], dict(
         _CRADLING, turn=46, pitch=34, roll=12, spine_flex=20, spine_twist=-10, neck_flex=-24,

@@ -16,8 +16,12 @@ from cleansheet.motion.anatomy import RANGES
 from cleansheet.motion.shape import PARTS
 
 LIMBS = (*h.ARM, *h.THIGH)
+AXES = np.dtype((np.float64, (len(PARTS), 2, 3)))
+"""For `records.scratch`: the world ends of his capsules."""
 
 _PRESS = 0.022  # m by which one part of him may press into another
+_MOST_PRESS = 0.034  # m beyond which it is going through
+_GRAZE = 0.004  # The same, for the goal's frame.
 _ARM_SPAN = 2.0  # m in front of the line from which no shoulder reaches the frame
 _LOW = 0.06  # m above the turf under which an arm slides along it
 _MOST_BEHIND = math.sin(math.radians(RANGES["left_shoulder_behind"][1]))
@@ -82,6 +86,22 @@ def pushes(pose: Floats, capsules: Floats, limb: int, radii: Floats, frame: Floa
         return middle, end
     out = way_out(pose, limb)
     return _sliding(middle, pose[arm + 1, 5], out), _sliding(end, pose[arm + 2, 5], out)
+
+
+@kernel
+def intrusion(capsules: Floats, limb: int, radii: Floats, frame: Floats) -> float:
+    """The metres by which one of the `LIMBS` is too far into anything. The arguments are as for `pushes`."""
+    total = 0.0
+    for row in range(_FIRST_ROW[limb], _FIRST_ROW[limb + 1]):
+        part = _OWNERS[row]
+        own = _ends(capsules, part)
+        for other in _SOLID[row]:
+            if other < 0:
+                break
+            total += vec.length(_out(own, _ends(capsules, other), radii[part] + radii[other] - _MOST_PRESS))
+        for bar in range(len(frame) if own[0][2] < 1.0 else 0):
+            total += 3.0 * vec.length(_out(own, _ends(frame, bar), radii[part] + POST_RADIUS - _GRAZE))
+    return total
 
 
 @kernel

@@ -8,8 +8,6 @@ import math
 from collections.abc import Sequence
 from typing import Annotated
 
-import numpy as np
-
 from cleansheet.editing import ground, ik
 from cleansheet.editing.self_collision import axis_of
 from cleansheet.geometry import quat, trig, vec
@@ -23,10 +21,9 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.body import BodyField
 from cleansheet.motion.shape import PARTS
 from cleansheet.runtime.asset import BodyModel
-from cleansheet.runtime.warp.limb_obstacles import LIMBS, pushes
+from cleansheet.runtime.warp.limb_obstacles import AXES, LIMBS, pushes
 
 _MIDDLE, _END = range(2)
-_AXES = np.dtype((np.float64, (len(PARTS), 2, 3)))
 
 # All for a tick of 1/60 s.
 _MOST_JOLT = 0.075  # m by which a joint's step may change: 270 m/s²
@@ -105,7 +102,7 @@ def follow(
 
     A `planted` foot is not pushed about by a free one, and hands that are `holding` stay on the ball.
     """
-    shape, floors, capsules = model.capsules, model.floors, scratch(_AXES)
+    shape, floors, capsules = model.capsules, model.floors, scratch(AXES)
     body.place_capsules(pose, shape.joints, shape.ends, capsules)
     for index in (2, 3, 0, 1):  # Legs first, since the arms must go round them.
         shown, limb, side, leg = trail.limbs[index], LIMBS[index], index % 2, index > 1

@@ -15,7 +15,7 @@ from cleansheet.runtime.asset import Asset, BodyModel
 from cleansheet.runtime.goal_frame import out_of_posts
 from cleansheet.runtime.net import out_of_net
 from cleansheet.runtime.state import State, now
-from cleansheet.runtime.warp import bearing, dive, grips, hands, limb_rate_limits, pops, recoil
+from cleansheet.runtime.warp import bearing, dive, grips, hands, last_resort, limb_rate_limits, recoil
 from cleansheet.runtime.warp.gaze import look_at, turn_trunk
 from cleansheet.runtime.warp.grips import Grip
 from cleansheet.runtime.warp.joint_limits import limit_back, limit_legs
@@ -44,7 +44,7 @@ def finish(asset: Asset, state: State) -> None:
 
     limit_legs(pose, model.floors, warp.planted)
     limb_rate_limits.follow(warp.trail, pose, model, state.settings.frame, warp.planted, warp.hands.holding)
-    pops.restrain(pose, warp.trail)
+    last_resort.restrain(pose, warp.trail, model, state.settings.frame, warp.hands.holding)
     lowest = 0.0
     for joint in range(h.BODY):
         lowest = min(lowest, body.position(pose, joint)[1])

@@ -55,6 +55,7 @@ _SECOND_THOUGHTS = 2.5  # `USUAL` edits by which a whole wind-up can change the 
 _HOPELESS = 0.3  # m short from which not even one hand gets there
 _BEATEN = 300.0  # the cost of that
 _IN_VAIN = 0.08  # The share of its usual cost that missing the ball then has, beside being late.
+_WRONG_HEIGHT = 0.13  # m by which such a save is too high or too low, at a cost of 1
 _STAYING_UP = 3.0  # Falling short costs this many times more if he did not even dive.
 
 
@@ -174,6 +175,7 @@ def _fit(move: Move, fit: Fit, ball: Vec, fastest: float, begun: Fit) -> None:
         # No edit makes up the time. He makes a quick save of the right kind, and is seen to fall short.
         short, low[HANG], high[HANG] = fit.short, 0.0, 0.0
         cost = _BEATEN + _IN_VAIN * _bend(move, fit, bounds, ball, zone.contact, 0.0)
+        cost += ((ball[1] - move.ball[1]) / _WRONG_HEIGHT) ** 2
         fit.short = short
 
     needed = wind_up / max(fit.arrival - in_air - fit.edit[HANG], 1e-3)
