@@ -43,11 +43,12 @@ LANDING_SHARE = 0.7
 
 # Each of these costs 1 too.
 _ARMS = 0.09  # m that the arms make up
+_LONG_ARMS = 0.05  # The same in flight, where they should be at full length.
 _HURRIED = 0.2  # of the wind-up's rate
 _LATE = 0.06  # s
 _SHORT = 0.03  # m by which the hands fall short
 
-_DEPTH_STIFFNESS = 1.2  # how unwilling he is to meet the ball nearer or further than the reference did
+_DEPTH_STIFFNESS = 2.0  # how unwilling he is to meet the ball nearer or further than the reference did
 _MOST_DEPTH = 0.2  # m by which he does
 _SLOWEST = 0.75  # rate of a wind-up that has already begun
 _LEAST_FLIGHT = 0.75  # share of the reference's
@@ -190,7 +191,8 @@ def _fit(move: Move, fit: Fit, ball: Vec, fastest: float, begun: Fit) -> None:
 def _bend(move: Move, fit: Fit, bounds: _Bounds, ball: Vec, time: float, late: float) -> float:
     """Fill in the edit and the shortfall for a ball met at `time` of the clip, and return the cost."""
     zone, edit = move.zone, fit.edit
-    _least_edit(zone, edit, bounds, ball, time)
+    arms = _LONG_ARMS if zone.launched and move.goes_down and not late else _ARMS
+    _least_edit(zone, edit, bounds, ball, time, arms)
     restraint = 1.0 - 0.6 * vec.smoothstep(late / 0.3)  # Straining does little for a ball that comes so soon.
     for _ in range(8):
         for part in range(EDITS):
@@ -203,7 +205,7 @@ def _bend(move: Move, fit: Fit, bounds: _Bounds, ball: Vec, time: float, late: f
         fit.short = max(
             fit.short, vec.distance(ball, _edited(zone, edit, SHOULDER + side, time)) - zone.reach
         )
-    cost = (vec.distance(ball, _edited(zone, edit, POCKET, time)) / _ARMS) ** 2
+    cost = (vec.distance(ball, _edited(zone, edit, POCKET, time)) / arms) ** 2
     cost += (fit.short / _SHORT) ** 2 * (1.0 if move.goes_down else _STAYING_UP)
     for part in range(EDITS):
         cost += (edit[part] / USUAL[part]) ** 2
@@ -221,7 +223,7 @@ def _lands_well(zone: Zone, edit: Floats) -> bool:
 
 
 @kernel
-def _least_edit(zone: Zone, edit: Floats, bounds: _Bounds, ball: Vec, time: float) -> None:
+def _least_edit(zone: Zone, edit: Floats, bounds: _Bounds, ball: Vec, time: float, arms: float) -> None:
     """Gauss-Newton for the smallest edit within `bounds` that brings the pocket to the ball, in x and y."""
     slopes, free = bounds.slopes, bounds.free
     for part in range(EDITS):
@@ -230,7 +232,7 @@ def _least_edit(zone: Zone, edit: Floats, bounds: _Bounds, ball: Vec, time: floa
     for _ in range(4):
         pocket = _edited(zone, edit, POCKET, time)
         miss_x, miss_y, _ = vec.sub(ball, pocket)
-        xx, xy, yy = _ARMS**2, 0.0, _ARMS**2
+        xx, xy, yy = arms**2, 0.0, arms**2
         for part in range(EDITS):
             if free[part]:
                 edit[part] += 1e-4
