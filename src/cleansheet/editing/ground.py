@@ -83,14 +83,14 @@ def raise_body(pose: Floats, table: Floats) -> None:
         raise_arm(pose, table, side)
     sunk = 0.0
     for limb in (h.ARM[0], h.ARM[1], h.THIGH[0], h.THIGH[1]):
-        sunk = max(sunk, _end_depth(pose, table, limb) - _GIVE)
+        sunk = max(sunk, end_depth(pose, table, limb) - _GIVE)
     if sunk > 0.0:
         body.shift(pose, (0.0, sunk, 0.0))
 
 
 @kernel
 def _raise_limb(pose: Floats, table: Floats, limb: int) -> None:
-    sunk = _end_depth(pose, table, limb)
+    sunk = end_depth(pose, table, limb)
     if sunk > 0.0:
         ik.place(pose, limb, vec.step(body.position(pose, limb + 2), vec.Y, sunk))
     sunk = depth(pose, table, limb + 1)
@@ -99,7 +99,7 @@ def _raise_limb(pose: Floats, table: Floats, limb: int) -> None:
 
 
 @kernel
-def _end_depth(pose: Floats, table: Floats, limb: int) -> float:
+def end_depth(pose: Floats, table: Floats, limb: int) -> float:
     """`depth` of the hand, or of the foot as far as the toe's joint."""
     sunk = depth(pose, table, limb + 2)
     if limb >= h.THIGH[0]:

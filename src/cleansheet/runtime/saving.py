@@ -28,6 +28,7 @@ _BEATEN = 0.45  # m by which they do, from which not even a fingertip gets there
 _NEARLY = 0.15  # m by which a thrown hand may, and be as good as a save that is late
 _TOO_LATE = 0.1  # s after the ball has passed him, from which a take-off is not worth making
 _TIME_TO_RECOVER = 0.5  # s that he needs to check a dive and make another save
+_JUST_IN_CASE = 0.04  # s after the ball was due for which he goes on
 _TOO_SOON = 0.15  # s by which a dive that has begun would be early, from which he checks it
 _CHOOSING_HEIGHT = 0.245  # s after a penalty until he acts on it, having gone (Higueras-Herbada et al. 2020)
 _DIVING_AT = 20.0  # m/s of the ball that he imagines, when he is told to dive
@@ -72,7 +73,7 @@ def second_thoughts(mind: Mind, belief: Belief, report: Report, settings: Settin
         arrival = belief.flight.start + flights.at_depth(belief.flight, 0.0)[0] - time
         if arrival < _TIME_TO_RECOVER:
             return False
-    gone = report.can_stop and time > mind.meeting
+    gone = report.can_stop and time > mind.meeting + _JUST_IN_CASE
     if belief.kind != NOTHING and belief.version == mind.version and not gone:
         return False
     threat = belief.kind != NOTHING and not gone and go_for_it(intent, belief, settings)

@@ -18,6 +18,7 @@ _LANDING = 4.9  # m/s at which his centre of mass may come down
 _LEEWAY = 0.9  # m/s more, in a user's clip
 _KEY_SPEED = 4.5  # m/s between two keys of the root; Mixamo's dives peak at 4.9
 _FASTEST_TAKE_OFF = 4.1  # m/s: real keepers' 3.65, and 1.5 standard deviations (Monteiro et al. 2022)
+_KNEELING = 0.5  # m, the height of his hips from which he can sink no further
 _FOLLOW_THROUGH = 0.45  # s after the ball over which an edit fades
 
 
@@ -65,8 +66,9 @@ def edit_bounds(move: PhasedSave, build: Build) -> Floats:
     outward = build.size * np.array((-0.2, 0.26) if move.stride else lean)
     legs = bounds.copy()
     legs[:, ACROSS] = outward if move.side == 0 else -outward[::-1]
+    sink = np.clip(0.5 * (move.bodies[:, h.HIPS, 5].min() / build.size - _KNEELING), 0.0, 0.14)
     legs[:, UP] = np.multiply(
-        (-0.04, 0.02) if move.launched else (-0.14, 0.05) if standing else 0.0, build.size
+        (-0.04, 0.02) if move.launched else (-sink, 0.05) if standing else 0.0, build.size
     )
     if move.launched:
         speed = float(np.linalg.norm(move.launch_velocity()))

@@ -74,7 +74,9 @@ def _tracks(save: PhasedSave, reach: float) -> Floats:
     chest, shoulders = save.bodies[frames, h.CHEST, :4], save.bodies[frames][:, list(h.ARM), 4:]
     middle = shoulders.mean(axis=1)
     out = quaternions.rotate(quaternions.inverse(chest[-1]), np.subtract(save.reference.ball, middle[-1]))
-    out *= min(1.0, (_LONG_ARMS if save.goes_down else _COMFORT) * reach / max(float(np.linalg.norm(out)), 1e-6))
+    out *= min(
+        1.0, (_LONG_ARMS if save.goes_down else _COMFORT) * reach / max(float(np.linalg.norm(out)), 1e-6)
+    )
     return np.stack(
         [save.centres[frames], middle + quaternions.rotate(chest, out), *shoulders.swapaxes(0, 1)]
     )

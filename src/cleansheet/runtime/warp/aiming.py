@@ -67,7 +67,7 @@ def aim(both: Hands, asset: Asset, settings: Settings, dive: Dive, intent: Inten
         return True
     if dive.time + meeting.left - wait > dive.contact + _AFTERTHOUGHT:
         return True
-    return _reach_for(both, meeting, asset, settings, intent, _BEYOND_HIM)
+    return _reach_for(both, meeting, asset, settings, intent, _BEYOND_HIM, dive.guessed and not intent.guess)
 
 
 @kernel
@@ -123,7 +123,7 @@ def aim_reflex(
     """Throw the hands at the intent's flight. One goes out even for a ball that is some way beyond it."""
     meeting = scratch(_Meeting)
     if _meet_at_once(meeting, asset, reflex, intent.flight, time):
-        _reach_for(both, meeting, asset, settings, intent, _IN_VAIN)
+        _reach_for(both, meeting, asset, settings, intent, _IN_VAIN, False)
 
 
 @kernel
@@ -140,13 +140,19 @@ def scoop(dive: Dive, both: Hands, asset: Asset, settings: Settings, ball: Vec, 
         vec.put(errors, side, facing.turned((-h.OUTWARD[side] * _SQUEEZE, 0.0, 0.0), place[1]))
     behind = vec.step(vec.unit(coming), vec.Y, 0.3)
     grips.aim(both.aim, pose, ball, behind, _NO_HAND, vec.ZERO, errors, _SIDES, asset.header.model.pockets)
-    hands.time_reach(both, pose, ball, left)
+    hands.time_reach(both, pose, ball, left, False)
     return True
 
 
 @kernel
 def _reach_for(
-    both: Hands, meeting: _Meeting, asset: Asset, settings: Settings, intent: Intent, beyond: float
+    both: Hands,
+    meeting: _Meeting,
+    asset: Asset,
+    settings: Settings,
+    intent: Intent,
+    beyond: float,
+    blind: bool,
 ) -> bool:
     """Catch or parry. Returns False, and lets the hands be, if both fall short by more than `beyond`."""
     shortfalls = meeting.short_left, meeting.short_right
@@ -161,7 +167,7 @@ def _reach_for(
     grips.aim(
         both.aim, meeting.pose, centre, incoming, lone, turned, intent.hand_errors, grips.CATCHING, pockets
     )
-    hands.time_reach(both, meeting.pose, centre, meeting.left)
+    hands.time_reach(both, meeting.pose, centre, meeting.left, blind)
     return True
 
 

@@ -147,6 +147,7 @@ def take(
             grip.facings, side, quat.rotate(quat.mul(back, body.rotation(pose, h.HAND[side])), PALM_NORMAL)
         )
     _hold_at(grip, carry, pose, centre, model, trail)
+    _make_room(grip, carry, pose, model, trail)
     # It goes on as the hands were going, and with half of their snatch, which could not stop in one tick.
     travel = vec.ZERO
     for side in range(2):
@@ -225,7 +226,7 @@ def _make_room(grip: Grip, carry: Carry, pose: Floats, model: BodyModel, trail: 
         for side in range(2):
             push = vec.add(push, overlap(pose, model.capsules, _FOREARM + side, _THIGH + side))
             sunk = max(
-                ground.depth(pose, model.floors, h.HAND[side]) - model.floors[h.HAND[side], 3],
+                ground.end_depth(pose, model.floors, h.ARM[side]) - model.floors[h.HAND[side], 3],
                 -pose[h.FOREARM[side], 5],
             )
             for part in (_PALM, _FINGERS):

@@ -23,6 +23,7 @@ _REACH_TIME = 0.45  # s before the ball that the hands set off
 _EARLY = 0.05  # s before it that they are there
 _QUICKEST = (0.1, 0.13)  # s that the shortest reach takes, and s more for each metre
 _HAND_SPEED = 3.5  # m/s at which hands correct their aim
+_IN_FULL_SWING = 0.45  # The share of both paces that is left in a dive on a guess.
 _LINGER = 0.08  # s that they stay after the ball has gone
 _RETURN_TIME = 0.4  # s that they then take to go back
 _OPENING = 0.4  # s that empty hands take to get set
@@ -44,6 +45,8 @@ class Hands(Record):
     """Seconds until the ball is met."""
     shortest: float
     """The least time that this reach takes, for a professional."""
+    agility: float
+    """The share of his quickness that his hands have in it."""
     opened: float
     """How far empty hands have gone back to the set position, from 0 to 1."""
     knocks: Annotated[Floats, 2, 2, 3]
@@ -51,19 +54,30 @@ class Hands(Record):
 
 
 @kernel
-def time_reach(hands: Hands, pose: Floats, centre: Vec, left: float) -> None:
-    """`hands.aim` is for a ball at `centre` in `left` seconds, when the body will be `pose`."""
+def time_reach(hands: Hands, pose: Floats, centre: Vec, left: float, blind: bool) -> None:
+    """`hands.aim` is for a ball at `centre` in `left` seconds, when the body will be `pose`.
+
+    A dive that was begun `blind` has his arms in full swing, and they are slow to go elsewhere.
+    """
     travel = max(
         vec.distance(centre, body.position(pose, h.HAND[0])),
         vec.distance(centre, body.position(pose, h.HAND[1])),
     )
     hands.left, hands.shortest = left, _QUICKEST[0] + _QUICKEST[1] * min(travel, 1.0)
+    hands.agility = _IN_FULL_SWING if blind else 1.0
 
 
 @kernel
 def let_go(hands: Hands) -> None:
     """Stop holding the ball, or reaching for it."""
     hands.holding, hands.left = False, -math.inf
+
+
+@kernel
+def give_up(hands: Hands) -> None:
+    """Stop reaching for a ball that has yet to come. One that is there may still be met."""
+    if hands.left > _LINGER:
+        hands.left = -math.inf
 
 
 @kernel
@@ -83,7 +97,7 @@ def close(hands: Hands, pose: Floats, header: Header, trail: Trail, centre: Vec,
 @kernel
 def reach(hands: Hands, pose: Floats, planned: Floats, quickness: float, dt: float) -> float:
     """One tick of the reach, which is aimed relative to the chest of `planned`. Returns its progress."""
-    hands.left -= dt
+    hands.left, quickness = hands.left - dt, quickness * hands.agility
     if hands.left < -_LINGER:
         hands.progress = max(hands.progress - dt / _RETURN_TIME, 0.0)
     elif hands.left < _REACH_TIME:

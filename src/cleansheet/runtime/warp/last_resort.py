@@ -40,15 +40,18 @@ def restrain(pose: Floats, trail: Trail, model: BodyModel, frame: Floats, holdin
                 _toward_coasting(trial, asked, trail, joint, joint == limb, share, momentum)
             body.place_capsules(trial, shape.joints, shape.ends, axes)
             fault = _jump(trial, trail, limb, last) + solid * intrusion(axes, index, shape.radii, frame)
-            for joint in range(limb + 1, last + 1):
-                sunk = ground.depth(trial, model.floors, joint)
-                fault += _TURF * max(sunk - max(ground.depth(asked, model.floors, joint), _GIVE), 0.0)
+            fault += _TURF * max(_sunk(trial, model, limb) - max(_sunk(asked, model, limb), _GIVE), 0.0)
             if fault < least:
                 least = fault
                 assign(pose, trial)
             if fault == 0.0:
                 break
         body.place_capsules(pose, shape.joints, shape.ends, axes)
+
+
+@kernel
+def _sunk(pose: Floats, model: BodyModel, limb: int) -> float:
+    return max(ground.depth(pose, model.floors, limb + 1), ground.end_depth(pose, model.floors, limb))
 
 
 @kernel

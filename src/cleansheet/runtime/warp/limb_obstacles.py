@@ -25,6 +25,8 @@ _GRAZE = 0.004  # The same, for the goal's frame.
 _ARM_SPAN = 2.0  # m in front of the line from which no shoulder reaches the frame
 _LOW = 0.06  # m above the turf under which an arm slides along it
 _MOST_BEHIND = math.sin(math.radians(RANGES["left_shoulder_behind"][1]))
+_ROUND_THE_KNEE = 1.0  # m along a thigh that an arm slides, for each that it is pushed out of it
+_THIGHS = (PARTS.index("left_thigh"), PARTS.index("right_thigh"))
 _TRUNK = ("pelvis", "belly", "chest", "head", "left_thigh", "right_thigh")
 # Each part of an arm and of a leg: what it may not enter, and the shares of a push that go to the limb's
 # middle joint and to its end.
@@ -71,7 +73,11 @@ def pushes(pose: Floats, capsules: Floats, limb: int, radii: Floats, frame: Floa
         for other in _SOLID[row]:
             if other < 0:
                 break
-            push = vec.add(push, _out(own, _ends(capsules, other), radii[part] + radii[other] - _PRESS))
+            hip, knee = solid = _ends(capsules, other)
+            out = _out(own, solid, radii[part] + radii[other] - _PRESS)
+            if limb < 2 and other in _THIGHS:  # An arm on the wrong side of a thigh goes round by the knee.
+                out = vec.step(out, vec.unit(vec.sub(knee, hip)), _ROUND_THE_KNEE * vec.length(out))
+            push = vec.add(push, out)
         for bar in range(len(frame) if by_the_frame else 0):
             push = vec.add(push, _out(own, _ends(frame, bar), radii[part] + POST_RADIUS))
         middle, end = vec.step(middle, push, _SHARES[row, 0]), vec.step(end, push, _SHARES[row, 1])

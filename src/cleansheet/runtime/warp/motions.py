@@ -96,8 +96,7 @@ def _transition(asset: Asset, state: State) -> float:
     if playing == DIVE and intent.action == STAND and _gives_up(asset, warp):
         _stand(asset, warp, state.pose)
         _brake(warp)
-        if not warp.hands.holding:
-            hands.let_go(warp.hands)
+        hands.give_up(warp.hands)
         return _INTO_STEPS
     if not _is_over(warp, dt):
         return 0.0
@@ -136,8 +135,8 @@ def _balanced(asset: Asset, warp: Warp) -> bool:
 def _gives_up(asset: Asset, warp: Warp) -> bool:
     """Whether a save that he no longer means can end now. A standing catch that he has made plays out."""
     playing, move = warp.dive, asset.moves[warp.dive.move]
-    if (move.goes_down or move.zone.launched) and not warp.committed:
-        return True
+    if not warp.committed:
+        return move.goes_down or move.zone.launched or not warp.hands.holding
     waited = playing.time > playing.contact + _GATHERING and warp.planted[0] and warp.planted[1]
     return waited and not move.goes_down and not warp.hands.holding and asset.header.engine != THESIS
 

@@ -37,7 +37,7 @@ def finish(asset: Asset, state: State) -> None:
         recoil.strike(warp.recoil, pose, blow)
         hands.knock(warp.hands, pose, blow)
     recoil.bend(warp.recoil, pose, dt)
-    _settle(model, state, flying)
+    flying &= not _settle(model, state, flying)
     hands.part(warp.hands, pose, warp.ready, diving and dive.gathering(warp.dive, move), dt)
     _use_hands(model, state, vec.smoothstep(_reach(state)))
     _make_way(model, state)
@@ -70,8 +70,11 @@ def finish_as_the_thesis(asset: Asset, state: State) -> None:
 
 
 @kernel
-def _settle(model: BodyModel, state: State, flying: bool) -> None:
-    """Repeat the last shift, so that the hands aim from the right place. Clear the turf, and look."""
+def _settle(model: BodyModel, state: State, flying: bool) -> bool:
+    """Repeat the last shift, so that the hands aim from the right place. Clear the turf, and look.
+
+    Returns whether the turf has raised him.
+    """
     warp, pose = state.warp, state.pose
     vec.store(warp.shift, vec.scale(vec.of(warp.shift), 1.0 if flying else _SETTLING))
     body.shift(pose, vec.of(warp.shift))
@@ -79,6 +82,7 @@ def _settle(model: BodyModel, state: State, flying: bool) -> None:
     free = warp.playing in (STEPS, RISE) and not warp.hands.progress
     turn_trunk(pose, warp.gaze[0], target, attention * free, state.settings.tick)
     limit_back(pose)
+    height = body.position(pose, h.HIPS)[1]
     for attempt in range(2):
         feet = body.position(pose, h.FOOT[0]), body.position(pose, h.FOOT[1])
         raise_body(pose, model.floors)
@@ -87,6 +91,7 @@ def _settle(model: BodyModel, state: State, flying: bool) -> None:
         if feet == (body.position(pose, h.FOOT[0]), body.position(pose, h.FOOT[1])):
             break
     look_at(pose, warp.gaze[1], target, attention, state.settings.tick)
+    return body.position(pose, h.HIPS)[1] > height
 
 
 @kernel
