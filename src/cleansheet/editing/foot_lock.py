@@ -63,6 +63,14 @@ def pin_feet(pose: Floats, lock: FootLock, planted: Flags, heights: Floats, dt: 
 
 
 @kernel
+def keep_a_foot_down(pose: Floats, planted: Flags, heights: Floats) -> None:
+    """Let a body that should be standing down, if a blend has lifted both of its feet."""
+    gap = min(pose[h.TOE[0], 5] - heights[0], pose[h.TOE[1], 5] - heights[1]) - _CLEARANCE
+    if gap > 0.0 and (planted[0] or planted[1]):
+        body.shift(pose, (0.0, -gap, 0.0))
+
+
+@kernel
 def place_toe(pose: Floats, side: int, spot: Vec) -> float:
     """Bring a toe to `spot`, raising the heel if the leg is too short or the ankle too bent.
 

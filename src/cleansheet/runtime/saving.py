@@ -137,9 +137,10 @@ def _better_on_his_feet(offer: Offer) -> bool:
     """Whether to throw out a hand: it gets there when the save would not, or else neither does."""
     if not offer.has_reflex:
         return False
-    if offer.take_off > offer.arrival + _TOO_LATE and (offer.short > _BEATEN or offer.reflex_short < _NEARLY):
+    late = offer.take_off > offer.arrival + _TOO_LATE or (offer.needless and not offer.wait)
+    if late and (offer.short > _BEATEN or offer.reflex_short < _NEARLY):
         return True
-    return offer.reflex_short <= 0.0 and (offer.short > _LATE or (offer.needless and not offer.wait))
+    return offer.reflex_short <= 0.0 and offer.short > _LATE
 
 
 @kernel

@@ -26,9 +26,10 @@ _GLANCE = 1.0 / 60.0  # s
 @kernel
 def kept(pose: Floats, velocity: Vec, heading: float, size: float) -> bool:
     """Whether a keeper in `pose`, who set off facing `heading` and whose hips go at `velocity`, can stop."""
-    return _upright(pose, heading, size) and abs(facing.turned(velocity, -heading)[0]) < _CHECKED * math.sqrt(
-        size
-    )
+    across, hips = facing.turned(velocity, -heading)[0], body.position(pose, h.HIPS)
+    leading = facing.turned(vec.sub(body.position(pose, h.TOE[int(across < 0.0)]), hips), -heading)[0]
+    most = _CHECKED if leading * across > 0.0 else _DRIFTING  # Only a foot ahead of him can brake.
+    return _upright(pose, heading, size) and abs(across) < most * math.sqrt(size)
 
 
 @kernel

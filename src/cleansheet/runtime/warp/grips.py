@@ -25,6 +25,7 @@ _CARRYING = math.radians(80.0)  # the same, once he has it
 _LOWEST_PALM = 0.075  # m above the turf
 _LOWEST_BALL = 0.135  # m, of a held ball's centre
 _IN_FRONT = 0.3  # m from the spine
+_NOT_UNDER_HIM = 0.46  # The same, for an arm that is between him and the turf.
 _OUT_OF_THE_WAY = 0.16  # m further back that a hand keeps, if the other is to turn the ball toward it
 _GIVE = 0.9  # m/s at which the hands yield to a caught ball
 _UNLOCKED = 0.99  # share of an arm's length: the furthest wrist
@@ -112,8 +113,12 @@ def aim(
         x, y, z = body.seen_from(pose, h.CHEST, target)
         # He meets a ball in front of his chest and his face, however late it is.
         over_him = (1.0 - vec.smoothstep((abs(x) - 0.2) / 0.3)) * (1.0 - vec.smoothstep((y - 0.45) / 0.2))
-        spare = _OUT_OF_THE_WAY * 0.5 * (lone >= 0 and side != lone)
-        vec.put(grip.centres, side, (x, y, max(z, (_IN_FRONT - spare) * over_him)))
+        nearest = _IN_FRONT - 0.5 * _OUT_OF_THE_WAY * (lone >= 0 and side != lone)
+        # He must not come down on his own forearm.
+        under = vec.smoothstep(2.0 - body.position(pose, h.ARM[side])[1] / 0.25) * vec.smoothstep(
+            1.0 - y / 0.3
+        )
+        vec.put(grip.centres, side, (x, y, max(z, nearest * over_him, _NOT_UNDER_HIM * under)))
         vec.put(grip.facings, side, quat.rotate(back, palm))
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from cleansheet.editing.self_collision import clear_knees
+from cleansheet.editing.self_collision import clear_head, clear_knees
 from cleansheet.football.collisions import Hit
 from cleansheet.geometry import quat, springs, vec
 from cleansheet.geometry.arrays import Floats
@@ -86,6 +86,8 @@ def close(hands: Hands, pose: Floats, header: Header, trail: Trail, centre: Vec,
     grip, closed = scratch(Grip), scratch(body.BODY_DTYPE)
     assign(closed, pose)
     grips.take(grip, hands.carry, closed, centre, incoming, header.model, trail)
+    for _ in range(2):
+        clear_head(closed, header.model.capsules)
     clear_knees(closed, header.model.capsules)
     if limb_rate_limits.attainable(trail, closed, header.snatch):
         hands.holding, hands.progress = True, 1.0

@@ -28,7 +28,7 @@ _STILL_SET = 0.6  # The same, before which a standing catch can be given up.
 _COMMITTED = 0.8  # The same, after which only the hands can still be redirected.
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
 _SWITCH = (0.03, 0.08)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
-_CHOOSING = 0.14  # That most for a guess, in which he has kept his height open.
+_DROPPING = 0.07  # m more for a guess that turns out lower: he need only push less.
 _REDIRECT = 2.6  # m by which a whole wind-up could move the point that he goes for
 _BLIND = 0.3  # The share of that across the goal for a guess. He has thrown his weight, but not his height.
 
@@ -64,14 +64,15 @@ def steer(dive: Dive, asset: Asset, settings: Settings, flight: Flight, time: fl
     centre, best, lowest = facing.to_local(place, vec.of(begun.centre)), -1, math.inf
     for index, move in enumerate(asset.moves):
         # Soon only a like move will do, and it must have him where he already is.
+        dropping = _DROPPING * (begun.guessed and move.ball[1] < first.ball[1])
         across = (move.ball[0] - first.ball[0]) / (_BLIND if begun.guessed else 1.0)
-        far = trig.hypot(across, move.ball[1] - first.ball[1]) > room + _CHOOSING * begun.guessed
+        far = trig.hypot(across, move.ball[1] - first.ball[1]) > room + dropping
         if progress > _UNCOMMITTED and (far or not _begin_alike(move, first)):
             continue
         zones.fit_move(fit, move, problem, 0.0)
         apart, cost = vec.distance(vec.of(fit.centre), centre), fit.cost
         if index != begun.move:
-            most = _CHOOSING if begun.guessed else _SWITCH[1]
+            most = _SWITCH[1] + dropping
             cost += _STICKING + (apart / _SWITCH[0]) ** 2 if apart < most else math.inf
         if cost < lowest:
             best, lowest = index, cost

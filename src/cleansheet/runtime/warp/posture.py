@@ -2,7 +2,7 @@
 
 import math
 
-from cleansheet.editing.foot_lock import pin_feet
+from cleansheet.editing.foot_lock import keep_a_foot_down, pin_feet
 from cleansheet.editing.ground import raise_body
 from cleansheet.editing.self_collision import clear_head, clear_knees, part_legs
 from cleansheet.geometry import vec
@@ -31,6 +31,8 @@ def finish(asset: Asset, state: State) -> None:
     diving = warp.playing == DIVE
     flying = diving and warp.dive.airborne
     pin_feet(pose, warp.foot_lock, warp.planted, model.toe_heights, dt)
+    if warp.playing == STEPS:
+        keep_a_foot_down(pose, warp.planted, model.toe_heights)
     move = asset.moves[warp.dive.move]
 
     for blow in state.contact.blows[: state.contact.blow_count]:
