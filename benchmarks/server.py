@@ -17,6 +17,7 @@ import viser
 import zstandard
 from websockets.sync.client import connect
 
+from cleansheet.app.game.modes import MODES
 from cleansheet.app.game.run import GamePage
 from cleansheet.app.server import HOST, serve, ticks
 from cleansheet.keeper.keeper import Keeper
@@ -32,7 +33,7 @@ def count_poses(port, poses):
 
 
 @contextlib.contextmanager
-def watched(engine):
+def watched(engine, mode):
     with (
         serve("benchmark", port=0) as server,
         contextlib.closing(GamePage(server, Keeper(engine=engine))) as page,
@@ -45,6 +46,7 @@ def watched(engine):
             page.tick()
             if poses.value > 30:
                 break
+        page.obey({"do": "mode", "mode": mode})
         yield page, poses
         tab.terminate()
 
@@ -58,8 +60,8 @@ def keep_shooting(page, rng):
     return False
 
 
-def rate(engine, seconds):
-    with watched(engine) as (page, poses):
+def rate(engine, mode, seconds):
+    with watched(engine, mode) as (page, poses):
         rng, first, began, cpu = (
             np.random.default_rng(0),
             poses.value,
@@ -70,11 +72,15 @@ def rate(engine, seconds):
             keep_shooting(page, rng)
             page.tick()
         elapsed, cpu = time.perf_counter() - began, time.process_time() - cpu
-        print(f"{engine:8} {(poses.value - first) / elapsed:5.1f} updates/s, {cpu / elapsed:4.0%} of a core")
+        each = cpu / (60 * seconds)
+        print(
+            f"{engine:8} {mode:11} {(poses.value - first) / elapsed:5.1f} updates/s, "
+            f"{1000 * each:4.1f} ms of CPU each, which at 60 a second is {60 * each:4.0%} of a core"
+        )
 
 
 def memory(shots):
-    with watched("warp") as (page, _):
+    with watched("warp", "shoot-out") as (page, _):
         rng = np.random.default_rng(0)
         for shot in range(1, shots + 1):
             while not keep_shooting(page, rng):
@@ -89,8 +95,9 @@ def main():
     parser.add_argument("--shots", type=int, default=1000)
     parser.add_argument("--seconds", type=int, default=20)
     options = parser.parse_args()
-    for engine in ("warp", "physics") if options.seconds else ():
-        rate(engine, options.seconds)
+    cases = [*(("warp", mode) for mode in MODES), ("physics", "free-kick")]
+    for engine, mode in cases if options.seconds else ():
+        rate(engine, mode, options.seconds)
     if options.shots:
         memory(options.shots)
 

@@ -1,4 +1,4 @@
-"""`cleansheet play`: the penalty game, in the browser."""
+"""`cleansheet play`: the game, in the browser."""
 
 import contextlib
 
@@ -12,7 +12,7 @@ def play(
     port: Port = 8080,
     no_browser: NoBrowser = False,
 ) -> None:
-    """Take penalties and free kicks against the keeper, in your browser."""
+    """Take on the keeper in your browser, or be him."""
     from cleansheet.app.game.run import GamePage
     from cleansheet.app.server import serve, ticks
 

@@ -18,7 +18,7 @@ from cleansheet.geometry.surfaces import join, unit, vertex_normals
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion.character import Material, Mesh
 from cleansheet.render.camera import Camera
-from cleansheet.render.raster import edges, rasterise
+from cleansheet.render.raster import GLOSS, Skins, edges, rasterise, texel_at
 
 Bytes = NDArray[np.uint8]
 Placed = tuple[Mesh, Floats, Floats | None]
@@ -79,15 +79,14 @@ def picture(
     normals = np.concatenate([surface_normals(*one) for one in placed])
     uvs = np.concatenate([np.zeros((len(p), 2)) if m.uvs is None else m.uvs for m, p, _ in placed])
     owners = np.repeat(np.arange(len(placed)), [len(mesh.faces) for mesh, _, _ in placed])
-    paints, texels = _paints([mesh.material for mesh, _, _ in placed])
+    skins = (uvs, owners, *_paints([mesh.material for mesh, _, _ in placed]))
 
     projection = camera.projection(width, height)
     points = (vertices - camera.eye) @ projection.T
-    seen, _ = rasterise(points, faces, width, height)
+    seen, _ = rasterise(points, faces, skins, width, height)
     rays = np.ascontiguousarray(np.linalg.inv(projection).T)
-    shadow = _shadow_map(vertices, normals, faces[:casters], camera, max(1.0, width / height))
-    surfaces = (points, faces, normals, uvs, owners)
-    return Image.fromarray(_shade(seen, samples, rays, surfaces, paints, texels, shadow))
+    shadow = _shadow_map(vertices, normals, faces[:casters], skins, camera, max(1.0, width / height))
+    return Image.fromarray(_shade(seen, samples, rays, (points, faces, normals), skins, shadow))
 
 
 def surface_normals(mesh: Mesh, vertices: Floats, normals: Floats | None) -> Floats:
@@ -95,26 +94,27 @@ def surface_normals(mesh: Mesh, vertices: Floats, normals: Floats | None) -> Flo
 
 
 def _shadow_map(
-    vertices: Floats, normals: Floats, faces: Ints, camera: Camera, aspect: float
+    vertices: Floats, normals: Floats, faces: Ints, skins: Skins, camera: Camera, aspect: float
 ) -> tuple[Floats, Floats, float]:
     """Each vertex as the sun sees it, one over the depth of what it sees, and a texel's width in metres."""
     radius = 1.5 * aspect * camera.radius()
     eye = camera.target + _SUN_DISTANCE * radius * unit(_SUN_DIRECTION)
     sun = Camera(eye, camera.target, field_of_view=2.0 * math.atan(1.0 / _SUN_DISTANCE))
     projection, texel = sun.projection(_SHADOW_SIZE, _SHADOW_SIZE).T, 2.0 * radius / _SHADOW_SIZE
-    _, nearness = rasterise((vertices - eye) @ projection, faces, _SHADOW_SIZE, _SHADOW_SIZE)
+    _, nearness = rasterise((vertices - eye) @ projection, faces, skins, _SHADOW_SIZE, _SHADOW_SIZE)
     # Looking up a point just off the surface keeps it from shadowing itself.
     return (vertices + 1.5 * texel * normals - eye) @ projection, nearness, texel
 
 
 def _paints(materials: list[Material]) -> tuple[Floats, Bytes]:
-    """A row for each material (colour, gloss, then its texture's start, width and height), and all texels."""
+    """The last two of `Skins`."""
     rows, texels, start = [], [], 0
     for material in materials:
         texture = _texture(material.textures.get("color", b""))
         gloss = (1.0 - material.roughness) ** 2
-        rows.append((*material.color[:3], gloss, start, texture.shape[1], texture.shape[0]))
-        texels.append(texture.reshape(-1, 3))
+        cut_out = material.alpha_mode != "OPAQUE" and texture[..., 3].min() < 255
+        rows.append((*material.color[:3], gloss, start, texture.shape[1], texture.shape[0], cut_out))
+        texels.append(texture.reshape(-1, 4))
         start += len(texels[-1])
     return np.array(rows, dtype=np.float64), np.concatenate(texels)
 
@@ -124,11 +124,11 @@ def _texture(file: bytes) -> Bytes:
     if file:
         try:
             with Image.open(io.BytesIO(file), formats=("PNG", "JPEG", "WEBP")) as image:
-                image.thumbnail((_TEXTURE_SIZE, _TEXTURE_SIZE))
-                return np.asarray(image.convert("RGB"))
+                shrunk = -(-max(image.size) // _TEXTURE_SIZE)  # Band by band, or clear texels turn black.
+                return np.dstack([np.asarray(band.reduce(shrunk)) for band in image.convert("RGBA").split()])
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             warnings.warn("A colour texture cannot be read, so it is left out.", InputWarning, stacklevel=2)
-    return np.full((1, 1, 3), 255, np.uint8)
+    return np.full((1, 1, 4), 255, np.uint8)
 
 
 @kernel
@@ -136,13 +136,12 @@ def _shade(
     seen: NDArray[np.int32],
     samples: int,
     rays: Floats,
-    surfaces: tuple[Floats, Ints, Floats, Floats, Ints],
-    paints: Floats,
-    texels: Bytes,
+    surfaces: tuple[Floats, Ints, Floats],
+    skins: Skins,
     shadow: tuple[Floats, Floats, float],
 ) -> Bytes:
     """sRGB pixels. Each face is lit once for each pixel that it shows in, and weighed by its samples."""
-    points, faces, normals, uvs, owners = surfaces
+    (points, faces, normals), (_, owners, paints, texels) = surfaces, skins
     sunward, nearness, texel = shadow
     out = np.empty((seen.shape[0] // samples, seen.shape[1] // samples, 3), np.uint8)
     for y in range(out.shape[0]):
@@ -160,10 +159,10 @@ def _shade(
                         weights = vec.dot(a, pixel), vec.dot(b, pixel), vec.dot(c, pixel)
                         weights = vec.scale(weights, 1.0 / (weights[0] + weights[1] + weights[2]))
                         corners, paint = (faces[face, 0], faces[face, 1], faces[face, 2]), owners[face]
-                        albedo = _albedo(paints, paint, texels, uvs, corners, weights)
+                        albedo = _albedo(paints, paint, texels, texel_at(skins, faces, face, weights))
                         sun = _sunlight(_mix(sunward, corners, weights), nearness, texel)
                         normal = vec.unit(_mix(normals, corners, weights))
-                        colour = _lit(albedo, paints[paint, 3], normal, ray, sun)
+                        colour = _lit(albedo, paints[paint, GLOSS], normal, ray, sun)
                 total = vec.add(total, colour)
             for channel in range(3):
                 level = total[channel] / (samples * samples)
@@ -180,19 +179,11 @@ def _mix(rows: Floats, corners: tuple[int, int, int], weights: Vec) -> Vec:
 
 
 @kernel
-def _albedo(
-    paints: Floats, paint: int, texels: Bytes, uvs: Floats, corners: tuple[int, int, int], weights: Vec
-) -> Vec:
-    i, j, k = corners
-    start, width, height = int(paints[paint, 4]), int(paints[paint, 5]), int(paints[paint, 6])
-    if width * height > 1:
-        u = vec.dot(weights, (uvs[i, 0], uvs[j, 0], uvs[k, 0]))
-        v = vec.dot(weights, (uvs[i, 1], uvs[j, 1], uvs[k, 1]))
-        start += math.floor(v * height) % height * width + math.floor(u * width) % width
+def _albedo(paints: Floats, paint: int, texels: Bytes, texel: int) -> Vec:
     return (
-        paints[paint, 0] * _TO_LINEAR[texels[start, 0]],
-        paints[paint, 1] * _TO_LINEAR[texels[start, 1]],
-        paints[paint, 2] * _TO_LINEAR[texels[start, 2]],
+        paints[paint, 0] * _TO_LINEAR[texels[texel, 0]],
+        paints[paint, 1] * _TO_LINEAR[texels[texel, 1]],
+        paints[paint, 2] * _TO_LINEAR[texels[texel, 2]],
     )
 
 

@@ -16,6 +16,25 @@ from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 
 NEAR = 0.02  # m: nothing closer to the camera is drawn
+_HALF_OPAQUE = 128
+
+Skins = tuple[Floats, Ints, Floats, NDArray[np.uint8]]
+"""Each vertex's texture coordinates, each face's paint, a row for each paint, and all their RGBA texels."""
+GLOSS, START, WIDTH, HEIGHT, CUT_OUT = range(3, 8)
+"""A paint's columns, after its colour. The middle three are of its texture."""
+
+
+@kernel
+def texel_at(skins: Skins, faces: Ints, face: int, weights: Vec) -> int:
+    """The index of the texel at the point of a face whose corners have these `weights`."""
+    uvs, owners, paints, _ = skins
+    i, j, k, paint = faces[face, 0], faces[face, 1], faces[face, 2], owners[face]
+    start, width, height = int(paints[paint, START]), int(paints[paint, WIDTH]), int(paints[paint, HEIGHT])
+    if width * height == 1:
+        return start
+    u = vec.dot(weights, (uvs[i, 0], uvs[j, 0], uvs[k, 0]))
+    v = vec.dot(weights, (uvs[i, 1], uvs[j, 1], uvs[k, 1]))
+    return start + math.floor(v * height) % height * width + math.floor(u * width) % width
 
 
 @kernel
@@ -28,8 +47,11 @@ def edges(points: Floats, faces: Ints, face: int) -> tuple[Vec, Vec, Vec]:
 
 
 @kernel
-def rasterise(points: Floats, faces: Ints, width: int, height: int) -> tuple[NDArray[np.int32], Floats]:
+def rasterise(
+    points: Floats, faces: Ints, skins: Skins, width: int, height: int
+) -> tuple[NDArray[np.int32], Floats]:
     """The nearest face at each pixel's centre (-1 for none), and one over its depth. Both sides count."""
+    _, owners, paints, texels = skins
     seen, nearness = np.full((height, width), -1, np.int32), np.zeros((height, width))
     for face in range(len(faces)):
         top, bottom = 0.0, float(height)
@@ -44,6 +66,7 @@ def rasterise(points: Floats, faces: Ints, width: int, height: int) -> tuple[NDA
         plane = vec.add(a, vec.add(b, c))
         if not math.isfinite(plane[0] + plane[1] + plane[2]):
             continue  # No area, or seen edge on.
+        cut_out = paints[owners[face], CUT_OUT] > 0.0
         for row in range(first_row, last_row + 1):
             left, right = 0.0, float(width)
             for edge in (a, b, c):
@@ -58,6 +81,12 @@ def rasterise(points: Floats, faces: Ints, width: int, height: int) -> tuple[NDA
                 continue
             for column in range(math.ceil(left - 0.5), math.floor(right - 0.5) + 1):
                 here = plane[0] * (column + 0.5) + plane[1] * (row + 0.5) + plane[2]
-                if nearness[row, column] < here < 1.0 / NEAR:
-                    seen[row, column], nearness[row, column] = face, here
+                if not nearness[row, column] < here < 1.0 / NEAR:
+                    continue
+                if cut_out:
+                    pixel = column + 0.5, row + 0.5, 1.0
+                    weights = vec.scale((vec.dot(a, pixel), vec.dot(b, pixel), vec.dot(c, pixel)), 1.0 / here)
+                    if texels[texel_at(skins, faces, face, weights), 3] < _HALF_OPAQUE:
+                        continue
+                seen[row, column], nearness[row, column] = face, here
     return seen, nearness

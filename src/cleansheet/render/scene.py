@@ -20,7 +20,7 @@ from cleansheet.motion.skeleton import Skeleton, checked
 from cleansheet.render.mannequin import mannequin
 from cleansheet.render.picture import Placed
 from cleansheet.render.scenery import goal_meshes, grass
-from cleansheet.render.stadium import stadium
+from cleansheet.render.stadium import crowds, stands
 
 _OUTLINE_POINTS = 400  # Enough of a figure's vertices to frame it by.
 _BALL_NEAR = 0.3  # A ball this close to the figure, as a share of its size, is kept in the picture.
@@ -64,7 +64,7 @@ class Scene:
 
     @property
     def backdrop(self) -> tuple[Mesh, ...]:
-        return () if self.goal is None else stadium()
+        return () if self.goal is None else (*stands(), *crowds())
 
     def subjects(self, *, with_bar: bool = False) -> tuple[list[Floats], float]:
         """For each frame the points (n, 3) that a camera must see, and the figure's greatest size.

@@ -15,7 +15,8 @@ from cleansheet.motion.character import Material, Mesh
 from cleansheet.motion.props import rigid_mesh
 
 # Metres, from the Laws of the Game.
-_GOAL_AREA, _PENALTY_AREA, _ARC, _HALF_PITCH = 5.5, 16.5, 9.15, 34.0
+_GOAL_AREA, PENALTY_AREA, _ARC, HALF_PITCH = 5.5, 16.5, 9.15, 34.0
+_CORNER_ARC, _HALFWAY = 1.0, 52.5
 
 _LINE = -LINE_BACK  # m: every line is as wide as the goal line
 _PAINT_HEIGHT = 0.003  # m above the grass, so that the two never flicker
@@ -58,12 +59,17 @@ def quad(corners: ArrayLike) -> Surface:
 
 
 def _markings(goal: Goal) -> list[Surface]:
-    lines = [_patch(-_HALF_PITCH, _HALF_PITCH, LINE_BACK, 0.0)]
-    for depth in (_GOAL_AREA, _PENALTY_AREA):
+    lines = [_patch(-HALF_PITCH, HALF_PITCH, LINE_BACK, 0.0)]
+    for side in (-1.0, 1.0):
+        middle = side * (HALF_PITCH - 0.5 * _LINE)
+        lines.append(_patch(middle - 0.5 * _LINE, middle + 0.5 * _LINE, 0.0, _HALFWAY))
+        points, faces = _arc(0.0, _CORNER_ARC - _LINE, _CORNER_ARC, 0.25 * np.pi, -0.25 * side * np.pi)
+        lines.append((points + np.array([side * HALF_PITCH, 0.0, 0.0]), faces))
+    for depth in (_GOAL_AREA, PENALTY_AREA):
         side = 0.5 * goal.width + depth
         lines.append(_patch(-side, side, depth - _LINE, depth))
         lines += [_patch(x, x + _LINE, 0.0, depth - _LINE) for x in (-side, side - _LINE)]
-    sweep = np.arccos((_PENALTY_AREA - PENALTY_SPOT[2]) / _ARC)
+    sweep = np.arccos((PENALTY_AREA - PENALTY_SPOT[2]) / _ARC)
     return [
         *lines,
         _arc(goal.penalty_spot, 0.0, _LINE, np.pi),
@@ -76,9 +82,9 @@ def _patch(left: float, right: float, back: float, front: float, height: float =
     return quad(corners)
 
 
-def _arc(z: float, inner: float, outer: float, sweep: float) -> Surface:
-    """A band round the penalty spot, `sweep` radians to either side of +Z."""
-    angles = np.linspace(-sweep, sweep, 33)
+def _arc(z: float, inner: float, outer: float, sweep: float, middle: float = 0.0) -> Surface:
+    """A band round (0, 0, z), `sweep` radians to either side of the heading `middle`."""
+    angles = middle + np.linspace(-sweep, sweep, 33)
     spokes = np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=1)
     points, faces = loft(np.stack([outer * spokes, inner * spokes]) + np.array([0.0, _PAINT_HEIGHT, z]))
     return points, faces[:-2]  # The last two would close the ring.

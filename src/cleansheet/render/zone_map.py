@@ -1,13 +1,24 @@
 """The goal's zones, as a picture and as text."""
 
+import colorsys
 import io
+import re
 import string
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cleansheet.keeper.coverage import Coverage
 
+Legend = list[tuple[str, tuple[int, int, int]]]
+"""Names, and their colours in sRGB."""
+
 _MARKS = string.ascii_uppercase + string.digits
+_HEIGHT = re.compile("_(top|high|mid|low|near|side|head|chest|waist)$")
+_IN_REACH = 0.02  # m
+_CELL = 12  # pixels
+_OPACITY = 150
+_BORDER, _HATCH, _FILLED_IN = (255, 255, 255, 230), (0, 0, 0, 120), (170, 170, 170)
 
 
 def zone_text(zones: Coverage) -> str:
@@ -28,20 +39,37 @@ def zone_text(zones: Coverage) -> str:
     )
 
 
+def zone_image(zones: Coverage) -> tuple[NDArray[np.uint8], Legend]:
+    """RGBA of the goal from the ground up, and its key.
+
+    A built-in save has one colour at all its heights, and among the user's saves all of them are grey. It is
+    hatched where only one hand reaches, and clear where none does.
+    """
+    filled = "built in" if any(zones.from_clips) else ""
+    kinds = [
+        f"{name} (yours)" if own else filled or _HEIGHT.sub("", name).replace("_", " ")
+        for name, own in zip(zones.names, zones.from_clips, strict=True)
+    ]
+    used = dict.fromkeys(kinds[save] for save in np.unique(zones.saves[zones.reached]))
+    colors = {kind: _FILLED_IN if kind == filled else _color(rank) for rank, kind in enumerate(used)}
+    enlarged = np.ix_(*(np.arange(count).repeat(_CELL) for count in zones.saves.shape))
+    saves, short = zones.saves[enlarged], zones.short[enlarged]
+    picture = np.array([(*colors.get(kind, (0, 0, 0)), _OPACITY) for kind in kinds], dtype=np.uint8)[saves]
+    picture[(short > _IN_REACH) & (np.indices(saves.shape).sum(axis=0) % 6 < 1)] = _HATCH
+    picture[1:][saves[1:] != saves[:-1]] = _BORDER
+    picture[:, 1:][saves[:, 1:] != saves[:, :-1]] = _BORDER
+    picture[~zones.reached[enlarged]] = 0
+    return picture, list(colors.items())
+
+
 def zone_picture(zones: Coverage) -> bytes:
-    """A PNG. Among the user's saves the built-in ones are grey, and what is out of reach is white."""
-    from matplotlib import colormaps
+    """A PNG of `zone_image`, with axes and the name of each save."""
     from matplotlib.figure import Figure
 
-    colours = np.array(colormaps["tab20"](np.arange(len(zones.names)) % 20))
-    if any(zones.from_clips):
-        filled = ~np.array(zones.from_clips)
-        colours[filled, :3] = 0.72 + 0.05 * (np.arange(filled.sum()) % 4)[:, None]
-    cells = np.where(zones.reached[..., None], colours[zones.saves], 1.0)
     half, height = zones.x[-1] + 0.5 * (zones.x[1] - zones.x[0]), zones.y[-1] + zones.y[0]
     figure = Figure(figsize=(12.0, 4.7), layout="constrained")
     axes = figure.subplots()
-    axes.imshow(cells, origin="lower", extent=(-half, half, 0.0, height))
+    axes.imshow(zone_image(zones)[0], origin="lower", extent=(-half, half, 0.0, height))
     x, y = np.meshgrid(zones.x, zones.y)
     for index, name in enumerate(zones.names):
         inside = (zones.saves == index) & zones.reached
@@ -55,3 +83,9 @@ def zone_picture(zones: Coverage) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=100)
     return buffer.getvalue()
+
+
+def _color(rank: int) -> tuple[int, int, int]:
+    """Steps of the golden ratio keep any number of hues apart."""
+    red, green, blue = colorsys.hsv_to_rgb((0.55 + 0.618 * rank) % 1.0, 0.75 - 0.3 * (rank // 5 % 2), 245.0)
+    return round(red), round(green), round(blue)

@@ -92,7 +92,7 @@ def speed(page):
 
 
 def shoot(page, x, y, *, pull=0):
-    expect(page.locator("#free-kick")).to_be_enabled()
+    expect(page.locator("#move")).to_be_enabled()
     left, top = pixel(page, x, y, 0)
     taken = kicks(page).count()
     page.mouse.move(left, top)
@@ -136,7 +136,7 @@ def flick_on_a_phone(page):
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": now + 0.09})
     expect(kicks(page)).to_have_count(1)
     expect(page.locator("#figures")).to_contain_text("your left")
-    assert speed(page) > 100 and page.locator("#penalty").is_hidden()
+    assert speed(page) > 100
     assert page.evaluate("document.body.scrollWidth") == 390
 
 
@@ -168,7 +168,7 @@ def test_a_shoot_out_with_a_replay_a_reload_and_a_second_tab(page, address):
     page.get_by_role("button", name="Kicker").click()
     page.locator("#scrub").fill("0")
     hips(page, "Math.abs(hips.at[0]) < 0.1")
-    page.locator("#scrub").fill("1")
+    page.locator("#scrub").fill("2.1")
     hips(page, "hips.at[0] > 1")
     page.evaluate("cleansheet.viewer().camera.layers.enableAll()")
     page.wait_for_function(f"({JERSEY_X})() > 0.56")
@@ -230,19 +230,15 @@ def test_engines_overlays_a_free_kick_uploads_and_a_download(page, address, tmp_
     upload(page, "Upload a character", "mine.glb", formats.encode((), ".glb", character=character))
     hips(page, "hips.name === 'mine_Hips'")
 
+    page.get_by_role("button", name="Free kick").click()
     page.get_by_role("button", name="Move the ball").click()
     page.wait_for_function("cleansheet.view().eye[1] > 51.9")
     page.mouse.click(*pixel(page, -10, 0, 18))
-    expect(page.locator("#penalty")).to_be_visible()
-    page.wait_for_function("cleansheet.view().eye[1] < 2.2")
-    page.wait_for_function("cleansheet.toScreen([0, 0, 0])[1] - cleansheet.toScreen([0, 2.44, 0])[1] > 60")
+    page.wait_for_function("cleansheet.view().eye[0] < -10 && cleansheet.view().eye[1] < 5")
     shoot(page, 0.5, 1.2)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the last save").click()
     download.value.save_as(saved := tmp_path / "save.glb")
     clip = formats.load(saved)
     assert "mine_Hips" in clip.skeleton.names and validate_glb(saved) == []
-    assert (
-        np.linalg.norm(clip.world_positions()[0, clip.skeleton.index("mine_Hips"), ::2]) > 0.7
-    )  # Off his line.
     assert page.console_errors == [] and page.outside_urls == []

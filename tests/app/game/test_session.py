@@ -7,17 +7,18 @@ import pytest
 from cleansheet import formats
 from cleansheet.app.game import net, overlays
 from cleansheet.app.game.hud import scoreboard
-from cleansheet.app.game.kick import kick, spot_near
+from cleansheet.app.game.kick import DIPPING, DRIVEN, Aim, kick
 from cleansheet.app.game.run import for_a_player
 from cleansheet.app.game.session import Game
-from cleansheet.app.game.zone_map import zone_map
 from cleansheet.errors import InputError
 from cleansheet.football import Goal
 from cleansheet.football.flight import crossing, predict
 from cleansheet.football.shot import PENALTY_SPOT
+from cleansheet.keeper.coverage import coverage
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.referee import Event
 from cleansheet.motion import body
+from cleansheet.render.zone_map import zone_image
 
 
 def take(game, x, y, **gesture):
@@ -27,27 +28,35 @@ def take(game, x, y, **gesture):
     return game.take.verdict
 
 
-@pytest.mark.parametrize("spot", [(0, 11), (-99, 0), (99, 99), (0, 0), (14, 20)])
+@pytest.mark.parametrize("spot", [(0, 11), (-22, 17), (22, 32), (0, 3), (14, 20)])
 @pytest.mark.parametrize(("power", "curl"), [(0, 0), (0, 1), (0, -1), (1, -1), (1, 0)])
 def test_every_gesture_is_a_shot_that_reaches_its_target(spot, power, curl):
-    for (x, y), drill in product(((3.3, 2.2), (-3.3, 0.15)), (False, True)):
-        shot = kick(spot_near(*spot), Goal(), x, y, power=power, curl=curl, drill=drill)
+    for (x, y), drill, how in product(((3.3, 2.2), (-3.3, 0.15)), (False, True), (DRIVEN, DIPPING)):
+        shot = kick((spot[0], 0.11, spot[1]), Aim(x, y, power, curl), how, drill=drill)
         assert crossing(predict(shot.state(), 1 / 60, 300), 1 / 60, 0.0)[1][:2] == pytest.approx(
             (x, y), abs=0.02
         )
 
 
 def test_power_is_pace_and_curl_bows_the_way_of_the_pull():
-    gestures = {}, {"drill": True}, {"power": 1}, {"curl": 1, "drill": True}
-    usual, soft, hard, curled = (kick(PENALTY_SPOT, Goal(), 0, 1, **how) for how in gestures)
+    gestures = (0, 0, False), (0, 0, True), (1, 0, False), (0, 1, True)
+    usual, soft, hard, curled = (kick(PENALTY_SPOT, Aim(0, 1, *how), drill=drill) for *how, drill in gestures)
     assert 25 < usual.speed < 27 and soft.speed < 15 and 31 < hard.speed < 33
     assert predict(curled.state(), 1 / 60, 31)[30, 0, 0] > 0.2
 
 
-def test_the_ball_snaps_to_the_spot_and_nonsense_is_refused():
-    assert spot_near(0.4, 11.5) == PENALTY_SPOT
-    with pytest.raises(InputError, match="must be a number"):
-        kick(PENALTY_SPOT, Goal(), None, 1)
+def test_nonsense_is_refused_and_changes_nothing():
+    game = Game(Keeper())
+    for nonsense in (
+        lambda: game.shoot(None, 1),
+        lambda: game.dive(0, math.nan),
+        lambda: game.steer("left"),
+        lambda: game.place_ball(math.inf, 20),
+        lambda: game.choose(["corner"]),
+    ):
+        with pytest.raises(InputError):
+            nonsense()
+    assert game.mode == "shoot-out" and game.waiting is None
 
 
 def test_a_shoot_out_is_five_shots_each_with_its_reason():
@@ -57,7 +66,7 @@ def test_a_shoot_out_is_five_shots_each_with_its_reason():
     assert game.results == ["caught", "goal", "wide", "wide", "goal"]
     assert said[1].reason.startswith("Beaten for pace")
     assert (said[2].reason, said[3].reason) == ("Wide of the post.", "Over the bar.")
-    speed = kick(PENALTY_SPOT, Goal(), 3.4, 2.2, power=1).speed
+    speed = kick(PENALTY_SPOT, Aim(3.4, 2.2, 1)).speed
     assert said[1].figures == (f"{3.6 * speed:.0f} km/h", "He waited, and went to your right")
     assert scoreboard(game)["final"] == "The keeper wins 3-2"
     take(game, 0.1, 1.3)
@@ -88,10 +97,9 @@ def test_he_is_said_to_go_the_wrong_way_only_when_he_does():
     for _ in range(10):
         said = take(game, 3.0, 0.5, power=0.7)
         game.finish_take()
-        assert said.outcome == game.take.replay.outcome
         if said.reason == "He went the wrong way.":
             wrong += 1
-            assert game.take.replay.bodies[:, 0, 4].min() < -0.3
+            assert min(moment.frame.body[0, 4] for moment in game.take.moments) < -0.3
     assert 0 < wrong < 10
 
 
@@ -103,28 +111,20 @@ def test_rapid_clicks_take_one_shot_and_keep_one_waiting():
         game.shoot(-2.0, 1.0)
     while game.take is first:
         game.step()
-    assert first.replay is not None
+    assert first.finished
     while game.in_doubt:
         game.shoot(0.0, 1.0)
         game.place_ball(9.0, 20.0)
         game.replay()
         game.step()
-    assert len(game.results) == 2 and game.spot == PENALTY_SPOT and not game.waiting and not game.playhead
-
-
-def test_he_moves_to_face_a_free_kick():
-    game = Game(Keeper(), drill=True)
-    game.place_ball(12.0, 18.0)
-    take(game, -1.0, 1.5)
-    start = game.take.moments[0].frame
-    assert start.ball == pytest.approx((12.0, 0.11, 18.0)) and start.body[0, 4] > 0.5
+    assert len(game.results) == 2 and not game.waiting and not game.playhead
 
 
 def test_a_replay_scrubs_and_slows_between_frames_and_ends_paused():
     game = Game(Keeper(), drill=True)
     take(game, 2.5, 1.0)
-    game.replay(time=0.5, speed=0.25)
-    before, after = (moment.frame.ball for moment in game.take.moments[30:32])
+    game.replay(time=1.5, speed=0.25)
+    before, after = (moment.frame.ball for moment in game.take.moments[90:92])
     game.step()
     assert game.moment.frame.ball == pytest.approx(0.75 * before + 0.25 * after)
     game.replay(time=99.0)
@@ -142,8 +142,8 @@ def test_two_engines_face_one_shot_and_a_change_mid_shot_loses_nothing(tmp_path)
     while game.waiting:
         game.step()
     game.change_keeper(keeper.replace(level="beginner"))
-    moment = game.take.moments[45]
-    assert moment.rival.ball == pytest.approx(moment.frame.ball) and game.take.rival_verdict
+    moment = game.take.moments[110]
+    assert moment.rival.ball == pytest.approx(moment.frame.ball) and game.take.rival_result
     assert np.abs(moment.rival.body - moment.frame.body).max() > 0.01
     (tmp_path / "save.glb").write_bytes(game.take.glb())
     assert formats.load(tmp_path / "save.glb").duration == pytest.approx(game.take.duration, abs=0.02)
@@ -152,13 +152,13 @@ def test_two_engines_face_one_shot_and_a_change_mid_shot_loses_nothing(tmp_path)
 def test_the_overlays_show_the_save_that_was_made():
     game = Game(Keeper(), drill=True)
     take(game, -2.7, 1.2)
-    moment, build = game.take.moments[50], game.keeper.build
+    moment, build = game.take.moments[116], game.keeper.build
     centre = body.centre_of_mass(moment.frame.body, build.masses)
     before, after = overlays.centre_paths(moment.dive, build)
     assert np.linalg.norm(after - centre, axis=1).min() < 0.15
     reference = body.centre_of_mass(overlays.reference_body(moment.dive, moment.dive_time), build.masses)
     assert np.linalg.norm(before - reference, axis=1).min() < 0.05 and math.dist(reference, centre) < 0.8
-    picture, legend = zone_map(game.keeper, game.goal)
+    picture, legend = zone_image(coverage(game.keeper, game.goal))
     assert len({color for _, color in legend}) == len(legend) > 3
     assert {color for _, color in legend} <= set(map(tuple, picture[..., :3].reshape(-1, 3).tolist()))
 

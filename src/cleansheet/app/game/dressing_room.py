@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cleansheet.app.game import overlays
+from cleansheet.app.game.modes import MODES
+from cleansheet.app.game.outfield.kits import ATTACK, DEFENCE, dressed
 from cleansheet.app.game.session import Game
 from cleansheet.errors import InputError
 from cleansheet.football.goal import Goal
@@ -24,7 +26,6 @@ _WARM_UP = (
     ("pro", -3.4, 2.1, 1.0),
 )
 """Level, x, y and power: a catch, a dive, a parry and a goal."""
-_FREE_KICK = (10.0, 20.0)
 
 
 @dataclass(frozen=True)
@@ -98,14 +99,19 @@ class DressingRoom:
             game.replay(time=1.0)
             overlays.rehearse(game.moment, keeper.build)
         self._report(Progress(doing, 0.9))
-        game.place_ball(*_FREE_KICK)
-        _shoot(game, 2.0, 1.0, 0.3)
+        for mode in list(MODES)[1:]:
+            game.choose(mode, drill=False)
+            _shoot(game, -2.0, 0.5, 0.3)
+        dressed(*ATTACK), dressed(*DEFENCE)
         coverage(keeper, self._goal, columns=1, rows=1)
         self._warm.add(keeper.engine)
 
 
 def _shoot(game: Game, x: float, y: float, power: float) -> None:
     game.shoot(x, y, power=power)
-    while game.waiting:
+    while game.waiting or game.in_doubt:
         game.step()
+        if game.in_doubt:
+            game.shoot(x, y)
+            game.dive(x, y)
     game.finish_take()

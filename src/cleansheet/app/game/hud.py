@@ -7,6 +7,7 @@ from typing import Any
 import viser
 
 from cleansheet.app import bridge
+from cleansheet.app.game.modes import MODES, InGoal
 from cleansheet.app.game.session import SHOTS, Game
 from cleansheet.football.goal import Goal
 
@@ -16,18 +17,28 @@ class Hud(bridge.Display):
 
     def __init__(self, server: viser.ViserServer, goal: Goal, choices: dict[str, Any]) -> None:
         super().__init__(server)
-        folder, scripts = resources.files(__package__) / "page", ("camera", "aim", "settings", "hud")
-        bridge.open_page(server, folder, scripts, asdict(goal), choices)
+        folder, scripts = (
+            resources.files(__package__) / "page",
+            ("camera", "aim", "settings", "sounds", "hud"),
+        )
+        titles = {name: kind.title for name, kind in MODES.items()}
+        bridge.open_page(server, folder, scripts, asdict(goal), choices, titles)
 
     def show(self, game: Game) -> None:
-        take, head = game.take, game.playhead
+        take, head, play = game.take, game.playhead, game.play
         self.set("score", scoreboard(game))
         self.set("verdict", _verdict(game))
         self.set(
             "play",
             {
-                "spot": game.spot,
-                "penalty": game.spot == game.goal.penalty_ball,
+                "mode": game.mode,
+                "spot": [round(metres, 2) for metres in play.spot],
+                "camera": play.camera,
+                "control": play.control if game.in_doubt else play.opening,
+                "moved": play.moved,
+                "loose": play.loose,
+                "mark": play.mark,
+                "aimed": play.aim is not None,
                 "open": not game.in_doubt,
                 "taken": take is not None,
                 "drill": game.drill,
@@ -41,10 +52,21 @@ class Hud(bridge.Display):
 
 def scoreboard(game: Game) -> dict[str, Any]:
     goals = game.results.count("goal")
-    stopped, final = len(game.results) - goals, ""
+    stopped, final, in_goal = len(game.results) - goals, "", isinstance(game.play, InGoal)
+    yours, theirs = (stopped, goals) if in_goal else (goals, stopped)
+    opponent = "Taker" if in_goal else "Keeper"
     if len(game.results) == SHOTS:
-        final = f"You win {goals}-{stopped}" if goals > stopped else f"The keeper wins {stopped}-{goals}"
-    return {"goals": goals, "stopped": stopped, "results": list(game.results), "shots": SHOTS, "final": final}
+        final = (
+            f"You win {yours}-{theirs}" if yours > theirs else f"The {opponent.lower()} wins {theirs}-{yours}"
+        )
+    return {
+        "yours": yours,
+        "theirs": theirs,
+        "opponent": opponent,
+        "results": [(result, (result == "goal") != in_goal) for result in game.results],
+        "shots": SHOTS,
+        "final": final,
+    }
 
 
 def _verdict(game: Game) -> dict[str, Any] | None:
@@ -52,8 +74,8 @@ def _verdict(game: Game) -> dict[str, Any] | None:
     if take is None or take.verdict is None or not (game.results or game.playhead):
         return None
     figures = list(take.verdict.figures)
-    if take.rival_verdict and game.rival:
-        figures.append(f"{game.rival.engine} ghost: {take.rival_verdict.outcome}")
+    if take.rival_result and game.rival:
+        figures.append(f"{game.rival.engine} ghost: {take.rival_result}")
     return vars(take.verdict) | {"figures": figures, "fresh": game.in_play}
 
 

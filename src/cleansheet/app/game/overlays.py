@@ -7,13 +7,13 @@ import viser
 
 from cleansheet.app.actor import Actor, Color
 from cleansheet.app.game.take import Moment
-from cleansheet.app.game.zone_map import Legend, zone_map
 from cleansheet.app.stage import polyline
 from cleansheet.football.goal import Goal
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.surfaces import rod, sphere
 from cleansheet.keeper.build import Build
+from cleansheet.keeper.coverage import coverage
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.warp_engine import BentSave
 from cleansheet.motion import body
@@ -21,12 +21,13 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.character import Character, Material
 from cleansheet.motion.clip import Pose
 from cleansheet.motion.props import rigid_mesh
+from cleansheet.render.zone_map import Legend, zone_image
 from cleansheet.runtime.warp.dive import value
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.standard import pose_rotations
 
 OVERLAYS = {
-    "Zones": "Which save the warp engine makes for each part of the goal. Hatched: two hands do not reach.",
+    "Zones": "Which save the warp engine makes for each part of the goal. Hatched: only one hand reaches.",
     "Reference clip": "The save as it was before the warp engine bent it.",
     "Curves": "The path of his centre of mass, before and after the edit.",
     "Colliders": "What the ball can hit.",
@@ -107,7 +108,7 @@ class Overlays:
 
     def _show_zones(self, shown: bool) -> Legend:
         if shown and self._zones is None:
-            picture, legend = zone_map(self._keeper, self._goal)
+            picture, legend = zone_image(coverage(self._keeper, self._goal))
             place = (0.0, 0.5 * self._goal.height, -0.3)
             image = self._server.scene.add_image(
                 "/overlays/zones",

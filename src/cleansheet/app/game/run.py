@@ -64,15 +64,22 @@ class GamePage:
             match message:
                 case {"do": "shoot", "x": x, "y": y, "power": power, "curl": curl}:
                     self.game.shoot(x, y, power=power, curl=curl)
+                case {"do": "start"}:
+                    self.game.start()
+                case {"do": "steer", "side": side}:
+                    self.game.steer(side)
+                case {"do": "dive", "x": x, "y": y}:
+                    self.game.dive(x, y)
                 case {"do": "place", "x": x, "z": z}:
                     self.game.place_ball(x, z)
                 case {"do": "nudge", "x": x, "z": z}:
-                    self.game.place_ball(self.game.spot[0] + x, self.game.spot[2] + z)
+                    self.game.place_ball(self.game.play.spot[0] + x, self.game.play.spot[2] + z)
                 case {"do": "restart"}:
                     self.game.restart()
                 case {"do": "drill", "on": on}:
-                    self.game.restart()
-                    self.game.drill = bool(on)
+                    self.game.choose(self.game.mode, drill=on)
+                case {"do": "mode", "mode": mode}:
+                    self.game.choose(mode)
                 case {"do": "download"}:
                     self._download(self.game, tab)
                 case {"do": "replay"}:

@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from cleansheet.app.game.play import Play, Result
 from cleansheet.app.game.verdict import Verdict
+from cleansheet.football.ball_mesh import ball_meshes
 from cleansheet.formats import encode
+from cleansheet.formats.prop import Prop
 from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.cast import Cast
 from cleansheet.keeper.frame import Frame, between
-from cleansheet.keeper.match import Match
 from cleansheet.keeper.referee import Event
-from cleansheet.keeper.replay import FPS, Replay
+from cleansheet.keeper.replay import FPS
 from cleansheet.keeper.warp_engine import BentSave, WarpEngine
 
 
@@ -20,6 +25,9 @@ class Moment:
     frame: Frame
     rival: Frame | None
     """The other engine's frame, when two are compared."""
+    attackers: tuple[Floats, ...]
+    defenders: tuple[Floats, ...]
+    """The outfield players' bodies."""
     hand_targets: Floats | None
     ground_forces: Floats | None
     dive: BentSave | None
@@ -27,13 +35,15 @@ class Moment:
     dive_time: float
 
     @classmethod
-    def after_step(cls, match: Match, rival: Match | None, dt: float) -> "Moment":
-        frame, engine = match.step(dt), match.engine
+    def after_step(cls, play: Play, rival: Play | None, dt: float) -> "Moment":
+        frame, engine = play.step(dt), play.match.engine
         dive = engine.dive if isinstance(engine, WarpEngine) and engine.activity == "save" else None
         targets, forces = (getattr(engine, name, None) for name in ("hand_targets", "ground_forces"))
         return cls(
             frame=frame,
             rival=rival.step(dt) if rival else None,
+            attackers=tuple(player.body for player in play.attackers),
+            defenders=tuple(player.body for player in play.defenders),
             hand_targets=None if targets is None else targets.copy(),
             ground_forces=None if forces is None else forces.copy(),
             dive=dive,
@@ -43,15 +53,16 @@ class Moment:
 
 @dataclass(eq=False)
 class Take:
-    """Grows by a moment every frame until the keeper is up again, and then has a `replay`."""
+    """Grows by a moment every frame until the keeper is up again, and is then `finished`."""
 
     moments: list[Moment]
+    cast: Cast
     events: list[Event] = field(default_factory=list)
     dive: BentSave | None = None
     """The last that the warp engine planned."""
     verdict: Verdict | None = None
-    rival_verdict: Verdict | None = None
-    replay: Replay | None = None
+    rival_result: Result | None = None
+    finished: bool = False
 
     @property
     def start(self) -> float:
@@ -75,14 +86,24 @@ class Take:
             before,
             frame=_blend(before.frame, after.frame, share),
             rival=before.rival and after.rival and _blend(before.rival, after.rival, share),
+            attackers=tuple(
+                between(*pair, share) for pair in zip(before.attackers, after.attackers, strict=True)
+            ),
+            defenders=tuple(
+                between(*pair, share) for pair in zip(before.defenders, after.defenders, strict=True)
+            ),
             dive_time=before.dive_time + share / FPS,
         )
 
     def glb(self) -> bytes:
-        """The finished save, as `cleansheet save` writes it."""
-        assert self.replay is not None
-        props = [self.replay.ball_prop()]
-        return encode(self.replay.clip, ".glb", character=self.replay.character, props=props)
+        """The keeper and the ball, as `cleansheet save` writes them."""
+        bodies, grips, path, turns = (
+            np.array([getattr(moment.frame, name) for moment in self.moments])
+            for name in ("body", "grip", "ball", "ball_rotation")
+        )
+        clip = self.cast.rig.from_standard(self.cast.standard_clip(bodies, grips, fps=FPS, name="save"))
+        ball = Prop("Ball", tuple(ball_meshes()), path, quaternions.continuous(turns))
+        return encode(clip, ".glb", character=self.cast.character, props=[ball])
 
 
 def _blend(before: Frame, after: Frame, share: float) -> Frame:

@@ -1,9 +1,9 @@
-// Taking a kick: by a click on the goal, by a flick from the ball, or by the keys.
+// Playing: a kick by a click on the goal, by a flick from the ball or by the keys; a dribble; a dive.
 const GRAB = 44; // px round the ball.
 const SLACK = 8; // px that a click may wander.
 const FULL_PULL = 0.24; // Share of the screen's shorter side.
 const SWAY = 0.55; // m that the aim wanders at full power. The shot goes where the ring is.
-const STRUCK = 900; // ms for which the ring stays after a shot.
+const STRUCK = 1600; // ms for which the ring stays after a shot.
 const MARGIN = 0.6; // m round the frame within which a click is a shot.
 const WILDEST = 2; // m round the frame that a flick can miss by.
 const SHORTEST_FLICK = 0.25; // Share of the way from the ball to the goal.
@@ -13,7 +13,11 @@ const CHARGE = 900; // ms for which Space is held for full power.
 const TAP = 150; // ms of that which add none.
 const [AIM_STEP, BALL_STEP, CURL_STEP] = [0.3, 1.5, 0.25]; // For each press of an arrow: m, m, and share.
 const LOW = 0.11; // m: a ball on the ground.
+// For each arrow, a dive's share of the goal's width to the right and of its height, without Shift and with.
+const DIVES = { ArrowLeft: [-0.33, 0.25, 0.7], ArrowRight: [0.33, 0.25, 0.7], ArrowUp: [0, 0.7, 0.7], ArrowDown: [0, 0.15, 0.15] };
+const STEERS = { a: -1, d: 1 };
 
+const mayAim = () => ["aim", "dribble"].includes(state.play.control);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const between = (from, to) => to.map((value, axis) => value - from[axis]);
 let [pointer, pull, flick, struck] = [null, null, null, null];
@@ -86,14 +90,24 @@ function press(event) {
   if (event.target !== viewer().canvas || !state.play) return;
   if (state.replay) return void (state.camera = null); // viser orbits.
   event.stopPropagation();
-  if (event.button !== 0 || !event.isPrimary || !state.play.open) return;
+  if (event.button !== 0 || !event.isPrimary || !state.play.control) return;
   [pointer, keyed, charge] = [pixelOf(event), null, null];
   const target = targetAt(pointer);
   if (state.placing) {
     state.placing = "held";
     place();
-  } else if (overBall(pointer)) flick = [{ at: pointer, time: event.timeStamp }];
+  } else if (state.play.control === "start") send({ do: "start" });
+  else if (state.play.control === "dive") dive(toPitch(pointer, 2));
+  else if (overBall(pointer)) flick = [{ at: pointer, time: event.timeStamp }];
   else if (target) pull = { from: pointer, time: performance.now(), target };
+  else if (state.play.control === "dribble") send({ do: "steer", side: Math.sign(pointer[0] - toScreen(state.play.spot)[0]) });
+}
+
+function dive(point) {
+  if (!point) return;
+  const [x, y] = nearGoal(point, 0);
+  struck = { x, y, until: performance.now() + STRUCK };
+  send({ do: "dive", x, y });
 }
 
 function move(event) {
@@ -117,10 +131,22 @@ function release(event) {
   if (event.pointerType === "touch") pointer = null;
 }
 
-// Returns whether the key was one for taking a kick.
-function aimByKey({ key, repeat }) {
+// Returns whether the key was one for playing.
+function aimByKey({ key, repeat, shiftKey }) {
+  const { control } = state.play;
   const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key];
-  if (!arrow && key !== " ") return false;
+  const side = STEERS[key.toLowerCase()];
+  if (side && control === "dribble") send({ do: "steer", side });
+  if (!arrow && key !== " ") return !!side;
+  if (control === "start" && !arrow) {
+    if (!repeat) send({ do: "start" });
+    return true;
+  }
+  if (state.play.camera === "Goal") {
+    // From behind the goal, the right of the screen is -x.
+    if (arrow && control === "dive") dive([-DIVES[key][0] * state.goal.width, DIVES[key][shiftKey ? 2 : 1] * state.goal.height]);
+    return true;
+  }
   if (state.placing) {
     if (arrow) send({ do: "nudge", x: BALL_STEP * arrow[0], z: -BALL_STEP * arrow[1] });
     else state.placing = false;
@@ -130,23 +156,25 @@ function aimByKey({ key, repeat }) {
   keyed ??= [0, state.goal.height / 2];
   if (arrow && charge) charge.curl = clamp(charge.curl + CURL_STEP * arrow[0], -1, 1);
   else if (arrow) keyed = nearGoal(keyed.map((value, axis) => value + AIM_STEP * arrow[axis]), MARGIN);
-  else if (!repeat && state.play.open) charge = { time: performance.now(), curl: 0 };
+  else if (!repeat && mayAim()) charge = { time: performance.now(), curl: 0 };
   return true;
 }
 
 function drawAim(now) {
-  const live = state.play && !state.replay && !state.placing;
-  if (struck && state.play.waiting) struck.until = now + STRUCK;
-  if (struck && (now > struck.until || !live)) struck = null;
-  const grabbing = live && pointer && (flick || (!pull && overBall(pointer)));
-  const hover = live && state.play.open && (keyed ?? (pointer && !grabbing && targetAt(pointer)));
+  const live = state.play && !state.replay && !state.placing && state.play.camera !== "Flag";
+  if (struck && (state.play.waiting || state.play.aimed)) struck.until = now + STRUCK;
+  if (struck && (now > struck.until || state.replay || state.placing)) struck = null;
+  const grabbing = live && mayAim() && pointer && (flick || (!pull && overBall(pointer)));
+  const hover = live && state.play.control && (keyed ?? (pointer && !grabbing && targetAt(pointer)));
   const held = live && (pull ? pulledShot((pull.drawn = now)) : charge && chargedShot((charge.drawn = now)));
-  const shot = held || (live && flick && flickedShot()) || struck || (hover && { x: hover[0], y: hover[1] });
+  const shot = held || (live && flick && flickedShot()) || (live && struck) || (hover && { x: hover[0], y: hover[1] });
 
   viewer().canvas.style.cursor = grabbing || state.replay ? "grab" : shot || state.placing ? "crosshair" : "";
   const ringed = state.placing ? state.play.spot : shot && [shot.x, shot.y, 0];
   $("aim").style.display = ringed ? "" : "none";
   $("power").hidden = !held;
+  $("mark").hidden = !(live && state.play.mark);
+  if (!$("mark").hidden) $("mark").style.translate = toScreen(state.play.mark).map((pixels) => `${pixels}px`).join(" ");
   if (!ringed) return;
   const [x, y] = toScreen(ringed);
   $("aim").classList.toggle("struck", !!struck && shot === struck);

@@ -5,6 +5,9 @@ const state = { goal: null, play: null, replay: null, camera: "Kicker", placing:
 const DEGREES = 180 / Math.PI;
 const EASING = 0.11; // s: the half-life of a camera move.
 
+const HEAD = 1.7; // m: the height of a running player.
+const BEHIND = 1.1; // m of grass that is seen behind the ball.
+
 const mix = (from, to, share) => from.map((value, index) => value + share * (to[index] - value));
 
 // Where the ray through a pixel meets the plane on which coordinate `axis` is zero, or null.
@@ -23,11 +26,12 @@ function toPitch([left, top], axis) {
 function behindTheBall(aspect) {
   const [x, , z] = state.play?.spot ?? [0, 0, 11];
   const range = Math.hypot(x, z);
-  const back = 3.5 + 0.2 * range;
-  const height = (0.75 + 0.06 * range) * (aspect < 1 ? 1.9 : 1);
+  const back = 7.5 + 0.15 * range;
   const distance = range + back;
-  const top = Math.atan2(state.goal.height + 0.12 * distance - height, distance);
-  const bottom = -Math.atan2(height, back) - 0.04;
+  // From this high the taker's head is under the goal line.
+  const height = Math.min((HEAD * distance) / range, 4.2) * (aspect < 1 ? 1.5 : 1);
+  const top = Math.atan2(state.goal.height + 0.07 * distance - height, distance);
+  const bottom = -Math.atan2(height, back - BEHIND);
   const eye = [(x * distance) / range, height, (z * distance) / range];
   const target = [0, height + distance * Math.tan((top + bottom) / 2), 0];
   return [...eye, ...target, state.goal.width / 2 + 0.6, distance * Math.tan((top - bottom) / 2)];
@@ -40,20 +44,29 @@ const CAMERAS = {
   Side: (_, x, z) => [x + (x < -0.3 ? -7 : 7), 1.5, z + 4.2, x, 0.85, z, 2.0, 2.0],
   Above: () => [0, 12, 8, 0, 0, 2.2, state.goal.width / 2 + 1, 4.6],
 };
-const OVER_THE_BOX = [0, 52, 38, 0, 0, 15, 22, 17];
+// Those that the server calls for.
+const LIVE = {
+  Kicker: behindTheBall,
+  // To one side, or a dribbler would hide the ball.
+  Shoulder: (aspect) => behindTheBall(aspect).map((value, index) => value + (index ? 0 : aspect < 1 ? 1.4 : 2.6)),
+  Flag: () => [-41, 4.2, -1.2, -20, -1.9, 3.2, 6.5, 6.9],
+  Goal: () => [0, 2.9, -5.4, 0, 1.15, 0, state.goal.width / 2 + 0.7, state.goal.height / 2 + 0.9],
+};
+const OVER = { ball: [0, 52, 40, 0, 0, 17, 23, 17], cross: [0, 26, 24, 0, 0, 6, 9, 7.5] };
 
-let [shown, lastDirected] = [null, 0];
+let [shown, directed, lastDirected] = [null, null, 0]; // It cuts from one camera to another.
 
 function direct(now) {
   const { camera, cameraControl, canvas } = viewer();
   const share = 1 - 0.5 ** ((now - lastDirected) / 1000 / EASING);
   lastDirected = now;
-  const preset = CAMERAS[state.replay ? state.camera : "Kicker"];
+  const preset = state.replay ? CAMERAS[state.camera] : LIVE[state.play?.camera ?? "Kicker"];
   if (!preset) return; // The player is orbiting.
   const aspect = canvas.clientWidth / canvas.clientHeight;
   const [x, , z] = state.replay?.focus ?? [0, 0, 0];
-  const wanted = state.placing ? OVER_THE_BOX : preset(aspect, x, z);
-  shown = shown ? mix(shown, wanted, share) : wanted;
+  const wanted = state.placing ? OVER[state.play.moved] : preset(aspect, x, z);
+  shown = shown && preset === directed ? mix(shown, wanted, share) : wanted;
+  directed = preset;
 
   const [eye, target] = [0, 3].map((at) => root().localToWorld(vector(shown.slice(at, at + 3))));
   const fov = 2 * DEGREES * Math.atan2(Math.max(shown[6] / aspect, shown[7]), eye.distanceTo(target));
@@ -67,8 +80,8 @@ function direct(now) {
 cleansheet.adjust("/lights/sun", (light) => {
   if (!light.isDirectionalLight) return;
   light.castShadow = true;
-  Object.assign(light.shadow, { bias: 0, normalBias: 0.02, radius: 2 }).mapSize.set(2048, 2048);
-  const bounds = { left: -15, right: 15, bottom: -15, top: 9, near: 10, far: 70 };
+  Object.assign(light.shadow, { bias: 0, normalBias: 0.02, radius: 2 }).mapSize.set(4096, 2048);
+  const bounds = { left: -30, right: 30, bottom: -27, top: 10, near: 5, far: 75 };
   Object.assign(light.shadow.camera, bounds).updateProjectionMatrix();
 });
 

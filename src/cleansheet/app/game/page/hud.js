@@ -1,9 +1,31 @@
 // The page's half of hud.py. Whatever comes from the server is set as text, never as markup.
 const SPEEDS = { "0.1×": 0.1, "¼×": 0.25, "½×": 0.5, "1×": 1 };
+// For a pointer and keys, and for a finger.
 const HINTS = {
-  pointer: "Click the goal to shoot, or flick the ball, or use the arrows and Space. Hold and pull down for power, sideways for curl.",
-  touch: "Flick the ball at the goal, or tap where you want it. A faster flick is harder, and a bent one curls.",
-  placing: "Put the ball down anywhere, or use the arrows and then Space.",
+  "shoot-out": [
+    "Click the goal to shoot, or flick the ball, or use the arrows and Space. Hold and pull down for power, sideways for curl.",
+    "Flick the ball at the goal, or tap where you want it. A faster flick is harder, and a bent one curls.",
+  ],
+  "free-kick": [
+    "Click the goal, or use the arrows and Space. A gentle, high shot dips over the wall. Hold and pull sideways to curl it.",
+    "Flick or tap. A gentle, high shot dips over the wall, and a bent flick curls.",
+  ],
+  "one-on-one": ["Click, or press Space, to run at him.", "Tap to run at him."],
+  dribble: [
+    "Click the goal to shoot, or just over the bar to chip. Click the grass to swerve. Keys: arrows and Space, A and D.",
+    "Tap the goal to shoot, or just over the bar to chip. Tap the grass to swerve.",
+  ],
+  corner: [
+    "Click the goal to aim the header, or use the arrows and Space. The cross comes to the ring, if he lets it.",
+    "Tap the goal to aim the header. The cross comes to the ring, if he lets it.",
+  ],
+  keeper: [
+    "Click or press Space when you are ready. Then click the red ring to dive, or press an arrow (with Shift for high).",
+    "Tap when you are ready. Then tap the red ring to dive.",
+  ],
+  dive: ["Click the red ring to dive, or press an arrow (with Shift for high).", "Tap the red ring to dive."],
+  loose: ["Click the goal, or press Space, to follow up.", "Tap the goal to follow up."],
+  placing: ["Click where you want it, or use the arrows and then Space.", "Tap where you want it."],
 };
 const SILENCE = 180; // Frames with no pose, after which the server is taken to have gone.
 const GONE = "The game has stopped. Start it again, and this page will carry on.";
@@ -11,13 +33,13 @@ let silent = 0;
 let scrubbing = false;
 
 const PARTS = {
-  score({ goals, stopped, results, shots, final }) {
+  score({ yours, theirs, opponent, results, shots, final }) {
     $("score").hidden = false;
-    [$("goals").textContent, $("stopped").textContent, $("final").textContent] = [goals, stopped, final && `${final}.`];
+    for (const [id, text] of Object.entries({ yours, theirs, opponent, final: final && `${final}.` })) $(id).textContent = text;
     const marks = Array.from({ length: shots }, (_, index) => {
-      const [title, scored] = [results[index], results[index] === "goal"];
+      const [title, won] = results[index] ?? [];
       if (!title) return element("i");
-      return element("i", { title, className: scored ? "scored" : "stopped", textContent: scored ? "✓" : "×" });
+      return element("i", { title, className: won ? "won" : "lost", textContent: won ? "✓" : "×" });
     });
     $("kicks").replaceChildren(...marks);
   },
@@ -25,8 +47,6 @@ const PARTS = {
   verdict(verdict) {
     state.verdict = verdict;
     if (!verdict) return;
-    $("title").dataset.outcome = verdict.outcome;
-    $("title").textContent = verdict.title;
     $("reason").textContent = `${verdict.title.replace(/\w$/, "$&.")} ${verdict.reason}`;
     $("figures").textContent = verdict.figures.join("  ·  ");
   },
@@ -34,11 +54,14 @@ const PARTS = {
   play(play) {
     state.play = play;
     $("watch").disabled = $("download").disabled = !play.taken || !play.open;
-    $("free-kick").disabled = $("penalty").disabled = !play.open;
-    $("penalty").hidden = play.penalty;
+    Object.assign($("move"), { hidden: !play.moved, disabled: !play.open, textContent: `Move the ${play.moved}` });
+    $("mark").dataset.mode = play.mode;
+    if (!play.moved || !play.open) state.placing = false;
+    for (const button of $("modes").children) button.ariaPressed = button.name === play.mode;
     $("drill").ariaPressed = play.drill;
   },
 
+  sounds: playSounds,
   settings: showSettings,
   overlays: showOverlays,
 
@@ -92,22 +115,26 @@ function shortcut(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || !state.play) return;
   if (target.matches("select, input[type=range]") || (key === " " && target.matches("button, input"))) return;
-  const button = { r: "watch", n: "restart", b: "free-kick", Escape: "resume", " ": state.replay && "pause" }[key];
-  if (button) $(button).click();
+  const id = { r: "watch", n: "restart", b: "move", m: "mute", escape: "resume", " ": state.replay && "pause" }[key.toLowerCase()];
+  const button = id ? $(id) : $("modes").children[key - 1];
+  if (button) button.click();
   else if (state.replay || !aimByKey(event)) return state.replay || event.stopPropagation(); // viser would fly the camera.
   event.preventDefault();
   event.stopPropagation();
 }
 
-function listenToControls(page) {
+function listenToControls(page, modes) {
   const asks = (id, request) => ($(id).onclick = () => ((state.placing = false), send(request())));
   asks("watch", () => ({ do: "replay" }));
   asks("resume", () => ({ do: "resume" }));
   asks("restart", () => ({ do: "restart" }));
   asks("drill", () => ({ do: "drill", on: !state.play?.drill }));
-  asks("penalty", () => ({ do: "place", x: 0, z: 11 }));
   asks("pause", () => ({ do: "replay", playing: !state.replay.playing }));
-  $("free-kick").onclick = () => (state.placing = !state.placing && !state.replay && !!state.play);
+  $("move").onclick = () => (state.placing = !state.placing && !state.replay && !!state.play?.moved);
+  for (const [name, textContent] of Object.entries(modes)) {
+    const onclick = () => ((state.placing = false), send({ do: "mode", mode: name }));
+    $("modes").append(element("button", { name, textContent, onclick, title: $("modes").children.length + 1 }));
+  }
   $("notice").onclick = () => ($("notice").hidden = true);
   $("scrub").oninput = () => send({ do: "replay", time: $("scrub").valueAsNumber, playing: false });
   $("scrub").onpointerdown = () => (scrubbing = true);
@@ -119,6 +146,10 @@ function listenToControls(page) {
   addEventListener("keydown", shortcut, { capture: true, signal: life.signal });
 }
 
+function write(id, text) {
+  if ($(id).textContent !== text) $(id).textContent = text;
+}
+
 function everyFrame(now) {
   if (life.signal.aborted) return;
   requestAnimationFrame(everyFrame);
@@ -126,14 +157,17 @@ function everyFrame(now) {
   direct(now);
   drawAim(now);
   if (state.play && ++silent === SILENCE) PARTS.notice({ text: GONE, bad: true });
-  const hint = HINTS[state.placing ? "placing" : matchMedia("(pointer: coarse)").matches ? "touch" : "pointer"];
-  if ($("hint").textContent !== hint) $("hint").textContent = hint;
+  const { mode, control, open, loose } = state.play ?? {};
+  const doing = state.placing ? "placing" : loose ? "loose" : open ? mode : control;
+  write("hint", HINTS[doing]?.[Number(matchMedia("(pointer: coarse)").matches)] ?? "");
+  const title = loose ? { title: "Rebound!" } : state.verdict?.fresh && !state.placing && state.verdict;
+  $("title").hidden = !title;
+  $("title").dataset.outcome = title?.outcome ?? "";
+  write("title", title?.title ?? "");
   $("live").hidden = !state.play || !!state.replay;
   $("replay").hidden = !state.replay;
   $("verdict").hidden = !state.verdict || !!state.placing;
-  $("hint").hidden = !state.play?.open;
-  $("title").hidden = !state.verdict?.fresh || !!state.placing;
-  $("free-kick").ariaPressed = !!state.placing;
+  $("move").ariaPressed = !!state.placing;
   markChosen("cameras", (label) => label === state.camera);
 }
 
@@ -146,12 +180,13 @@ cleansheet.pose = (...details) => {
 
 cleansheet.show = (part, value) => PARTS[part](value);
 
-cleansheet.start = (page, goal, choices) => {
+cleansheet.start = (page, goal, choices, modes) => {
   document.title = "cleansheet";
   state.goal = goal;
   document.body.append(page);
   listenToPointer();
-  listenToControls(page);
+  listenToControls(page, modes);
+  listenForSound();
   listenToSettings(choices);
   requestAnimationFrame(everyFrame);
 };

@@ -67,7 +67,9 @@ def crowd() -> bytes:
         draw.rounded_rectangle((x - 13, y + 14, x + 13, (row + 1) * height - 2), 8, shirt)
         draw.ellipse((x - 6, y - 1, x + 6, y + 11), hair)
         draw.ellipse((x - 5, y + 3, x + 5, y + 15), skin)
-    return _encode(np.asarray(picture.filter(ImageFilter.GaussianBlur(0.7)), dtype=np.float64), "PNG")
+    file = io.BytesIO()  # With a palette it is a fifth of the size, in every replay page.
+    picture.filter(ImageFilter.GaussianBlur(0.7)).quantize(256).save(file, "PNG")
+    return file.getvalue()
 
 
 def boards() -> bytes:

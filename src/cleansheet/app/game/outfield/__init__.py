@@ -1,0 +1,1 @@
+"""The taker and the wall: their keyed motion, and what they wear."""
