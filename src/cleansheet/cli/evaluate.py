@@ -145,7 +145,7 @@ def _attempts(
             raise InputError(f"--shots takes a whole number or a CSV file, not {shots!r}.") from None
         if name is not None:
             raise InputError("Give --suite or a file of shots, not both.") from None
-        return read_shots(shots, time=time)
+        return read_shots(shots, time=time, goal=options.make_goal())
     return suite(name or "grid", count, goal=options.make_goal(), seed=options.seed, time=time)
 
 

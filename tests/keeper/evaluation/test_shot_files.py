@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cleansheet import InputError, InputWarning, Keeper, Shot
+from cleansheet import Goal, InputError, InputWarning, Keeper, Shot
 from cleansheet.keeper.evaluation import evaluate, export, read_shots, suite
 
 
@@ -93,3 +93,7 @@ def test_a_users_text_is_no_formula(read):
     rows = list(csv.DictReader(io.StringIO("".join(export.csv_lines([found])))))
     assert [row["kind"] for row in rows] == ["'=1+2", "'@SUM(A1)", "a, b"]
     assert float(rows[0]["x"]) == pytest.approx(-1, abs=0.01)
+
+
+def test_a_shot_with_no_start_is_taken_from_the_goals_own_spot(read):
+    assert read("x,y\n1,1\n", goal=Goal(3, 2, penalty_spot=6))[0].shot.position[2] == 6

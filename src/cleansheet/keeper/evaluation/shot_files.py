@@ -12,7 +12,8 @@ from cleansheet.errors import InputError, InputWarning
 from cleansheet.files import PathLike
 from cleansheet.football.attempt import Attempt, Deflection
 from cleansheet.football.ball import RADIUS
-from cleansheet.football.shot import PENALTY_SPOT, Shot
+from cleansheet.football.goal import Goal
+from cleansheet.football.shot import Shot
 from cleansheet.formats.spreadsheets import Column, Rows, read_table
 from cleansheet.geometry.vec import ZERO, Vec
 
@@ -42,14 +43,18 @@ _EASILY_MISNAMED = (
 )
 
 
-def read_shots(path: PathLike, *, time: float | None = None) -> tuple[Attempt, ...]:
-    """A shot from each row: a target `x` and `y`, or a velocity. `time` is for rows with no pace given."""
+def read_shots(path: PathLike, *, time: float | None = None, goal: Goal | None = None) -> tuple[Attempt, ...]:
+    """A shot from each row: a target `x` and `y`, or a velocity.
+
+    `time` is for rows with no pace given, and the penalty spot of `goal` for those with no start.
+    """
+    spot = (goal or Goal()).penalty_ball
     rows, attempts = read_table(path, _COLUMNS), []
     for index, line in enumerate(rows.lines):
         cells = {name: float(values[index]) for name, values in rows.numbers.items()}
         try:
             given = {name: value for name, value in cells.items() if not math.isnan(value)}
-            attempts.append(Attempt(_shot(given, time), rows.texts["kind"][index], _deflection(given)))
+            attempts.append(Attempt(_shot(given, time, spot), rows.texts["kind"][index], _deflection(given)))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
     _warn_of_unread_columns(path, rows)
@@ -78,8 +83,8 @@ def _warn_of_unread_columns(path: PathLike, rows: Rows) -> None:
                 warnings.warn(message, InputWarning, stacklevel=3)
 
 
-def _shot(cells: Mapping[str, float], time: float | None) -> Shot:
-    origin, spin = _origin(cells), _vector(cells, "spin", ZERO)
+def _shot(cells: Mapping[str, float], time: float | None, spot: Vec) -> Shot:
+    origin, spin = _origin(cells, spot), _vector(cells, "spin", ZERO)
     seed: Any = cells.get("knuckle")
     knuckle = int(seed) if seed is not None and seed.is_integer() else seed
     if any(f"velocity_{a}" in cells for a in "xyz"):
@@ -92,9 +97,9 @@ def _shot(cells: Mapping[str, float], time: float | None) -> Shot:
     return Shot.at(cells["x"], height, time=time, speed=speed, origin=origin, spin=spin, knuckle=knuckle)
 
 
-def _origin(cells: Mapping[str, float]) -> Vec:
+def _origin(cells: Mapping[str, float], spot: Vec) -> Vec:
     """`distance`, along the ground from the middle of the goal line, stands in for `from_z`."""
-    x, y, z = _vector(cells, "from", PENALTY_SPOT)
+    x, y, z = _vector(cells, "from", spot)
     if "from_z" in cells or "distance" not in cells:
         return x, y, z
     if cells["distance"] <= abs(x):
