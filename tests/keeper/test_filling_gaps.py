@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -6,9 +8,10 @@ from cleansheet.keeper.evaluation import evaluate
 from cleansheet.keeper.prepare import library
 from cleansheet.keeper.prepare.blends import blended
 from cleansheet.keeper.prepare.gaps import fillers
-from cleansheet.keeper.prepare.moves import both_sides
+from cleansheet.keeper.prepare.moves import both_sides, mended
 from cleansheet.keeper.repertoire import built_in_repertoire
 from cleansheet.motion import humanoid as h
+from cleansheet.motion.clip import resample
 from cleansheet.motion.quality import measure_standard
 
 FOUR = ("dive_long_mid", "collapse_low", "scoop", "jump")
@@ -73,3 +76,17 @@ def test_his_get_up_is_used_only_if_a_save_of_his_ends_on_the_ground(name, used)
     own = [built_in(name).reference]
     made = library.library_of(keeper.build, [], own, idle=None, get_ups=[keeper.library.get_ups[0].clip])
     assert any(way.own for way in made.get_ups) == used
+
+
+def test_a_clip_that_lies_on_air_is_let_down_and_not_taken_for_a_flight():
+    dive = next(save for save in built_in_repertoire().saves if save.name == "dive_long_mid")
+    rise = cs.Keeper().library.get_ups[0].clip
+    rise = resample(rise, dive.clip.fps)
+    hips = np.concatenate([dive.clip.translations[:, h.HIPS], rise.translations[:, h.HIPS]])
+    hips[len(dive.clip) :, ::2] += hips[len(dive.clip) - 1, ::2] - hips[len(dive.clip), ::2]
+    landed = int(np.argmax(hips[:, 1] < 0.25))
+    hips[landed : len(dive.clip) + 30, 1] += 0.06
+    turns = np.concatenate([dive.clip.rotations, rise.rotations])
+    hovering = replace(dive, clip=cs.Clip.from_root(dive.clip.skeleton, hips, turns, fps=dive.clip.fps))
+    played = mended(hovering, cs.Keeper().build, from_clips=True).clip
+    assert played.translations[landed + 15 : len(dive.clip), h.HIPS, 1].max() < 0.25

@@ -113,10 +113,14 @@ class Study:
         side = np.sign(self._joints[down, h.HEAD, 0])
         reach = (side * self._joints[: down + 1, list(h.HAND), 0]).max(axis=1)
         hands = self._joints[: down + 1, list(h.HAND)] - self._joints[: down + 1, h.HIPS, None]
-        stretch = np.linalg.norm(hands, axis=-1).max(axis=1) * (reach > 0.6 * reach.max())
+        stretch = np.linalg.norm(hands, axis=-1).max(axis=1) * (reach > max(0.6 * reach.max(), _DIVE))
         frame = int((stretch > 0.93 * stretch.max()).argmax())
         for first, last in self.flights:
-            if first < frame and last > down - self._frames(0.5) and last - first > self._frames(0.25):
+            if (
+                first < frame + self._frames(0.1)
+                and last > down - self._frames(0.5)
+                and last - first > self._frames(0.25)
+            ):
                 frame = first + round(0.45 * (last - first))
         head, hips = side * self._joints[frame, [h.HEAD, h.HIPS], 0]
         chest = quaternions.rotate(self.bodies[frame, h.CHEST, :4], vec.Z)

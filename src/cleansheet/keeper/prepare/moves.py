@@ -30,7 +30,8 @@ _CENTRAL = 0.3  # m either side of the middle within which a save goes to neithe
 _STEPPED = 0.3  # m between the toes when the ball-side foot comes down, if that was a step
 _DOWN = 0.5  # share of the hips' standing height below which he has to get up
 _LYING = 0.3  # m under which hips and chest are on the ground, at the built-in size
-_LOW = 0.45  # m under which a centre of mass that is not falling freely is held up by something
+_LOW = 0.45  # m under which a centre of mass that is not falling is held up by something
+_FALLING = 0.5  # m/s
 _SUPPORT = 0.04  # s over which that is judged
 _SETTLING = 0.14  # s after that, and after the ball, in which he has finished landing
 
@@ -114,14 +115,20 @@ def mended(reference: Reference, build: Build, *, from_clips: bool) -> Reference
 def _grounded(clip: Clip, build: Build) -> Clip:
     """`clip` let down onto the turf wherever he lies on air, as one made for a thicker body has him do."""
     bodies = body.bodies_of(clip)
-    heights = smoothed(body.all_centres(bodies, build.masses)[:, 1], _SUPPORT * clip.fps)
-    falling = np.gradient(np.gradient(heights)) * clip.fps**2 < -0.5 * GRAVITY
-    lying = (heights < _LOW * build.size) & ~falling
+    lying = _lying(bodies, build, clip.fps)
     gaps = np.maximum(_clearance(bodies, build, _WHOLE_ARMS), 0.0)
     bodies[..., 5] -= np.minimum(smoothed(np.where(lying, 2.0 * gaps, 0.0), _SUPPORT * clip.fps), gaps)[
         :, None
     ]
     return keep_above_ground(body.with_bodies(clip, bodies), shape=build.shape)
+
+
+def _lying(bodies: Floats, build: Build, fps: float) -> Bools:
+    """The frames in which he is low, and neither falling nor starting to."""
+    heights = smoothed(body.all_centres(bodies, build.masses)[:, 1], _SUPPORT * fps)
+    speeds = np.gradient(heights) * fps
+    falling = (speeds < -_FALLING) | (np.gradient(speeds) * fps < -0.5 * GRAVITY)
+    return np.asarray((heights < _LOW * build.size) & ~falling)
 
 
 def _clearance(bodies: Floats, build: Build, ignored: list[bool]) -> Floats:
@@ -156,8 +163,11 @@ def flights(bodies: Floats, build: Build, fps: float, *, propped: bool = False) 
 
     A forearm that touches down first does not end the flight, since the hands may be sent elsewhere.
     Nor does an upper arm, in a clip that may land `propped` on an elbow, as the built-in ones do not.
+    Lying on that elbow is no flight.
     """
     air = _clearance(bodies, build, _WHOLE_ARMS if propped else _ARMS) > AIRBORNE
+    if propped:
+        air &= ~_lying(bodies, build, fps)
     for start, stop in contacts.runs(~air):
         if start > 0 and stop < len(air) and stop - start <= _GRAZE * fps:
             air[start:stop] = True
