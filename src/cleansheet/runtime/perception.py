@@ -43,10 +43,11 @@ _MOST_BEND = 15.0  # m/s²: more than the air does to the hardest shot
 # At a penalty he commits sideways before he can know (Higueras-Herbada et al. 2020).
 _GOES_EARLY = 0.615  # share of penalties (after Bransen 2025)
 _HEAD_START = 0.22  # s before the kick, from the same
+_CHOOSING_HEIGHT = 0.245  # s after a firm one until he, having gone, picks his height (the first study)
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
 _GUESS_HIGH = 0.9  # m: he sets off for a middle height, from which he can still go low or high
 # The rest of the kick that he expects. These two are a fit to the share of real penalties that is saved.
-_GUESS_WIDE = 0.33  # of the goal's width, from its middle
+_GUESS_WIDE = 0.32  # of the goal's width, from its middle
 _GUESS_PACE = 11.0 / 0.51  # m/s toward the goal
 _GUESS_LASTS = 1.0  # s after the kick was due
 
@@ -95,7 +96,7 @@ class Belief(Record):
     """When he goes for the penalty that he expects. Infinite for none."""
     kick: float
     guess: Vector
-    """That kick's time and velocity."""
+    """That kick's time, and the velocity that he guesses."""
     shot_at: float
     """When he has been told that a shot will be struck."""
     in_goal: bool
@@ -138,14 +139,14 @@ def sense(belief: Belief, scene: Scene, settings: Settings, dice: Generator, tim
 def face_penalty(belief: Belief, settings: Settings, dice: Generator, kick: float) -> None:
     """The taker runs up, to kick at the time `kick`. The keeper may pick a side, knowing nothing."""
     habit, side = random.uniform(dice), math.copysign(1.0, random.uniform(dice) - 0.5)
-    belief.guess_at, belief.conceded_at = math.inf, -math.inf
+    belief.guess_at, belief.conceded_at, belief.kick = math.inf, -math.inf, kick
     if habit < 1.0 - _STAYS and not knows_the_shot(settings):
         spot, target = (
             (0.0, RADIUS, settings.penalty_spot),
             (side * _GUESS_WIDE * settings.width, _GUESS_HIGH, 0.0),
         )
         vec.store(belief.guess, kick_for_time(spot, target, vec.ZERO, settings.penalty_spot / _GUESS_PACE))
-        belief.guess_at, belief.kick = kick - _HEAD_START * (habit < _GOES_EARLY), kick
+        belief.guess_at = kick - _HEAD_START * (habit < _GOES_EARLY)
 
 
 @kernel
@@ -248,6 +249,8 @@ def _take_in(belief: Belief, settings: Settings, dice: Generator, delay: float, 
         return
     flight = vec.distance(position, eye) / max(speed, 1e-9)
     sure = math.sqrt(estimate.covariance[1, 1]) * min(flight, 1.0) < _ROUGHLY or flight < _NO_TIME
+    if belief.kind == GUESSED and flight - delay < _NO_TIME:
+        sure = time + delay >= belief.kick + _CHOOSING_HEIGHT
     if time >= belief.rethink and sure:  # He does not act on a first blur, unless the ball is upon him.
         belief.rethink = time + (_RETHINK - 0.5) * _GLIMPSE
         _read(belief, SEEN, time, (position, velocity, vec.of(estimate.spin)), vec.of(estimate.bend))

@@ -12,7 +12,7 @@ from cleansheet.runtime.asset import Header
 from cleansheet.runtime.flights import Flight
 from cleansheet.runtime.intent import BLOCK, REFLEX, SAVE, SAVING, STAND, STEP, Intent, Offer, Report
 from cleansheet.runtime.mind import RECONSIDER, RESTLESS, Mind, resolve
-from cleansheet.runtime.perception import GUESSED, NOTHING, SEEN, Belief
+from cleansheet.runtime.perception import GUESSED, NOTHING, Belief
 from cleansheet.runtime.settings import Settings, knows_the_shot
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
@@ -30,7 +30,6 @@ _TOO_LATE = 0.1  # s after the ball has passed him, from which a take-off is not
 _TIME_TO_RECOVER = 0.5  # s that he needs to check a dive and make another save
 _JUST_IN_CASE = 0.04  # s after the ball was due for which he goes on
 _TOO_SOON = 0.15  # s by which a dive that has begun would be early, from which he checks it
-_CHOOSING_HEIGHT = 0.245  # s after a penalty until he acts on it, having gone (Higueras-Herbada et al. 2020)
 _DIVING_AT = 20.0  # m/s of the ball that he imagines, when he is told to dive
 
 
@@ -69,10 +68,6 @@ def second_thoughts(mind: Mind, belief: Belief, report: Report, settings: Settin
     Once the ball has gone he means to stand, and does if he is not past balance.
     """
     intent = mind.intent
-    if intent.guess and belief.kind == SEEN and time < belief.kick + _CHOOSING_HEIGHT:
-        arrival = belief.flight.start + flights.at_depth(belief.flight, 0.0)[0] - time
-        if arrival < _TIME_TO_RECOVER:
-            return False
     gone = report.can_stop and time > mind.meeting + _JUST_IN_CASE
     if belief.kind != NOTHING and belief.version == mind.version and not gone:
         return False

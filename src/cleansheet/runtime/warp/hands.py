@@ -23,7 +23,7 @@ _REACH_TIME = 0.45  # s before the ball that the hands set off
 _EARLY = 0.05  # s before it that they are there
 _QUICKEST = (0.1, 0.13)  # s that the shortest reach takes, and s more for each metre
 _HAND_SPEED = 3.5  # m/s at which hands correct their aim
-_IN_FULL_SWING = 0.45  # The share of both paces that is left in a dive on a guess.
+_IN_FULL_SWING = 0.3  # share of both paces for a ball over a dive on a guess: a fit to real high penalties
 _LINGER = 0.08  # s that they stay after the ball has gone
 _RETURN_TIME = 0.4  # s that they then take to go back
 _OPENING = 0.4  # s that empty hands take to get set
@@ -57,14 +57,14 @@ class Hands(Record):
 def time_reach(hands: Hands, pose: Floats, centre: Vec, left: float, blind: bool) -> None:
     """`hands.aim` is for a ball at `centre` in `left` seconds, when the body will be `pose`.
 
-    A dive that was begun `blind` has his arms in full swing, and they are slow to go elsewhere.
+    A dive that was begun `blind` has his arms swinging across him, and they are slow to go back up.
     """
     travel = max(
         vec.distance(centre, body.position(pose, h.HAND[0])),
         vec.distance(centre, body.position(pose, h.HAND[1])),
     )
     hands.left, hands.shortest = left, _QUICKEST[0] + _QUICKEST[1] * min(travel, 1.0)
-    hands.agility = _IN_FULL_SWING if blind else 1.0
+    hands.agility = _IN_FULL_SWING if blind and centre[1] > body.position(pose, h.HEAD)[1] else 1.0
 
 
 @kernel

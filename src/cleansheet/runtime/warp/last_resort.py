@@ -1,6 +1,6 @@
 """The last word on a limb: whatever has moved it in this tick, it may neither jump nor pass through him."""
 
-from cleansheet.editing import ground
+from cleansheet.editing import ground, ik
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -15,6 +15,7 @@ _MOST_JUMP = 0.094  # m by which a joint's step may change in a tick of 1/60 s: 
 _JUMPING = 10.0  # How much worse a metre beyond that is than a metre inside something.
 _TURF = 4.0  # The same, for a metre in the turf,
 _GIVE = 0.015  # which yields by this many metres.
+_TIGHTEST = 0.29  # share of its length that a limb spans when it is folded by 146 degrees
 _RETREATS = ((0.1, 0.8), (0.25, 0.8), (0.5, 0.8), (0.75, 0.6), (1.0, 0.8), (1.0, 0.3), (1.0, -0.4))
 """Tried in turn: the share of the way back to coasting, and of its last turn that a coasting bone makes."""
 
@@ -41,12 +42,20 @@ def restrain(pose: Floats, trail: Trail, model: BodyModel, frame: Floats, holdin
             body.place_capsules(trial, shape.joints, shape.ends, axes)
             fault = _jump(trial, trail, limb, last) + solid * intrusion(axes, index, shape.radii, frame)
             fault += _TURF * max(_sunk(trial, model, limb) - max(_sunk(asked, model, limb), _GIVE), 0.0)
+            fault += _overbent(trial, limb)
             if fault < least:
                 least = fault
                 assign(pose, trial)
             if fault == 0.0:
                 break
         body.place_capsules(pose, shape.joints, shape.ends, axes)
+
+
+@kernel
+def _overbent(pose: Floats, limb: int) -> float:
+    """The metres by which a hand or a foot is nearer to its shoulder or its hip than a fold allows."""
+    span = vec.distance(body.position(pose, limb + 2), body.position(pose, limb))
+    return _JUMPING * max(_TIGHTEST * ik.limb_length(pose, limb) - span, 0.0)
 
 
 @kernel
