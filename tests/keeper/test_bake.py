@@ -8,7 +8,7 @@ import pytest
 from cleansheet.cli import main
 from cleansheet.errors import InputWarning
 from cleansheet.geometry import quaternions
-from cleansheet.keeper.bake import baking
+from cleansheet.keeper.bake import baking, solve
 from cleansheet.keeper.bake.attempt import Attempt, set_position
 from cleansheet.keeper.bake.replay import measure_leap, replay
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
@@ -160,6 +160,27 @@ def test_a_damaged_checkpoint_or_another_bodys_is_not_used(baked, tmp_path):
     first.write_bytes(first.read_bytes()[:200])
     quick_bake(checkpoints=tmp_path, targets=CATCHES[1:], mass=70.0)
     assert same(baked, quick_bake(checkpoints=tmp_path))
+
+
+def test_a_checkpoint_is_outdated_by_a_change_to_the_costs_or_the_search(tmp_path, monkeypatch):
+    assert "def strain(" in baking._method() and "def stages(" in baking._method()
+    quick_bake(checkpoints=tmp_path, targets=CATCHES[:1])
+    monkeypatch.setattr(baking, "_method", lambda: "another")
+    quick_bake(checkpoints=tmp_path, targets=CATCHES[:1])
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_flawed_save_is_sought_again_until_it_is_sound(monkeypatch):
+    seen = []
+
+    def flawed_at_first(attempt, save):
+        seen.append(save)
+        return ("skate",) * (len(seen) < 3)
+
+    monkeypatch.setattr(solve, "flaws", flawed_at_first)
+    (save,) = quick_bake(targets=CATCHES[:1], tries=6).saves
+    assert len(seen) == 3
+    np.testing.assert_array_equal(save.controls["targets"], seen[-1].controls["targets"])
 
 
 def test_a_save_that_is_beyond_him_is_left_out_with_a_warning():

@@ -32,6 +32,12 @@ class Routine:
     def mirrored(self) -> "Routine":
         return Routine(self.times, mirrored(self.keys))
 
+    def then(self, other: "Routine") -> "Routine":
+        """This one, and `other` from its end."""
+        return Routine(
+            np.append(self.times, self.times[-1] + other.times), np.vstack([self.keys, other.keys])
+        )
+
     def targets(self, sim: Simulation) -> Floats:
         """(steps, hinges), from where the servos of `sim` are aimed, and for a whole number of ticks."""
         times = np.concatenate([[0.0], self.times]) * np.sqrt(sim.body.size)

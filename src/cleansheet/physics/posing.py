@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 from scipy.optimize import least_squares
 
+from cleansheet.geometry import quaternions
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
@@ -19,6 +20,7 @@ _SETTLING_DRAG = 0.9  # the share of speed kept at each step
 _FIRM = 60.0  # how much more a metre out of place matters than a radian away from the pose
 _STIFF = joints.select(["spine_twist", "spine_lean", "shrug", "knee"])
 _PALMS = [READINGS.index(f"{side}_palm") for side in joints.SIDES]
+_KNEE, _TOE = READINGS.index("right_knee"), READINGS.index("right_toe")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,6 +35,8 @@ class Stance:
     """How far the hips would like to tip forward, in radians."""
     palms: Floats | None = None
     """(2, 3)."""
+    knee: float | None = None
+    """The height of the right knee, if he kneels on it. That foot is then on its toes."""
 
 
 def stand(body: Body, angles: Floats, stance: Stance) -> Floats:
@@ -42,6 +46,8 @@ def stand(body: Body, angles: Floats, stance: Stance) -> Floats:
     feet = [model.body(h.ROLES[foot]).id for foot in h.FOOT]
     ankles = stance.soles + np.array([0.0, rest[h.FOOT[0], 1], 0.0])
     headings = np.array([(np.cos(TOE_OUT / 2), 0.0, out * np.sin(TOE_OUT / 2), 0.0) for out in h.OUTWARD])
+    toe = ankles[1] + quaternions.rotate(np.roll(headings[1], -1), body.skeleton.offsets[h.TOE[1]])
+    flat = 2 if stance.knee is None else 1
     wanted = np.concatenate([[stance.weight[0], 0.85 * rest[h.HIPS, 1], 0.0, stance.pitch, 0.0, 0.0], angles])
     pull = np.concatenate([[0.0, 0.0, 0.0, 2.0, 3.0, 3.0], np.where(_STIFF, 2.0, 1.0)])
 
@@ -50,14 +56,17 @@ def stand(body: Body, angles: Floats, stance: Stance) -> Floats:
         mujoco.mju_euler2Quat(data.qpos[3:ROOT], values[3:6], "XYZ")
         mujoco.mj_kinematics(model, data)
         mujoco.mj_comPos(model, data)
+        mujoco.mj_sensorPos(model, data)
+        readings = data.sensordata.reshape(-1, 3)
         errors = [
-            data.xpos[feet] - ankles,
-            data.xquat[feet] - headings,
+            (data.xpos[feet] - ankles)[:flat],
+            (data.xquat[feet] - headings)[:flat],
             data.subtree_com[0, ::2] - stance.weight,
         ]
         if stance.palms is not None:
-            mujoco.mj_sensorPos(model, data)
-            errors.append(0.4 * (data.sensordata.reshape(-1, 3)[_PALMS] - stance.palms))
+            errors.append(0.4 * (readings[_PALMS] - stance.palms))
+        if stance.knee is not None:
+            errors += [readings[_TOE] - toe, readings[_KNEE, 1:2] - stance.knee]
         return np.concatenate([pull * (values - wanted), *(_FIRM * error.ravel() for error in errors)])
 
     free = np.full(6, np.inf)

@@ -72,8 +72,13 @@ class Attempt:
             ]
         return free
 
-    def residuals(self, unknowns: Floats, last: int, *, jobs: int = 1) -> dict[str, Floats]:
-        """Weighted residuals (tries, n) by key and term, for tries that stop at the key `last`."""
+    def residuals(
+        self, unknowns: Floats, last: int, *, care: float = 1.0, jobs: int = 1
+    ) -> dict[str, Floats]:
+        """Weighted residuals (tries, n) by key and term, for tries that stop at the key `last`.
+
+        `care` multiplies those that stand for the quality bounds.
+        """
         times, _, rollouts = self._play(unknowns, last, jobs)
         tracks, angles = self._tracks(rollouts.qpos, rollouts.readings), rollouts.qpos[..., ROOT:]
         step = STEP / self._pace
@@ -91,7 +96,7 @@ class Attempt:
             )
             for name, weight in key.wants.items():
                 result[f"{key.name}.{name}"] = weight * costs.TERMS[name](phase)
-            result[f"{key.name}.strain"] = np.diff(_sample(strain, steps[:, ::_SAMPLES]), axis=1)
+            result[f"{key.name}.strain"] = care * np.diff(_sample(strain, steps[:, ::_SAMPLES]), axis=1)
         return {name: values.reshape(len(unknowns), -1) for name, values in result.items()}
 
     def reference(self, unknowns: Floats) -> Reference:
@@ -161,10 +166,11 @@ def _stand(body: Body, pose: Degrees, footing: Footing) -> tuple[Floats, Floats]
     across = np.add(footing.steps, (HALF_STANCE, -HALF_STANCE))
     palms = None if footing.ball is None else costs.palms_on(footing.ball, np.array([1.0, 0.0, 0.0]))
     stance = posing.Stance(
-        soles=body.size * np.column_stack([across, footing.lifts, (ANKLE_LINE, ANKLE_LINE)]),
-        weight=(body.size * footing.weight, body.size * (ANKLE_LINE + _BALANCE)),
+        soles=body.size * np.column_stack([across, footing.lifts, np.add(footing.ahead, ANKLE_LINE)]),
+        weight=(body.size * footing.weight, body.size * (ANKLE_LINE + 0.5 * sum(footing.ahead) + _BALANCE)),
         pitch=np.radians(footing.pitch),
         palms=None if palms is None else body.size * palms,
+        knee=None if footing.knee is None else body.size * footing.knee,
     )
     qpos = posing.stand(body, joints.angles(pose), stance)
     left = float(np.clip((footing.weight - across[1]) / (across[0] - across[1]), 0.1, 0.9))

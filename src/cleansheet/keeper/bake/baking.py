@@ -1,11 +1,12 @@
 """Bake a repertoire: solve every target in turn, keeping each solution so that a stopped bake can go on."""
 
 import hashlib
+import inspect
 import io
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from cleansheet import files
 from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.bake import costs
 from cleansheet.keeper.bake.attempt import Attempt, SetPosition, set_position
 from cleansheet.keeper.bake.script import Target
 from cleansheet.keeper.bake.solve import solve, stages
@@ -21,6 +23,7 @@ from cleansheet.keeper.repertoire import Reference, Repertoire
 from cleansheet.motion.character import Character
 from cleansheet.motion.fitting import character_rig
 from cleansheet.motion.humanoid import HIPS, STANDARD_HEIGHT, standard_skeleton
+from cleansheet.physics import optimiser, posing, rollouts
 from cleansheet.physics.body import STANDARD_MASS, Body, build_body, height_of
 from cleansheet.physics.tracking.physique import body_for
 from cleansheet.workers import MAX_JOBS, Workers
@@ -47,7 +50,7 @@ def bake_repertoire(
     cluster: str | None = None,
     targets: Sequence[Target] = TARGETS,
     effort: float = 1.0,
-    tries: int = 3,
+    tries: int = 6,
     checkpoints: Path | None = None,
     progress: Progress = lambda name, share: None,
 ) -> Repertoire:
@@ -55,8 +58,9 @@ def bake_repertoire(
 
     With no `mass` he has the standard keeper's build. `effort` scales the length of every search, and a
     poor one is made up to `tries` times. Solutions are kept in the folder `checkpoints`, and those found
-    there for the same body, seed and script are not sought again. Neither that, nor the number of threads
-    `jobs`, nor sharing the saves among the workers of the Dask scheduler at `cluster` changes the result.
+    there for the same body, seed, script and code are not sought again. Neither that, nor the number of
+    threads `jobs`, nor sharing the saves among the workers of the Dask scheduler at `cluster` changes the
+    result.
     """
     require_number("jobs", jobs, low=1, high=MAX_JOBS)
     require_number("seed", seed, low=0)
@@ -116,9 +120,16 @@ class _Baker:
     def file_name(self, task: _Task) -> str:
         (target, guess), model = task, self.body.model
         numbers = (model.body_pos, model.body_mass, model.geom_size, model.actuator_forcerange, guess)
-        search = self.seed, self.effort, self.tries, target, SCRIPTS[target.kind](target)
+        search = _method(), self.seed, self.effort, self.tries, target, SCRIPTS[target.kind](target)
         digest = hashlib.sha256(repr((search, [np.asarray(array).tolist() for array in numbers])).encode())
         return f"{target.name}-{digest.hexdigest()[:16]}.npy"
+
+
+@cache
+def _method() -> str:
+    """The source of all that turns a script into a solution, so that a change to it outdates those kept."""
+    parts = costs, Attempt, solve, optimiser, posing, rollouts
+    return "".join(inspect.getsource(inspect.getmodule(part) or costs) for part in parts)
 
 
 def _body(height: float | None, character: Character | None, mass: float | None, strength: float) -> Body:

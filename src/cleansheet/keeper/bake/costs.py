@@ -23,12 +23,17 @@ _HELD_GAP = 0.21  # m between palms that hold it
 _SOLE = 0.025  # m, the height of a planted heel or toe marker
 _ATTACK, _LEAST_ATTACK = 0.09, 0.14  # m forward for each metre sideways, and in all
 _POST = 3.66  # m to the left
+_UPPER_ARM = 0.3  # m
+_WINDOW = 0.14  # m from his line of sight to the middle of his top arm
+_HUGGED = 0.42  # m from his chest's joint to the palms that hold a ball against it
 
 _MAX_LOAD = 5.0  # body weights; real landings give 4.2 to 8.6 (Schmitt et al. 2010)
 _MAX_HIP_SPEED = 4.9  # m/s
 _MAX_ACCELERATION = 220.0  # m/s², a second difference of 6 cm at 60 Hz
 _MAX_OVERSHOOT = np.radians(1.0)
-_STRAIN_WEIGHTS = (1.8, 20.0, 0.2, 150.0)  # per second beyond each of those four
+_MAX_SLIP = 0.3  # m/s of a toe on the ground; the quality bound counts from 0.5
+_LEAST_GAP = 0.1  # m between the palms, under which one is pressed into the other
+_STRAIN_WEIGHTS = (1.8, 20.0, 0.2, 150.0, 14.0, 120.0)  # per second beyond each of those six
 _POSE_WEIGHTS = np.where(joints.select(["knee", "elbow", "hip_flexion", "spine_flexion"]), 1.0, 0.6)
 
 
@@ -70,15 +75,26 @@ def ground_force(centre: Floats, step: float) -> Floats:
 
 
 def strain(hips: Floats, readings: Floats, angles: Floats, step: float) -> Floats:
-    """(tries, steps, 4): how far ground force, hip speed, jolts and joint angles are beyond bounds."""
+    """(tries, steps, 6): how far force, hip speed, jolts, joint angles, slip and palms are beyond bounds."""
     markers = np.moveaxis(readings[:, :, : len(MARKERS)], 2, 0)
+    named = dict(zip(MARKERS, markers, strict=True))
     excesses = (
         _above(ground_force(readings[:, :, READINGS.index("centre_of_mass")], step), _MAX_LOAD) ** 2,
         _above(_length(np.gradient(hips, step, axis=1)), _MAX_HIP_SPEED),
         _above(_length(_acceleration(markers, step)), _MAX_ACCELERATION).sum(axis=0),
         _above(np.maximum(angles - joints.UPPER, joints.LOWER - angles), _MAX_OVERSHOOT).sum(axis=-1),
+        _slip(named["left_toe"], hips, step) + _slip(named["right_toe"], hips, step),
+        _below(_length(named["left_palm"] - named["right_palm"]), _LEAST_GAP),
     )
     return np.asarray(np.stack(excesses, axis=-1) * _STRAIN_WEIGHTS)
+
+
+def _slip(toe: Floats, hips: Floats, step: float) -> Floats:
+    """(tries, steps), from 0 to 1: what the quality measure `skate` counts, with soft edges."""
+    down = np.clip(1.0 - (toe[..., Y] - _SOLE - 0.008) / 0.012, 0.0, 1.0)
+    upright = np.clip((hips[..., Y] - 0.55) / 0.05, 0.0, 1.0)
+    speed = _length(np.gradient(toe[..., ::2], step, axis=1))
+    return np.asarray(down * upright * np.tanh(2.0 * _above(speed, _MAX_SLIP)))
 
 
 def _acceleration(path: Floats, step: float) -> Floats:
@@ -208,7 +224,7 @@ def _in_line(phase: Phase) -> Floats:
 def _launch(phase: Phase) -> Floats:
     """He lies flat for a low ball and rises to a high one, the more steeply the nearer it is."""
     x, y, _ = phase.ball
-    degrees = np.interp(y, (0.3, 1.2, 2.2), (2.0, 18.0, np.interp(x, (1.4, 2.6), (56.0, 43.0))))
+    degrees = np.interp(y, (0.3, 1.5, 2.2), (2.0, 21.0, np.interp(x, (1.4, 2.6), (56.0, 43.0))))
     return np.asarray(_toward_ball(phase)[:, Y] - np.sin(np.radians(degrees)))
 
 
@@ -219,13 +235,68 @@ def _airborne(phase: Phase) -> Floats:
     )
 
 
-def _legs_trail(phase: Phase) -> Floats:
+def _far_leg_up(phase: Phase) -> Floats:
+    """The far leg has swung up level with his hips, or less far for a near or a low ball."""
+    x, y, _ = phase.ball
+    rise = np.interp(x, (1.3, 2.1, 2.6), (-0.45, -0.12, 0.03)) - np.interp(y, (0.3, 1.2), (0.1, 0.0))
+    return _throughout(_below((phase.during("right_heel") - phase.during("hips"))[:, -2:, Y], rise))
+
+
+def _legs_follow(phase: Phase) -> Floats:
+    """The far leg may rise above his hips, but he neither does the splits nor kicks both over his back."""
     left, right, hips = phase.during("left_heel"), phase.during("right_heel"), phase.during("hips")[..., Y]
     return _throughout(
-        _above(left[..., Y], hips + 0.1),
-        _above(right[..., Y], hips + 0.35),
-        _above(_length(left - right), 0.7),
+        _above(left[..., Y], hips + 0.2),
+        _above(right[..., Y], hips + 0.55),
+        _above(_length(left - right), 0.95),
     )
+
+
+def _elbow(phase: Phase, side: str) -> Floats:
+    """(tries, samples, 3). No sensor reads it, so it is found from the chest and the shoulder's hinges."""
+    shrug, flexion, abduction = (
+        phase.angles[:, 1:, joints.NAMES.index(f"{side}_{hinge}"), None]
+        for hinge in ("shrug", "shoulder_flexion", "shoulder_abduction")
+    )
+    left, forward = phase.during("chest_left"), phase.during("chest_forward")
+    outward, up = left if side == "left" else -left, np.cross(forward, left)
+    out, down = np.sin(abduction), np.cos(abduction) * np.cos(flexion)
+    along = (
+        (out * np.cos(shrug) + down * np.sin(shrug)) * outward
+        + (out * np.sin(shrug) - down * np.cos(shrug)) * up
+        + np.cos(abduction) * np.sin(flexion) * forward
+    )
+    return np.asarray(phase.during(f"{side}_shoulder") + _UPPER_ARM * along)
+
+
+def _clear_view(phase: Phase) -> Floats:
+    """Seen from the field, the top arm goes round his face and not across it."""
+    shoulder, elbow, palm = phase.during("right_shoulder"), _elbow(phase, "right"), phase.during("right_palm")
+    arm = (0.5 * (shoulder + elbow), elbow, (2 * elbow + palm) / 3, (elbow + 2 * palm) / 3, palm)
+    return _throughout(*(_below(_length((point - phase.during("head"))[..., :2]), _WINDOW) for point in arm))
+
+
+def _long_arms(phase: Phase) -> Floats:
+    return _above(phase.angles[:, -2:, joints.select(["elbow"])], np.radians(22.0))
+
+
+def _arms_first(phase: Phase) -> Floats:
+    """The ball or the lower forearm is nearer to the ground than his shoulder, his hip and his leg."""
+    gap = np.minimum(phase.end("left_palm"), _elbow(phase, "left")[:, -1])[:, Y] - 0.05
+    depths = {"left_shoulder": 0.18, "hips": 0.3, "left_knee": 0.14, "left_toe": 0.08}
+    return _all(*(_below(phase.end(name)[:, Y] - depth, gap) for name, depth in depths.items()))
+
+
+def _ball_down(phase: Phase) -> Floats:
+    """He keeps the ball on the ground, as a third hand."""
+    return _throughout(_above(phase.during("left_palm")[..., Y], 0.14))
+
+
+def _curled(phase: Phase) -> Floats:
+    """His knees are drawn up, and the ball is pulled in to his chest."""
+    flexion = phase.angles[:, -1, joints.select(["hip_flexion"])].mean(axis=1)
+    palms = 0.5 * (phase.end("left_palm") + phase.end("right_palm"))
+    return _all(_below(flexion, np.radians(97.0)), 3.0 * _above(_length(palms - phase.end("chest")), _HUGGED))
 
 
 def _on_side(phase: Phase) -> Floats:
@@ -254,6 +325,10 @@ def _clear_of_post(phase: Phase) -> Floats:
 
 def _knees_up(phase: Phase) -> Floats:
     return _throughout(*(_below(phase.during(f"{side}_knee")[..., Y], 0.22) for side in joints.SIDES))
+
+
+def _knee_down(phase: Phase) -> Floats:
+    return np.asarray(phase.end("right_knee") - phase.place["right_knee"]) * (0.5, 1.0, 0.3)
 
 
 def _no_retreat(phase: Phase) -> Floats:
@@ -286,18 +361,26 @@ _FEET = {"planted": _planted, "flat": _flat, "lifted": _lifted, "clear": _clear,
 TERMS: Mapping[str, Callable[[Phase], Floats]] = {
     **{f"{side}_{name}": partial(term, side) for name, term in _FEET.items() for side in joints.SIDES},
     "airborne": _airborne,
+    "arms_first": _arms_first,
     "ball": _ball,
+    "ball_down": _ball_down,
     "chest_up": partial(_facing, 48.0),
     "clear_of_post": _clear_of_post,
+    "clear_view": _clear_view,
+    "curled": _curled,
+    "facing": partial(_facing, 28.0),
+    "far_leg_up": _far_leg_up,
     "forward": _forward,
     "grip": _grip,
     "head_up": _head_up,
     "in_line": _in_line,
     "in_place": _in_place,
+    "knee_down": _knee_down,
     "knees_up": _knees_up,
     "launch": _launch,
-    "legs_trail": _legs_trail,
+    "legs_follow": _legs_follow,
     "level": _level,
+    "long_arms": _long_arms,
     "no_retreat": _no_retreat,
     "on_side": _on_side,
     "open_chest": partial(_facing, 22.0),

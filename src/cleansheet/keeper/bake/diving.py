@@ -9,8 +9,9 @@ from cleansheet.keeper.bake.script import Degrees, Key, Target, between, pose
 
 _PUSHING = (*p.LEGS, *p.SPINE)
 _POISED = {"square": 2.0, "chest_up": 3.0, "knees_up": 12.0, "no_retreat": 6.0}
-_FLYING = {"square": 3.0, "open_chest": 3.0, "legs_trail": 3.0}
-_REACHING = {**_FLYING, "ball": 10.0, "pose": 1.3, "in_line": 2.0}
+_FLYING = {"square": 3.0, "open_chest": 3.0, "legs_follow": 3.0}
+_SEEING = {"clear_view": 10.0}
+_REACHING = {**_FLYING, **_SEEING, "ball": 10.0, "pose": 1.1, "in_line": 2.0}
 
 
 def dive(target: Target) -> tuple[Key, ...]:
@@ -18,94 +19,117 @@ def dive(target: Target) -> tuple[Key, ...]:
     x, y, _ = target.ball
     high = float(np.interp(y, (0.3, 1.5), (0.0, 1.0)))
     top = float(np.interp(y, (1.5, 2.1), (0.0, 1.0)))
-    take_off = target.time - (0.12 + 0.06 * y + 0.02 * (x - 2.0))
-    plant = 0.56 * take_off
+    far = float(np.interp(x, (1.3, 2.6), (0.0, 1.0)))
+    take_off = target.time - (0.095 + 0.06 * y + 0.02 * (x - 2.0))
+    plant = 0.575 * take_off
     drive = take_off - plant
     unweight = pose(
         p.SET,
-        left_hip_flexion=85,
-        left_knee=95,
-        left_hip_abduction=20,
+        left_hip_flexion=88,
+        left_knee=93,
+        left_hip_abduction=27,
         left_hip_rotation=10,
-        right_hip_flexion=66,
-        right_knee=72 - 8 * high,
-        right_hip_abduction=26,
-        right_ankle_flexion=24,
-        spine_lean=3,
+        right_hip_flexion=72,
+        right_knee=62 - 2 * high,
+        right_hip_abduction=31,
+        right_hip_rotation=-11,
+        right_ankle_flexion=22,
+        spine_flexion=11,
+        spine_lean=-1,
     )
     step = pose(
         unweight,
-        left_knee=90,
-        left_hip_abduction=28,
+        left_hip_flexion=86,
+        left_knee=88,
+        left_hip_abduction=23 + 9 * high,
         left_hip_rotation=18,
-        left_ankle_flexion=24,
-        right_hip_flexion=62 - 10 * high,
-        right_knee=66 - 16 * high,
-        right_hip_abduction=34,
-        right_ankle_flexion=16,
-        spine_lean=6,
+        left_ankle_flexion=28,
+        right_hip_flexion=63 - 7 * high,
+        right_knee=58,
+        right_hip_abduction=31 + 5 * high,
+        right_ankle_flexion=7 + 8 * high,
+        spine_flexion=8,
+        spine_lean=5,
         neck_twist=8,
     )
     planted = pose(
         step,
         p.SWINGING_ARMS,
-        left_hip_flexion=84 - 12 * high,
-        left_knee=88 - 20 * high - 8 * top,
-        left_ankle_flexion=24 - 6 * high,
-        right_hip_flexion=28,
-        right_knee=12,
-        right_ankle_flexion=-25,
-        spine_lean=14 - 4 * high,
+        left_hip_flexion=69 - 6 * high,
+        left_hip_abduction=26,
+        left_hip_rotation=14,
+        left_knee=92 - 3 * high - 8 * top,
+        left_ankle_flexion=20,
+        right_hip_flexion=24 - 6 * high,
+        right_hip_abduction=32,
+        right_hip_rotation=-2,
+        right_knee=23,
+        right_ankle_flexion=-33 - 8 * high,
+        spine_flexion=3,
+        spine_lean=16 - 3 * high,
+        spine_twist=-3,
         neck_flexion=-26,
         neck_lean=-10,
     )
     load = pose(
         planted,
-        left_hip_flexion=75 - 20 * high,
-        left_knee=90 - 28 * high - 10 * top,
-        left_hip_abduction=10,
-        right_hip_flexion=42,
-        right_knee=58,
-        right_ankle_flexion=-15,
-        right_hip_abduction=25,
+        left_hip_flexion=74 - 27 * high,
+        left_knee=100 - 27 * high - 10 * top,
+        left_hip_abduction=19 - 4 * high,
+        left_hip_rotation=17,
+        left_ankle_flexion=35 - 12 * high,
+        right_hip_flexion=49,
+        right_knee=52,
+        right_ankle_flexion=-18,
+        right_hip_abduction=28,
+        spine_flexion=6,
         spine_lean=12,
     )
     push = pose(
         load,
-        left_hip_flexion=12 - 12 * high,
-        left_knee=10 - 15 * high,
-        left_hip_abduction=0,
-        right_ankle_flexion=-25,
+        left_hip_flexion=21 - 14 * high,
+        left_knee=9 - 12 * high,
+        left_hip_abduction=10,
         left_ankle_flexion=-45,
-        right_hip_flexion=52 + 20 * high,
-        right_knee=72 + 20 * high,
-        right_hip_abduction=24,
-        right_hip_rotation=15,
-        spine_flexion=0,
-        spine_lean=10,
+        right_ankle_flexion=-25,
+        right_hip_flexion=56 + 10 * high,
+        right_knee=68 + 8 * high,
+        right_hip_abduction=26 + 16 * far,
+        right_hip_rotation=-12 * far,
+        spine_flexion=2,
+        spine_lean=12 - 8 * high,
         neck_flexion=-18,
+        neck_lean=-4,
     )
     stretch = pose(
         push,
-        p.OVERHEAD_ARMS,
-        shoulder_flexion=152 + 10 * top,
+        p.REACHING_ARMS,
+        shoulder_flexion=150 + 8 * top,
         shrug=20 + 6 * top,
-        elbow=22 - 8 * top,
-        left_hip_flexion=12,
-        left_knee=14,
+        left_hip_flexion=14,
+        left_knee=18,
         left_hip_rotation=8,
-        right_hip_flexion=48 + 14 * high,
-        right_knee=76 + 18 * high,
-        right_hip_abduction=20 + 8 * high,
-        right_hip_rotation=22,
+        right_hip_flexion=38,
+        right_knee=52,
+        right_hip_abduction=24 + far * (6 + 12 * high),
+        right_hip_rotation=-14 * far,
         ankle_flexion=-32,
-        spine_lean=6 * high - 12 * top,
-        left_hip_abduction=-4 * high - 8 * top,
+        spine_lean=-4 * high - 10 * top,
+        left_hip_abduction=-6 - 4 * high,
         neck_lean=-6,
         neck_twist=4,
     )
-    far_leg, near_leg = {**_POISED, "right_planted": 1.0}, {**_POISED, "left_planted": 1.0}
+    far_leg, near_leg = {**_POISED, "right_planted": 1.0}, {**_POISED, **_SEEING, "left_planted": 1.0}
     turning = (*_PUSHING, "left_ankle_inversion")
+    flying = {
+        "launch": 4.0 - 2.5 * top,
+        "forward": 5.0,
+        "airborne": 4.0 * high,
+        "far_leg_up": 7.0,
+        "long_arms": 2.0,
+    }
+    arms_first = float(np.interp(y, (0.3, 0.9), (0.0, 2.0 + 3.0 * far)))
+    fall = float(np.interp(y, (0.3, 0.9, 1.5, 2.2), (0.12, 0.21, 0.33, 0.44)))
     return (
         Key("unweight", 0.25 * plant, unweight, free=_PUSHING, wants=far_leg),
         Key("step", 0.6 * plant, step, free=_PUSHING, wants={**far_leg, "left_lifted": 1.0}),
@@ -128,16 +152,16 @@ def dive(target: Target) -> tuple[Key, ...]:
             take_off - 0.04,
             _with_arms(push, p.THRUSTING_LOW, p.THRUSTING_HIGH, high),
             free=(*p.LEFT_LEG, *p.RIGHT_LEG[:4], *p.SPINE, *p.SHOULDERS),
-            wants={**near_leg, "right_clear": 1.0},
+            wants={**near_leg, "right_clear": 1.0, "grip": 0.8},
         ),
         Key(
             "contact",
             target.time,
             stretch,
             free=(*p.THIGHS, *p.SPINE, *p.ARMS, "shrug"),
-            wants={**_REACHING, "launch": 3.0, "forward": 5.0, "airborne": 4.0 * high, "right_clear": 1.0},
+            wants={**_REACHING, **flying, "right_clear": 1.0},
         ),
-        *_landing(target.time + float(np.interp(y, (0.3, 0.9, 1.5, 2.2), (0.14, 0.27, 0.39, 0.5)))),
+        *_landing(target.time + fall, arms_first=arms_first),
     )
 
 
@@ -145,27 +169,46 @@ def step_dive(target: Target) -> tuple[Key, ...]:
     """A side-step first, which lets the far leg drive twice. From the power step on it is a dive."""
     unweight, step, plant, load, push, *flight = dive(target)
     touch, gather, second = (share * push.time for share in (0.34, 0.54, 0.72))
-    reaching = pose(step.pose, left_hip_flexion=70, left_knee=66, left_hip_abduction=14, right_knee=30)
+    reaching = pose(
+        step.pose,
+        left_hip_flexion=60,
+        left_knee=55,
+        left_hip_abduction=14,
+        left_ankle_flexion=14,
+        right_hip_flexion=41,
+        right_hip_rotation=3,
+        right_knee=26,
+    )
     passing = pose(
         reaching,
-        left_knee=56,
-        left_hip_abduction=20,
-        right_hip_flexion=72,
-        right_knee=88,
-        right_hip_abduction=8,
+        left_hip_flexion=70,
+        left_knee=65,
+        left_hip_abduction=21,
+        right_hip_flexion=78,
+        right_knee=83,
+        right_hip_abduction=12,
+        right_ankle_flexion=25,
+        spine_lean=-1,
     )
     gathered = pose(
         passing,
-        left_hip_flexion=78,
-        left_knee=82,
-        right_hip_flexion=62,
-        right_knee=58,
-        right_hip_abduction=14,
+        left_hip_flexion=91,
+        left_hip_abduction=35,
+        left_knee=81,
+        left_ankle_flexion=33,
+        right_hip_flexion=58,
+        right_hip_rotation=-8,
+        right_knee=68,
+        right_hip_abduction=34,
+        right_ankle_flexion=18,
+        spine_lean=9,
     )
     far_leg = {**_POISED, "right_unskated": 1.0, "left_unskated": 1.0}
     return (
-        replace(unweight, time=0.3 * touch),
-        replace(step, time=0.65 * touch, pose=between(unweight.pose, reaching, 0.6)),
+        replace(unweight, time=0.3 * touch, pose=pose(unweight.pose, right_hip_abduction=37)),
+        replace(
+            step, time=0.65 * touch, pose=pose(step.pose, left_hip_flexion=74, left_knee=76, right_knee=46)
+        ),
         Key("touch", touch, reaching, free=_PUSHING, wants=far_leg),
         Key(
             "pass",
@@ -199,14 +242,14 @@ def collapse(target: Target) -> tuple[Key, ...]:
     fold = pose(
         unweight,
         p.SWINGING_ARMS,
-        left_hip_flexion=88,
-        left_knee=112,
-        left_hip_abduction=4,
+        left_hip_flexion=94,
+        left_knee=115,
+        left_hip_abduction=8,
         left_hip_rotation=28,
         left_ankle_flexion=5,
         right_hip_flexion=68,
-        right_knee=78,
-        right_hip_abduction=30,
+        right_knee=94,
+        right_hip_abduction=19,
         spine_lean=16,
         spine_flexion=2,
         neck_lean=-10,
@@ -214,21 +257,27 @@ def collapse(target: Target) -> tuple[Key, ...]:
     fall = pose(
         fold,
         p.LEADING_LOW,
-        left_shoulder_flexion=82,
-        right_shoulder_flexion=74,
-        left_hip_flexion=58,
-        left_knee=85,
+        left_shoulder_flexion=98,
+        left_shoulder_abduction=24,
+        right_shoulder_flexion=114,
+        right_shoulder_abduction=20,
+        right_shoulder_rotation=-22,
+        left_hip_flexion=63,
+        left_knee=99,
         left_hip_rotation=15,
         right_hip_flexion=50,
         right_knee=58,
-        right_hip_abduction=28,
+        right_hip_abduction=20,
         ankle_flexion=-10,
-        spine_lean=12,
+        spine_lean=16,
         neck_flexion=-22,
     )
     reach = pose(
         fall,
-        p.LANDING_ARMS,
+        p.REACHING_ARMS,
+        shrug=12,
+        shoulder_flexion=132,
+        elbow=38,
         pronation=40,
         wrist_extension=30,
         left_hip_flexion=32,
@@ -258,7 +307,7 @@ def collapse(target: Target) -> tuple[Key, ...]:
             0.7 * time,
             fall,
             free=(*_PUSHING, *p.SHOULDERS),
-            wants={**falling, "left_unskated": 1.0, "right_unskated": 1.0},
+            wants={**falling, **_SEEING, "left_unskated": 1.0, "right_unskated": 1.0, "grip": 0.8},
         ),
         Key(
             "contact",
@@ -267,7 +316,7 @@ def collapse(target: Target) -> tuple[Key, ...]:
             free=(*p.THIGHS, *p.SPINE, *p.ARMS),
             wants={**_REACHING, "in_line": 0.7, "forward": 3.0},
         ),
-        *_landing(time + float(np.interp(target.ball[1], (0.3, 0.9), (0.14, 0.3))), curl=0.6),
+        *_landing(time + float(np.interp(target.ball[1], (0.3, 0.9), (0.14, 0.28))), curl=0.35),
     )
 
 
@@ -275,35 +324,48 @@ def _with_arms(body: Degrees, low: Degrees, high: Degrees, share: float) -> Degr
     return between(pose(body, low), pose(body, high), share)
 
 
-def _landing(time: float, *, curl: float = 0.0) -> tuple[Key, ...]:
-    """He lands on his side, `curl` of the way from full length to lying round the ball."""
+def _landing(time: float, *, arms_first: float = 0.0, curl: float = 0.0) -> tuple[Key, ...]:
+    """The ball meets the ground at `time`, then shoulder and hip, and he rolls through into a curl round it.
+
+    `arms_first` is the weight of that order, and he is already `curl` of the way round as he lands.
+    """
     land = pose(
         p.LYING,
         p.LANDING_ARMS,
-        left_hip_flexion=22,
-        left_knee=35,
-        right_hip_flexion=48,
-        right_hip_abduction=14,
-        right_hip_rotation=14,
-        right_knee=70,
-        spine_flexion=8,
+        left_hip_flexion=30,
+        left_hip_abduction=-8,
+        left_knee=50,
+        right_hip_flexion=40,
+        right_hip_abduction=20,
+        right_knee=55,
+        spine_flexion=6,
+        spine_lean=4,
         neck_flexion=-6,
         neck_lean=-20,
     )
-    land = between(land, p.LYING, curl)
+    land = between(land, p.CURLED, curl)
+    roll = pose(between(land, p.CURLED, 0.55), right_hip_abduction=20, neck_lean=-22)
     free = (*p.THIGHS, *p.SPINE, *p.ARMS)
     down = {
         "square": 3.0,
         "grip": 4.0,
         "head_up": 8.0,
-        "legs_trail": 3.0,
+        "legs_follow": 3.0,
         "clear_of_post": 8.0,
         "forward": 1.5,
     }
-    lying = {**down, "on_side": 2.0, "open_chest": 1.5}
+    landing = {
+        **down,
+        "open_chest": 3.0,
+        "on_side": 0.6,
+        "pose": 0.6,
+        "arms_first": arms_first,
+        "clear_view": 4.0,
+    }
+    lying = {**down, "square": 0.0, "on_side": 1.5, "ball_down": 3.0, "facing": 4.0}
     return (
-        Key("land", time, land, free=free, wants={**down, "open_chest": 3.0, "on_side": 1.2, "pose": 0.6}),
-        Key("gather", time + 0.3, between(land, p.LYING, 0.55), free=free, wants=lying),
-        Key("lie", time + 0.55, p.LYING, free=free, wants={**lying, "pose": 1.0}),
-        Key("rest", time + 0.75, p.LYING, free=(), wants={**lying, "still": 1.5}),
+        Key("land", time, land, free=free, wants=landing),
+        Key("roll", time + 0.22, roll, free=free, wants=lying),
+        Key("curl", time + 0.46, p.CURLED, free=free, wants={**lying, "pose": 0.8, "curled": 3.0}),
+        Key("rest", time + 0.72, p.CURLED, free=(), wants={**lying, "curled": 3.0, "still": 1.5}),
     )

@@ -32,30 +32,36 @@ READY_ARMS =     _arms(    0,      42,        20,        8,    78,        30,   
 GATHERED_ARMS =  _arms(    3,      50,        12,      -15,    92,        25,    20)
 RISING_ARMS =    _arms(   10,      95,        14,      -22,    75,        35,    20)
 OVERHEAD_ARMS =  _arms(   20,     152,        17,      -35,    30,        35,    15)
-FRONT_ARMS =     _arms(    5,      80,        10,      -25,    62,        45,    40)
-HIGH_ARMS =      _arms(   12,     120,        12,      -28,    55,        45,    40)
+FRONT_ARMS =     _arms(    5,      78,        20,      -36,    58,        58,    48)
+HIGH_ARMS =      _arms(   12,     116,        18,      -34,    48,        55,    46)
 SCOOPING_ARMS =  _arms(    0,      70,        -6,        5,    28,       -60,    10)
-CRADLING_ARMS =  _arms(    0,      52,        -2,        0,    56,       -55,    10)
-LANDING_ARMS =   _arms(   10,     128,         5,      -20,    45,        15,    10)
+CRADLING_ARMS =  _arms(    0,      52,        -6,        0,    50,       -65,    10)
+REACHING_ARMS =  _arms(   20,     150,        12,      -30,    14,        35,    15)
 LYING_ARMS =     _arms(    2,      88,         0,      -12,    72,         5,     5)
 HOLDING_ARMS =   _arms(    0,      30,         8,      -22,    98,         0,    10)
+HUGGING_ARMS =   _arms(    0,      56,         2,      -12,   106,       -10,    10)
+BASKET_ARMS =    _arms(    4,      22,         2,      -14,   116,       -45,   -10)
 
-# On the way to a ball on his left the near arm leads, and the far one comes across below the chin.
+# On the way to a ball on his left the near arm leads. The far one goes up outside his face, and over it.
 SWINGING_ARMS = _each(
-                 _arms(    0,      36,        26,       12,    72,        25,    20),
-                 _arms(    0,      36,         8,      -18,    88,        25,    15))
+                 _arms(    0,      36,        26,       12,    66,        25,    20),
+                 _arms(    0,      30,        24,      -12,    88,        25,    15))
 LEADING_HIGH = _each(
-                 _arms(   10,      94,        42,        0,    58,        35,    20),
-                 _arms(    6,      82,        -2,      -35,    72,        30,    15))
+                 _arms(   10,      94,        42,        0,    44,        35,    20),
+                 _arms(    8,      84,        36,        4,    72,        30,    15))
 LEADING_LOW = _each(
-                 _arms(    2,      62,        40,       10,    38,        10,    20),
-                 _arms(    2,      58,       -12,      -35,    58,        30,    15))
+                 _arms(    2,      66,        32,        4,    48,        10,    20),
+                 _arms(    6,      78,        32,        0,    68,        30,    15))
 THRUSTING_HIGH = _each(
-                 _arms(   18,     142,        26,      -25,    32,        35,    15),
-                 _arms(   18,     140,        16,      -35,    48,        35,    15))
+                 _arms(   18,     140,        20,      -25,    30,        35,    15),
+                 _arms(   18,     142,        22,      -24,    40,        35,    15))
 THRUSTING_LOW = _each(
-                 _arms(   10,     118,        26,      -15,    30,        30,    20),
-                 _arms(   10,     108,         2,      -30,    44,        40,    20))
+                 _arms(   12,     120,        20,      -15,    40,        30,    20),
+                 _arms(   16,     132,        18,      -26,    46,        40,    20))
+# Both take the ball down to the ground, ahead of his shoulder.
+LANDING_ARMS = _each(
+                 _arms(   10,     126,        32,      -10,    16,        15,    10),
+                 _arms(   10,     130,        -6,      -25,    24,        15,    10))
 # fmt: on
 
 # Knees as measured by Ibrahim et al. (2019).
@@ -68,6 +74,7 @@ STANDING = pose(
     SET, HOLDING_ARMS, spine_flexion=6, neck_flexion=-16, hip_flexion=42, knee=42, ankle_flexion=20
 )
 GATHERING = pose(STANDING, shoulder_flexion=40, spine_flexion=14, neck_flexion=-20, hip_flexion=62, knee=60)
+FOLDED = pose(GATHERING, BASKET_ARMS, spine_flexion=30, neck_flexion=-24, hip_flexion=70)
 LYING = pose(
     LYING_ARMS,
     spine_flexion=14,
@@ -81,4 +88,15 @@ LYING = pose(
     right_hip_abduction=-8,
     right_knee=70,
     ankle_flexion=-20,
+)
+CURLED = pose(
+    LYING,
+    HUGGING_ARMS,
+    spine_flexion=10,
+    neck_flexion=10,
+    left_hip_flexion=98,
+    left_knee=100,
+    right_hip_flexion=104,
+    right_hip_abduction=0,
+    right_knee=104,
 )

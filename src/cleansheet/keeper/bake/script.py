@@ -42,6 +42,10 @@ class Footing:
     """How far each foot has gone to the left."""
     lifts: tuple[float, float] = (0.0, 0.0)
     """How high each foot is."""
+    ahead: tuple[float, float] = (0.0, 0.0)
+    """How far each foot has gone toward the field."""
+    knee: float | None = None
+    """The height of the right knee, if he is on the toes of that foot and going down on it."""
     weight: float = 0.0
     """How far the centre of mass has gone to the left."""
     ball: Point | None = None

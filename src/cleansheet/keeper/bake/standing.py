@@ -18,10 +18,16 @@ _CLOSING = 0.12  # m that each foot comes in behind a low ball, so that it canno
 _STEP_SHARE = 0.86  # of the way to the ball that his feet go. He leans and reaches the rest.
 _DRIFT_SHARE = 0.62  # the same, for a jump
 _STEP_HEIGHT = 0.07  # m
+_GROUND_BALL = 0.18  # m, the height under which he kneels
+_KNEELING = 0.085  # m, the height of a knee that brushes the grass
+_BASKET = 1.15  # m, the height under which he takes a ball with his palms up
 
 
 def catch(target: Target) -> tuple[Key, ...]:
-    """He bends or rises to the ball's height. For a ball to one side he first shuffles behind it."""
+    """He bends or rises to the ball's height. For a ball to one side he first shuffles behind it.
+
+    From the chest up his hands make a W behind the ball. Below that they are a basket, which he folds over.
+    """
     x, y, _ = target.ball
     time, stride = target.time, _STEP_SHARE * x
     reach, pitch = _reach(target.ball)
@@ -76,12 +82,87 @@ def catch(target: Target) -> tuple[Key, ...]:
         footing=Footing(pitch=pitch, steps=steps, weight=stride, ball=target.ball),
     )
     rising = float(np.interp(y, (0.2, 0.9), (0.42, 0.3)))
-    return *approach, contact, *_recovery(time + rising, steps, _FLAT)
+    gathered = p.FOLDED if y < _BASKET else p.GATHERING
+    return *approach, contact, *_recovery(time + rising, gathered, Footing(steps=steps), _FLAT)
+
+
+def scoop(target: Target) -> tuple[Key, ...]:
+    """He kneels behind a ball on the ground, and stoops to one that is off it."""
+    return _kneel(target) if target.ball[1] < _GROUND_BALL else catch(target)
+
+
+def _kneel(target: Target) -> tuple[Key, ...]:
+    """He splits his feet as he drops, closes the gap between them with his right knee, and rises again."""
+    time = target.time
+    split = Footing(steps=(-0.08, 0.12), ahead=(0.14, -0.22), weight=0.05)
+    hop = Footing(pitch=36, steps=(-0.05, 0.08), ahead=(0.09, -0.15), lifts=(_STEP_HEIGHT, _STEP_HEIGHT))
+    down = pose(
+        p.SET,
+        p.SCOOPING_ARMS,
+        spine_flexion=30,
+        neck_flexion=-42,
+        left_hip_flexion=112,
+        left_hip_abduction=28,
+        left_knee=105,
+        right_hip_flexion=55,
+        right_hip_abduction=-4,
+        right_hip_rotation=-22,
+        right_knee=112,
+        right_ankle_flexion=22,
+    )
+    hugging = pose(down, p.BASKET_ARMS, spine_flexion=22, neck_flexion=-24)
+    free = (*_BALANCING, "spine_twist")
+    feet = {"left_flat": 1.0, "right_planted": 1.0}
+    kneeling = {"square": 1.5, "level": 1.0, **feet, "in_place": 3.0, "knee_down": 8.0}
+    return (
+        Key(
+            "spring",
+            0.13 * time,
+            p.SET,
+            free=free,
+            wants={**_UPRIGHT, **_UNSKATED},
+            footing=Footing(pitch=32),
+        ),
+        Key(
+            "hop",
+            0.32 * time,
+            between(p.SET, down, 0.3),
+            free=free,
+            wants={**_UPRIGHT, "left_clear": 0.3, "right_clear": 0.3},
+            footing=hop,
+        ),
+        Key(
+            "plant",
+            0.54 * time,
+            between(p.SET, down, 0.6),
+            free=free,
+            wants={"square": 1.5, **_UNSKATED, "in_place": 3.0},
+            footing=replace(split, pitch=40, knee=0.28),
+        ),
+        Key(
+            "contact",
+            time,
+            down,
+            free=(*free, *p.ARMS),
+            wants={**kneeling, "ball": 10.0, "pose": 0.6},
+            footing=replace(split, pitch=48, knee=_KNEELING, ball=target.ball),
+        ),
+        Key(
+            "hug",
+            time + 0.26,
+            hugging,
+            free=free,
+            wants={**kneeling, "grip": 3.0},
+            footing=replace(split, pitch=32, knee=_KNEELING),
+        ),
+        *_recovery(time + 0.7, p.GATHERING, split, feet, knee=0.42),
+    )
 
 
 def jump(target: Target) -> tuple[Key, ...]:
     """He dips, springs from both feet and takes the ball at the top, one knee raised."""
     time, drift = target.time, _DRIFT_SHARE * target.ball[0]
+    rise = float(np.interp(target.ball[1] + 0.1 * target.ball[0], (2.2, 2.35), (0.17, 0.24)))  # s
     dip = pose(p.SET, p.GATHERED_ARMS, shoulder_flexion=30, hip_flexion=85, knee=88, ankle_flexion=30)
     spring = pose(
         p.RISING_ARMS,
@@ -112,7 +193,7 @@ def jump(target: Target) -> tuple[Key, ...]:
     return (
         Key(
             "drop",
-            time - 0.58,
+            0.2 * (time - rise),
             dip,
             free=_BALANCING,
             wants=planted,
@@ -120,13 +201,13 @@ def jump(target: Target) -> tuple[Key, ...]:
         ),
         Key(
             "dip",
-            time - 0.44,
+            0.53 * (time - rise),
             dip,
             free=_BALANCING,
             wants=planted,
             footing=Footing(pitch=36, weight=0.3 * drift),
         ),
-        Key("spring", time - 0.24, spring, free=_BALANCING, wants={**_UPRIGHT, **_UNSKATED}),
+        Key("spring", time - rise, spring, free=_BALANCING, wants={**_UPRIGHT, **_UNSKATED}),
         Key(
             "contact",
             time,
@@ -135,9 +216,9 @@ def jump(target: Target) -> tuple[Key, ...]:
             wants={**_CATCHING, "pose": 1.0, "open_chest": 2.0, "left_clear": 1.0, "right_clear": 1.0},
         ),
         Key(
-            "touch", time + 0.24, touch, free=_BALANCING, wants={**_UPRIGHT, "in_place": 3.0}, footing=landed
+            "touch", time + rise, touch, free=_BALANCING, wants={**_UPRIGHT, "in_place": 3.0}, footing=landed
         ),
-        *_recovery(time + 0.5, (drift, drift), _UNSKATED),
+        *_recovery(time + rise + 0.26, p.GATHERING, landed, _UNSKATED),
     )
 
 
@@ -147,21 +228,33 @@ def _reach(ball: Point) -> tuple[Degrees, float]:
     columns = {
         "knee": (98, 84, 66, 48, 26),
         "hip_flexion": (115, 98, 70, 48, 24),
-        "spine_flexion": (34, 24, 18, 4, -4),
+        "spine_flexion": (34, 28, 24, 4, -4),
         "neck_flexion": (-46, -38, -26, -22, -24),
     }
     trunk = {name: float(np.interp(ball[1], heights, values)) for name, values in columns.items()}
-    arms = (p.SCOOPING_ARMS, p.CRADLING_ARMS, p.FRONT_ARMS, p.HIGH_ARMS)[bisect((0.6, 1.15, 1.7), ball[1])]
+    arms = (p.SCOOPING_ARMS, p.CRADLING_ARMS, p.FRONT_ARMS, p.HIGH_ARMS)[bisect((0.6, _BASKET, 1.7), ball[1])]
     return pose(p.SET, arms, trunk), float(np.interp(ball[1], heights, (58, 46, 35, 21, 9)))
 
 
-def _recovery(time: float, steps: tuple[float, float], feet: Mapping[str, float]) -> tuple[Key, ...]:
-    def footing(pitch: float) -> Footing:
-        return Footing(pitch=pitch, steps=steps, weight=0.5 * sum(steps))
+def _recovery(
+    time: float, gathered: Degrees, place: Footing, feet: Mapping[str, float], *, knee: float | None = None
+) -> tuple[Key, ...]:
+    """He has the ball in the pose `gathered` by `time`, and stands up where the feet of `place` are."""
 
-    holding = {**_UPRIGHT, "grip": 3.0, "in_place": 3.0}
+    def footing(pitch: float) -> Footing:
+        return replace(place, pitch=pitch, weight=0.5 * sum(place.steps))
+
+    holding = {**_UPRIGHT, "grip": 3.0, "in_place": 3.0, "square": 0.7 if knee else _UPRIGHT["square"]}
+    gathering = {**holding, **feet, "knees_up": 0.0 if knee else _UPRIGHT["knees_up"]}
     return (
-        Key("gather", time, p.GATHERING, free=_BALANCING, wants={**holding, **feet}, footing=footing(28)),
+        Key(
+            "gather",
+            time,
+            gathered,
+            free=_BALANCING,
+            wants=gathering,
+            footing=replace(footing(28), knee=knee),
+        ),
         Key("stand", time + 0.36, p.STANDING, free=p.LEGS, wants={**holding, **_FLAT}, footing=footing(18)),
         Key(
             "rest",

@@ -9,7 +9,8 @@ import numpy as np
 
 from cleansheet import files
 from cleansheet.control.routine import Routine
-from cleansheet.keeper.bake.poses import LYING
+from cleansheet.keeper.bake.poses import CURLED, LYING, LYING_ARMS
+from cleansheet.keeper.bake.script import pose
 from cleansheet.keeper.repertoire import Repertoire
 from cleansheet.keeper.simulated import floor_poses, trials
 from cleansheet.keeper.simulated.floor_search import FloorSearch
@@ -38,7 +39,9 @@ _ROLLS = {"roll_from_back": (180.0, 165.0, 195.0, 180.0), "roll_from_front": (0.
 
 
 SETTLE = Routine(np.array([0.45, 0.6]), np.tile(joints.angles(LYING), (2, 1)))
-"""From any pose on his left side into the one in which a dive leaves him."""
+"""From any pose on his left side into one from which he can get up."""
+BRACE = Routine(np.array([0.14]), joints.angles(pose(CURLED, LYING_ARMS))[None])
+"""A dive leaves his arms at his chest. Before a get-up he puts them out, to have an elbow to rise on."""
 
 
 def routine_name(script: str, *, holding: bool) -> str:
@@ -99,4 +102,6 @@ def _starts(
     for roll in (80.0, 95.0):
         landed.append(trials.sprawled(body, rng, roll=roll, holding=holding, heading=0.5 * np.pi))
         landed[-1].step(SETTLE.targets(landed[-1]))
+    for sim in landed:
+        sim.step(BRACE.targets(sim))
     return iter(landed)

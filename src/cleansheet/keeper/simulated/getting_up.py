@@ -12,7 +12,7 @@ from cleansheet.control.standing import DIRECTIONS, Legs, Skill
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.simulated import floor_poses
-from cleansheet.keeper.simulated.floor_routines import SETTLE, built_in_routines, routine_name
+from cleansheet.keeper.simulated.floor_routines import BRACE, SETTLE, built_in_routines, routine_name
 from cleansheet.keeper.simulated.nudging import nudging
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
@@ -60,7 +60,7 @@ class _OnGround(Skill):
 
 
 class RollOver(_OnGround):
-    """From his back or his front onto the nearer side, and into the pose in which a dive leaves him."""
+    """From his back or his front onto the nearer side, and into a pose from which he can get up."""
 
     name = "roll over"
 
@@ -97,7 +97,7 @@ class GetUp(_OnGround):
         return 0.8 * self.confidence(now)
 
     def begin(self, now: Situation) -> None:
-        self._start(now, built_in_routines()[routine_name("get_up", holding=now.sim.holding)])
+        self._start(now, BRACE.then(built_in_routines()[routine_name("get_up", holding=now.sim.holding)]))
         self._nudging = nudging(now.sim, self._targets, on_right=self._on_right(now))
 
     def act(self, now: Situation) -> Floats:
