@@ -33,7 +33,6 @@ _CHANNEL_BITS = np.array([0, 8, 16])
 
 
 def gif(scene: Scene, *, view: str, speed: float, title: str, progress: Progress | None) -> bytes:
-    """A looping GIF with one palette and no dither, which keeps it small and free of flicker."""
     film = _filmed(scene, "GIF", GIF_FPS, speed)
     subjects, size = film.subjects(with_bar=True)
     lens = {"aspect": GIF_SIZE[0] / GIF_SIZE[1], "margin": _MARGIN * size}
@@ -42,15 +41,22 @@ def gif(scene: Scene, *, view: str, speed: float, title: str, progress: Progress
         cameras = tracking(subjects, view, fps=GIF_FPS, **lens)
     picks = np.linspace(0, len(cameras) - 1, _PALETTE_FRAMES).astype(int)
     sample = film.at(picks / GIF_FPS, fps=GIF_FPS)
-    colours = _palette(_frames(sample, [cameras[pick] for pick in picks], GIF_SIZE, 3, title, None))
-    images = _changes(_frames(film, cameras, GIF_SIZE, 3, title, progress), colours)
-    buffer = io.BytesIO()
+    samples = _frames(sample, [cameras[pick] for pick in picks], GIF_SIZE, 3, title, None)
+    return encode_gif(_frames(film, cameras, GIF_SIZE, 3, title, progress), samples, GIF_FPS)
+
+
+def encode_gif(frames: Iterable[Image.Image], samples: Iterable[Image.Image], fps: int) -> bytes:
+    """A loop of RGB `frames`, with one palette from a few `samples` of them.
+
+    With no dither it stays small and free of flicker.
+    """
+    images, buffer = _changes(frames, _palette(samples)), io.BytesIO()
     next(images).save(
         buffer,
         "GIF",
         save_all=True,
         append_images=images,
-        duration=1000 // GIF_FPS,
+        duration=1000 // fps,
         loop=0,
         disposal=1,
         transparency=_CLEAR,

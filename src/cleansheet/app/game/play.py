@@ -36,6 +36,7 @@ _DITHER = 2.0  # s after that touch by which the player must have asked for a sh
 _MOST_SHOTS = 3
 _STANDING_OFF = 2.5  # m from a rebound that he runs to, until he is told to shoot
 _CLEARED = 0.3  # s after its last touch by which a ball that is going away has been cleared
+_PAST = 0.5  # m outside a post from which one that is going wider is going away
 _LONGEST = 16.0  # s
 
 
@@ -255,7 +256,9 @@ class Play:
             self.result = "goal"
         elif self.result is None:
             self.decision = self.match.decision or self.decision
-            cleared = hits and frame.time > hits[-1].time + _CLEARED and frame.ball_velocity[2] > 0.0
+            (x, _, _), (across, _, out) = frame.ball, frame.ball_velocity
+            leaving = out > 0.0 or (abs(x) > 0.5 * self.match.goal.width + _PAST and x * across > 0.0)
+            cleared = hits and frame.time > hits[-1].time + _CLEARED and leaving
             dead = (cleared or self.match.outcome) and not self.loose and not self.aim
             if frame.held:
                 self.result = "caught"
