@@ -89,7 +89,8 @@ def test_a_hard_ball_knocks_his_hand_back():
     def knocked(speed):
         replay = played(keeper, 0.0, 1.6, speed, 0.7 * speed)
         touch = round(60 * replay.contact_time)
-        return (replay.bodies[touch, h.HAND, 6] - replay.bodies[touch + 4, h.HAND, 6]).max()
+        before, at, after = replay.bodies[[touch - 3, touch, touch + 3]][:, h.HAND, 6]
+        return (2 * at - before - after).max()
 
     assert knocked(30) > knocked(10) + 0.02
 

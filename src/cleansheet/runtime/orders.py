@@ -28,7 +28,7 @@ _AFTER_THE_KICK = 0.5  # s for which he keeps to his line
 def obey(state: State, order: int, to: Vec, after: float) -> int:
     """`to` is in the game's space. Returns `OBEYED`, or why he cannot: then nothing has changed."""
     mind, point = state.mind, game_ball.to_goal(state.settings, to)
-    if not PLAY <= order <= DIVE:
+    if not 0 <= order < len(ORDERS):
         return UNKNOWN
     if not game_ball.in_range(to) or not 0.0 <= after <= game_ball.LONGEST_STEP:
         return NO_NUMBER

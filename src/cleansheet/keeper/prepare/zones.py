@@ -13,7 +13,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import POCKET, SHOULDER, TRACK_SAMPLES, Move, Zone
 
 _COMFORT = 0.86  # share of his full reach at which he likes to meet the ball,
-_LONG_ARMS = 1.02  # and in a dive, where his fingers are behind it and add to that
+_LONG_ARMS = (1.02, 0.95)  # and in a built-in dive, and a user's, whose few are bent further and so keep some
 _SPARE = 0.015  # m that such arms still have in hand
 _FILLING = 40.0  # The cost by which a built-in save must beat one of the user's.
 _AWKWARD = (70.0, 15.0)  # The cost that is worth a step, for a built-in save and for one of the user's few.
@@ -75,7 +75,10 @@ def _tracks(save: PhasedSave, reach: float) -> Floats:
     middle = shoulders.mean(axis=1)
     out = quaternions.rotate(quaternions.inverse(chest[-1]), np.subtract(save.reference.ball, middle[-1]))
     out *= min(
-        1.0, (_LONG_ARMS if save.goes_down else _COMFORT) * reach / max(float(np.linalg.norm(out)), 1e-6)
+        1.0,
+        (_LONG_ARMS[save.from_clips] if save.goes_down else _COMFORT)
+        * reach
+        / max(float(np.linalg.norm(out)), 1e-6),
     )
     return np.stack(
         [save.centres[frames], middle + quaternions.rotate(chest, out), *shoulders.swapaxes(0, 1)]

@@ -77,7 +77,7 @@ def trail_leg(leg: TrailingLeg, asset: Asset, dive: Dive, intent: Intent, time: 
     flights.seen_from(local, intent.flight, place)
     arrival, ball, _ = flights.at_depth(local, _AT_THE_LEGS)
     left = arrival - (time - intent.flight.start)
-    if 0.0 < left < math.inf:
+    if 0.0 < left < math.inf and asset.moves[dive.move].steps:  # In a collapse that leg holds him up.
         dives.pose_at(dive, asset, dive.time + left - (intent.start - time), pose)
         trailing_leg.aim(leg, pose, 1 - asset.moves[dive.move].side, facing.to_world(place, ball), left)
 

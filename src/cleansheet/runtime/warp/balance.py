@@ -17,6 +17,7 @@ from cleansheet.synthesis import facing
 # All are assumed, for legs of the built-in size.
 BRAKING = 7.0  # m/s² at which studs stop him
 _CHECKED = 2.3  # m/s sideways that a step or two can take up
+_CROSSING = 2.9  # and that a cross-step can
 _DRIFTING = 1.7  # m/s sideways under which he has no need to fall
 _LOWEST = 0.57  # m, the height of his hips
 _MOST_ROLL = math.tan(math.radians(36.0))  # of his trunk
@@ -24,11 +25,15 @@ _GLANCE = 1.0 / 60.0  # s
 
 
 @kernel
-def kept(pose: Floats, velocity: Vec, heading: float, size: float) -> bool:
-    """Whether a keeper in `pose`, who set off facing `heading` and whose hips go at `velocity`, can stop."""
+def kept(pose: Floats, velocity: Vec, heading: float, size: float, wary: bool) -> bool:
+    """Whether a keeper in `pose`, who set off facing `heading` and whose hips go at `velocity`, can stop.
+
+    One who is `wary` knows that he may be wrong, and is ready to cross his feet.
+    """
     across, hips = facing.turned(velocity, -heading)[0], body.position(pose, h.HIPS)
     leading = facing.turned(vec.sub(body.position(pose, h.TOE[int(across < 0.0)]), hips), -heading)[0]
     most = _CHECKED if leading * across > 0.0 else _DRIFTING  # Only a foot ahead of him can brake.
+    most = _CROSSING if wary else most
     return _upright(pose, heading, size) and abs(across) < most * math.sqrt(size)
 
 

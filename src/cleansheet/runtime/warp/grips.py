@@ -276,7 +276,9 @@ def apply(pose: Floats, grip: Grip, weight: float, model: BodyModel, trail: Trai
         wrist = quat.rotate(quat.inverse(chest), vec.sub(body.position(pose, h.HAND[side]), centre))
         vec.put(grip.wrists, side, vec.ZERO if open_hands else wrist)
         if weight < 1.0:
-            blend_arm(pose, side, before, weight)
+            # The top arm keeps longer to the clip's way over his head, or it would cut across his eyes.
+            on_top = vec.smoothstep(5.0 * (pose[h.ARM[side], 5] - pose[h.ARM[1 - side], 5]))
+            blend_arm(pose, side, before, weight + on_top * (weight**3 - weight))
         if open_hands:
             ground.raise_arm(pose, model.floors, side)
 

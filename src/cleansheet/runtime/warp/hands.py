@@ -74,6 +74,12 @@ def let_go(hands: Hands) -> None:
 
 
 @kernel
+def finished(hands: Hands) -> bool:
+    """Whether they are empty, and have followed through."""
+    return not hands.holding and hands.left < -2.0 * _LINGER
+
+
+@kernel
 def give_up(hands: Hands) -> None:
     """Stop reaching for a ball that has yet to come. One that is there may still be met."""
     if hands.left > _LINGER:

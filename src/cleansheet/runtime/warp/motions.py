@@ -128,7 +128,9 @@ def _balanced(asset: Asset, warp: Warp) -> bool:
     playing = warp.dive
     pushed = asset.moves[playing.move].zone.flight > 0.0 and playing.time > playing.take_off - _PUSHING_OFF
     size = asset.header.model.size
-    return not pushed and balance.kept(warp.inertializer.pose, _hips_velocity(warp), playing.place[1], size)
+    return not pushed and balance.kept(
+        warp.inertializer.pose, _hips_velocity(warp), playing.place[1], size, playing.guessed
+    )
 
 
 @kernel
@@ -136,7 +138,7 @@ def _gives_up(asset: Asset, warp: Warp) -> bool:
     """Whether a save that he no longer means can end now. A standing catch that he has made plays out."""
     playing, move = warp.dive, asset.moves[warp.dive.move]
     if not warp.committed:
-        return move.goes_down or move.zone.launched or not warp.hands.holding
+        return move.goes_down or move.zone.launched or hands.finished(warp.hands)
     waited = playing.time > playing.contact + _GATHERING and warp.planted[0] and warp.planted[1]
     return waited and not move.goes_down and not warp.hands.holding and asset.header.engine != THESIS
 

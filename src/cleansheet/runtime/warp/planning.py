@@ -29,6 +29,7 @@ _COMMITTED = 0.8  # The same, after which only the hands can still be redirected
 _STICKING = 3.0  # The cost by which another save must be better, once one has begun.
 _SWITCH = (0.03, 0.08)  # m between two saves' centres of mass that cost as much as a usual edit, and the most
 _DROPPING = 0.07  # m more for a guess that turns out lower: he need only push less.
+_MOST_JOLT = 1.2  # m/s by which their sideways speeds may differ
 _REDIRECT = 2.6  # m by which a whole wind-up could move the point that he goes for
 _BLIND = 0.3  # The share of that across the goal for a guess. He has thrown his weight, but not his height.
 
@@ -72,7 +73,8 @@ def steer(dive: Dive, asset: Asset, settings: Settings, flight: Flight, time: fl
         zones.fit_move(fit, move, problem, 0.0)
         apart, cost = vec.distance(vec.of(fit.centre), centre), fit.cost
         if index != begun.move:
-            most = _SWITCH[1] + dropping
+            jolt = abs(zones.drift(move.zone, fit, progress) - zones.drift(first.zone, begun.fit, progress))
+            most = _SWITCH[1] + dropping if jolt < _MOST_JOLT else 0.0
             cost += _STICKING + (apart / _SWITCH[0]) ** 2 if apart < most else math.inf
         if cost < lowest:
             best, lowest = index, cost

@@ -124,6 +124,14 @@ def launch(zone: Zone, edit: Floats) -> tuple[Vec, Vec]:
 
 
 @kernel
+def drift(zone: Zone, fit: Fit, progress: float) -> float:
+    """The velocity of the centre of mass along x, at this share of the wind-up."""
+    time, step = progress * zone.take_off, zone.contact / TRACK_SAMPLES
+    travel = _edited(zone, fit.edit, CENTRE, time + step)[0] - _edited(zone, fit.edit, CENTRE, time)[0]
+    return fit.rate * travel / step
+
+
+@kernel
 def flight_time(zone: Zone, moved: Vec, velocity: Vec) -> float:
     """Until the centre of mass is as low as when the reference landed."""
     drop = zone.start[1] + moved[1] - zone.landing_height
