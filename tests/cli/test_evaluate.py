@@ -68,7 +68,7 @@ def test_the_report_stands_alone_and_shows_text_as_text(run, tmp_path, page):
     run("--shots shots.csv --report report.html")
     page.goto((tmp_path / "report.html").as_uri())
     assert page.inner_text("h1") == "1 of 2 shots on target saved"
-    headings = ["Goal map", "Save rates", "Offset curve", "Quality", "Worst cases"]
+    headings = ["Goal map", "Save rates", "Offset curve", "Quality", "Technique", "Worst cases"]
     assert page.locator("h2").all_inner_texts() == headings
     assert label in page.inner_text("body") and not page.locator("img[onerror]").count()
     assert page.evaluate("document.images[0].naturalWidth") > 0

@@ -73,7 +73,7 @@ def test_the_net_is_solid_for_him_and_he_walks_out():
     shots = [cs.Shot.at(-3.74, 2.47, origin=(-24, 0, 20.8), speed=35)] + [
         cs.Shot.at(x, y, origin=(across, 0, out), speed=speed)
         for x, y, across, out, speed in rng.uniform(
-            (-4.2, 0.2, -25, 6, 26), (-3.0, 2.6, -12, 22, 35), (80, 5)
+            (-4.2, 0.2, -25, 6, 26), (-3.0, 2.6, -12, 22, 35), (140, 5)
         )
     ]
     for shot in shots:
