@@ -10,6 +10,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from cleansheet import files
 from cleansheet.errors import InputError, InputWarning, require_number
@@ -153,16 +154,17 @@ def _body(height: float | None, character: Character | None, mass: float | None,
 
 def _solve(baker: _Baker, task: _Task, progress: Callable[[float], None] = lambda share: None) -> Floats:
     target, guess = task
-    attempt = baker.attempt(target)
-    return solve(
-        attempt,
-        attempt.unchanged() if guess is None else guess,
-        stages(attempt, effort=baker.effort),
-        rng=np.random.default_rng([baker.seed, *target.name.encode()]),
-        tries=baker.tries,
-        jobs=baker.jobs,
-        progress=progress,
-    )
+    with threadpool_limits(1):  # BLAS rounds differently on each number of threads.
+        attempt = baker.attempt(target)
+        return solve(
+            attempt,
+            attempt.unchanged() if guess is None else guess,
+            stages(attempt, effort=baker.effort),
+            rng=np.random.default_rng([baker.seed, *target.name.encode()]),
+            tries=baker.tries,
+            jobs=baker.jobs,
+            progress=progress,
+        )
 
 
 def _gather(baker: _Baker, targets: Sequence[Target], solutions: Mapping[str, Floats]) -> Repertoire:
