@@ -15,7 +15,7 @@ from cleansheet.runtime.flights import PATH_STEP
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-_DEPTHS = (0.58, 0.5, 0.42, 0.33, 0.24, 0.14)  # m in front of the set position at which he may meet a ball
+_DEPTHS = (0.58, 0.5, 0.42, 0.33, 0.24, 0.19)  # m in front of the set position at which he may meet a ball
 _EARLIEST, _LATEST, _TIMINGS = 0.9, 1.1, 9  # shares of a move's own time to the ball
 _ONE_HAND, _TWO_HANDS = 1.17, 1.04  # arm lengths from a shoulder to a ball that is parried, and caught
 # What each of these costs is 1.

@@ -20,6 +20,8 @@ from cleansheet.physics.simulation import Simulation
 # For a save to his left, in degrees.
 _IN_THE_AIR = changes(
     {"knee": 40, "hip_flexion": 18},
+    {"left_shoulder_abduction": -25, "left_elbow": 15},
+    {"spine_twist": -20, "spine_flexion": -10},
     {"knee": -35},
     {"knee": 35},
     {"shoulder_flexion": -25, "elbow": -35},
