@@ -1,21 +1,28 @@
-"""Short steps in any direction from a standing loop: shuffles, backpedals and turns on the spot."""
+"""Steps in any direction from a standing loop.
+
+Nearby he shuffles, and turns on the spot. Further off he strides, in one of the `gaits`: his hips turn the
+way that he goes, which across his front is a cross-step, or he back-pedals.
+"""
 
 import math
 from typing import Annotated
 
 import numpy as np
 
+from cleansheet.editing import ik
 from cleansheet.editing.foot_lock import place_toe
-from cleansheet.geometry import quat, trig, vec
+from cleansheet.geometry import quat, springs, trig, vec
 from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.quat import Quat
 from cleansheet.geometry.records import Flags, Record, Vector, clear
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
-from cleansheet.synthesis import facing
+from cleansheet.synthesis import facing, gaits
 from cleansheet.synthesis.facing import Place
+from cleansheet.synthesis.gaits import Gait
 
 _STEP_TIME = 0.2  # s
 _ACCELERATION, _BRAKING = 6.0, 4.0  # m/s², and rad/s² for the heading
@@ -26,9 +33,38 @@ _STEERING = 3.0  # m/s at which a step that has just begun can be sent elsewhere
 _TOLERANCE = 0.035  # m that a foot may be from its spot
 _FOOT_LEVER = 0.2  # m of error that a radian of a foot's heading counts as
 _NARROWEST = 0.24  # m between the feet as they close
+_LONG_DOWN = 2.0  # the most that a foot's progress comes to
 _LIFT = (0.03, 0.075)  # m, for the shortest step and a full one
 _BOB = 0.022  # m that the hips rise in a full step
 _LEAN_PER_ACCELERATION = 0.018  # rad per m/s²
+
+WALK = 1.5  # m/s: with no more haste than this he walks
+_STRIDES_FROM = 1.5  # m to go
+_STRIDES_UNTIL = 0.3  # m to go, at a shuffle's speed
+_SQUARING_UP = 0.7  # m to go, from which his hips turn back to the way that he faces
+_TURNS_AND_RUNS = 18.0  # m²/s of distance times haste, beyond which he does not back-pedal
+_BEHIND = 2.2  # rad round from his front, beyond which he does
+_BACKPEDAL = 3.4  # m/s
+_CROSSING = 0.55  # of his haste, at which he can go sideways to his hips as they turn
+_DRIVE = 8.5  # m/s² from rest. It falls to nothing at `_FLAT_OUT` times his top speed.
+_FLAT_OUT = 1.35
+_PULLING_UP = 6.5  # m/s²
+_CHANGE_OF_GAIT = 0.22  # s
+_HIPS_LAG = 0.12  # s, the half-life of their turn
+_SWING_LAG = 0.025  # s, and of the arms' swing
+_TURNS_AT = 2.5  # m/s
+_MOST_TURN = 0.8  # rad ahead of his hips that they are asked to turn, which makes about 5 rad/s
+_PASSING = (0.17, 0.5)  # m to the side of the other foot that one swings, and m along within which it does
+_TORN = 0.012  # m by which a leg falls short of a foot that no longer stands
+_ON_TIPTOE = 1.0  # m from hip to toe that a standing leg can span
+_MOST_SINK = 0.14  # m
+_SINKING = 1.2  # m/s
+_PIVOT = 0.7  # rad from his hips' heading, beyond which a foot turns on its toe
+_FLIGHT = 0.095  # s for which both feet can be off the ground
+_TRACK = 0.085  # m from the middle of his path to each foot
+_TRAILING = 0.56  # m from his hips at which a foot must lift
+_STRIDE_STEERING = 9.0  # m/s, as `_STEERING`
+_STRIDE_LEAN = 1.6  # times the lean of his back that all of him leans
 
 
 class Steps(Record):
@@ -36,17 +72,32 @@ class Steps(Record):
 
     goal: Vector
     speed: float
-    """The most, in m/s."""
+    """Of a shuffle, in m/s."""
+    haste: float
+    """The speed at which he strides to a distant goal. At zero he shuffles all the way."""
+    arms_busy: bool
+    """Whether they stay as the loop has them, and do not swing."""
     place: Vector
     velocity: Vector
     lean: Vector
     feet: Annotated[Floats, 2, 3]
     side: int
     """The foot that moved last."""
-    progress: float
-    """How far through its step it is, from 0 to 1."""
-    lifted_from: Vector
-    landing: Vector
+    progress: Annotated[Floats, 2]
+    """How far each is through its swing, from 0 to 1. It goes on rising while the foot stands."""
+    lifted_from: Annotated[Floats, 2, 3]
+    landing: Annotated[Floats, 2, 3]
+    striding: bool
+    backing: bool
+    """Whether he means to stride, and to do so backward."""
+    shares: Vector
+    """How far he has gone over to striding, to walking and to back-pedalling."""
+    free_arms: float
+    """How far they have been let swing, from 0 to 1."""
+    sunk: float
+    """Metres by which his hips are lowered, for a leg to reach the foot that it stands on."""
+    carriage: Annotated[Floats, 2, 2, 3]
+    """Two springs: the turn of his hips from the place's heading, and his limbs' swing with his hips' bob."""
     settled: bool
     """Whether he stands at `goal` with both feet on their spots."""
 
@@ -56,11 +107,14 @@ class Footwork:
 
     duration = math.inf
 
-    def __init__(self, loop: Clip, place: Place, *, speed: float, feet: Floats | None = None) -> None:
-        """`feet` is a body whose toes say where the feet are now."""
+    def __init__(
+        self, loop: Clip, place: Place, *, speed: float, haste: float = 0.0, feet: Floats | None = None
+    ) -> None:
+        """`feet` is a body whose toes say where the feet are now. `haste` is as `Steps.haste`."""
         self.loop, self.goal, self.time, self.settled = loop, place, 0.0, feet is None
         self._steps = Steps.new()
         start(self._steps, place, speed)
+        self._steps.haste = haste
         if feet is not None:
             rest = np.empty_like(feet)
             body.sample(rest, loop.translations, loop.rotations, 0.0)
@@ -86,7 +140,8 @@ def start(steps: Steps, place: Place, speed: float) -> None:
         vec.store(field, place)
     for side in range(2):
         vec.put(steps.feet, side, place)
-    steps.speed, steps.progress, steps.settled = speed, 1.0, True
+        steps.progress[side] = _LONG_DOWN
+    steps.speed, steps.settled = speed, True
 
 
 @kernel
@@ -110,40 +165,100 @@ def stopping_place(steps: Steps) -> Place:
 def step(pose: Floats, planted: Flags, steps: Steps, dt: float) -> bool:
     """Carry the loop's `pose` to where he is `dt` seconds on, and step under it. Returns `settled`."""
     goal = steps.goal[0], steps.place[1] + facing.wrapped(steps.goal[1] - steps.place[1]), steps.goal[2]
+    size = ik.limb_length(pose, h.THIGH[0]) / gaits.LEG
+    _choose_gait(steps, goal, size, dt)
     _travel(steps, goal, dt)
-    place, velocity = vec.of(steps.place), vec.of(steps.velocity)
+    place, weight = vec.of(steps.place), vec.smoothstep(steps.shares[0])
     toes = body.position(pose, h.TOE[0]), body.position(pose, h.TOE[1])
-    across = facing.turned(velocity, -place[1])[0]
-    widen = 0.5 * max(_NARROWEST + abs(across) * _STEP_TIME - (toes[0][0] - toes[1][0]), 0.0)
-
-    if steps.progress >= 1.0:
-        _choose_foot(steps, toes, _ahead(steps, goal, 1.5 * _STEP_TIME), across)
-    moving, progress = steps.side, steps.progress
-    rise, stride = 0.0, 0.0
-    if progress < 1.0:
-        steering = _STEERING * dt * (1.0 - progress) if progress else math.inf
-        progress = steps.progress = min(progress + dt / _STEP_TIME + 1e-9, 1.0)
-        landing = _ahead(steps, goal, (1.5 - progress) * _STEP_TIME)
-        landing = vec.add(landing, facing.turned((h.OUTWARD[moving] * widen, 0.0, 0.0), place[1]))
-        change = vec.sub(landing, vec.of(steps.landing))
-        landing = vec.step(vec.of(steps.landing), vec.unit(change), min(vec.length(change), steering))
-        vec.store(steps.landing, landing)
-        lifted_from = vec.of(steps.lifted_from)
-        vec.put(steps.feet, moving, vec.lerp(lifted_from, landing, vec.smoothstep(progress)))
-        rise, stride = math.sin(math.pi * progress), min(vec.length(vec.sub(landing, lifted_from)) / 0.6, 1.0)
-
     feet = body.rotation(pose, h.FOOT[0]), body.rotation(pose, h.FOOT[1])
-    facing.move(pose, place)
-    body.shift(pose, (0.0, _BOB * stride * rise * rise, 0.0))
-    body.turn(pose, h.SPINE, quat.from_rotvec(vec.cross(vec.Y, vec.of(steps.lean))))
+    gait = _gait(steps, size, weight)
+    _lift_a_foot(steps, toes, goal, gait, size)
+
+    bob, still = 0.0, True
     for side in range(2):
-        own = vec.at(steps.feet, side)
-        lift = rise * (_LIFT[0] + stride * (_LIFT[1] - _LIFT[0])) if side == moving else 0.0
-        body.orient(pose, h.FOOT[side], quat.mul(quat.about(vec.Y, own[1]), feet[side]))
-        place_toe(pose, side, vec.step(facing.to_world(own, toes[side]), vec.Y, lift))
-        planted[side] = side != moving or progress >= 1.0
-    steps.settled = progress >= 1.0 and stride == 0.0 and vec.distance(goal, place) < 0.01
+        progress = steps.progress[side]
+        steps.progress[side] = min(progress + dt / gait.swing + 1e-9, 1.0 if progress < 1.0 else _LONG_DOWN)
+        if progress < 1.0:
+            landing = _landing(steps, pose, side, goal, gait, weight)
+            steering = (_STEERING + weight * _STRIDE_STEERING) * dt * (1.0 - progress)
+            _swing(steps, side, landing, steering if progress else math.inf)
+            bob, still = (
+                bob + _BOB * _length(steps, side) * math.sin(math.pi * steps.progress[side]) ** 2,
+                False,
+            )
+    if weight > 0.0 or steps.carriage[0, 0, 0] != 0.0:
+        _stride(pose, steps, gait, weight, dt)
+    facing.move(pose, place)
+    body.shift(pose, (0.0, bob * (1.0 - weight), 0.0))
+    lean = vec.cross(vec.Y, vec.of(steps.lean))
+    body.turn(pose, h.SPINE, quat.from_rotvec(lean))
+    if weight > 0.0:
+        _sink(pose, steps, toes, size, dt)
+        body.shift(pose, (0.0, -weight * steps.sunk, 0.0))
+        body.turn(pose, h.HIPS, quat.from_rotvec(vec.scale(lean, weight * _STRIDE_LEAN)))
+    for side in range(2):
+        short = _place_foot(pose, steps, side, toes[side], feet[side], gait, weight)
+        planted[side] = steps.progress[side] >= 1.0 and not (weight > 0.0 and short > _TORN)
+    steps.settled = still and weight == 0.0 and vec.distance(goal, place) < 0.01
     return steps.settled
+
+
+@kernel
+def time_to_go(distance: float, speed: float, haste: float) -> float:
+    """Seconds in which he runs `distance` without stopping, if he is already going that way at `speed`."""
+    most = _FLAT_OUT * haste
+    drive = _DRIVE * (1.0 - 0.5 * (max(speed, 0.0) + 0.7 * haste) / most)
+    speed = min(speed, haste)
+    run_up = (haste * haste - speed * speed) / (2.0 * drive)
+    if distance < run_up:
+        return (math.sqrt(speed * speed + 2.0 * drive * max(distance, 0.0)) - speed) / drive
+    return (haste - speed) / drive + (distance - run_up) / haste
+
+
+@kernel
+def _choose_gait(steps: Steps, goal: Place, size: float, dt: float) -> None:
+    """Whether to stride, which way round, and how far his hips turn for it."""
+    x, _, z = vec.sub(goal, vec.of(steps.place))
+    distance, speed = trig.hypot(x, z), trig.hypot(steps.velocity[0], steps.velocity[2])
+    if steps.striding:
+        steps.striding = distance > _STRIDES_UNTIL * size or speed > steps.speed
+    else:
+        steps.striding = steps.haste > 0.0 and distance > _STRIDES_FROM * size
+    if not steps.striding and steps.shares[0] == 0.0 and abs(steps.carriage[0, 0, 0]) < 1e-3:
+        clear(steps.carriage)
+        steps.free_arms = 0.0 if steps.arms_busy else 1.0
+        return
+    # At speed his hips point the way that he is going, until he has slowed enough to turn.
+    x, _, z = vec.step(vec.of(steps.velocity), vec.unit((x, 0.0, z)), _TURNS_AT)
+    way, turn = facing.wrapped(trig.atan2(x, z) - steps.place[1]), facing.wrapped(steps.carriage[0, 0, 0])
+    if distance > _SQUARING_UP * size:
+        settled = abs(turn) < 1.0 and abs(way) > _BEHIND - 0.4 * steps.backing
+        steps.backing = (
+            settled and distance < _TURNS_AND_RUNS / max(steps.haste, _BACKPEDAL) + 0.5 * steps.backing
+        )
+        wanted = turn + facing.wrapped(way + math.pi * steps.backing - turn) if steps.striding else 0.0
+    else:
+        wanted = 0.0
+    steps.carriage[0, 0, 0] = turn
+    wanted = turn + vec.clamp(wanted - turn, -_MOST_TURN, _MOST_TURN)
+    springs.follow(steps.carriage[0], (wanted, 0.0, 0.0), _HIPS_LAG, dt)
+    for index, on in enumerate((steps.striding, steps.haste <= WALK and speed < 1.3 * WALK, steps.backing)):
+        change = vec.clamp(on - steps.shares[index], -dt / _CHANGE_OF_GAIT, dt / _CHANGE_OF_GAIT)
+        steps.shares[index] = steps.shares[index] + change if steps.shares[0] or not index else on
+
+
+@kernel
+def _gait(steps: Steps, size: float, weight: float) -> Gait:
+    """With the timing of a shuffle, as far as he is not striding."""
+    pace = math.sqrt(size)
+    speed = trig.hypot(steps.velocity[0], steps.velocity[2]) / pace
+    full = gaits.at(speed, steps.shares[1], steps.shares[2])
+    step, swing = (
+        _STEP_TIME + weight * (pace * full.step - _STEP_TIME),
+        _STEP_TIME + weight * (pace * full.swing - _STEP_TIME),
+    )
+    hips, bob, lift = size * full.hips, size * full.bob, size * full.lift
+    return Gait(step, swing, hips, bob, full.top, lift, full.heel, full.pitch, full.arms, full.elbow)
 
 
 @kernel
@@ -152,10 +267,23 @@ def _travel(steps: Steps, goal: Place, dt: float) -> None:
     place, velocity = vec.of(steps.place), vec.of(steps.velocity)
     away = vec.sub(goal, place)
     distance, turn = trig.hypot(away[0], away[2]), abs(away[1])
-    pace = min(steps.speed, math.sqrt(2.0 * _BRAKING * distance), _HOMING * distance) / max(distance, 1e-9)
+    most, braking, push = steps.speed, _BRAKING, _ACCELERATION
+    if steps.striding or steps.shares[0] > 0.0:
+        along = facing.turned(away, -place[1] - steps.carriage[0, 0, 0])[2] / max(distance, 1e-9)
+        top = min(steps.haste, _BACKPEDAL) if steps.backing else steps.haste
+        most = max(most, _CROSSING * top)
+        most = min(most + (top - most) * along * along, max(steps.haste, WALK))
+        braking, push = _PULLING_UP, _DRIVE
+    pace = min(most, math.sqrt(2.0 * braking * distance), _HOMING * distance) / max(distance, 1e-9)
     spin = min(_TURN_SPEED, math.sqrt(2.0 * _BRAKING * turn), _HOMING * turn) / max(turn, 1e-9)
     change = vec.sub((away[0] * pace, away[1] * spin, away[2] * pace), velocity)
-    change = vec.scale(vec.unit(change), min(vec.length(change), _ACCELERATION * dt))
+    change = vec.scale(vec.unit(change), min(vec.length(change), push * dt))
+    if (
+        push == _DRIVE and steps.haste > WALK
+    ):  # Near his top speed he can still brake and swerve, but gains little.
+        onward, speed = vec.unit(vec.reject(velocity, vec.Y)), trig.hypot(velocity[0], velocity[2])
+        gain = push * dt * max(1.0 - speed / (_FLAT_OUT * steps.haste), 0.25)
+        change = vec.step(change, onward, min(gain - vec.dot(change, onward), 0.0))
     velocity = vec.add(velocity, change)
     vec.store(steps.velocity, velocity)
     vec.store(steps.place, vec.step(place, velocity, dt))
@@ -166,23 +294,128 @@ def _travel(steps: Steps, goal: Place, dt: float) -> None:
 @kernel
 def _ahead(steps: Steps, goal: Place, time: float) -> Place:
     """Where he will be in `time`, short of overshooting the goal."""
-    place, travel = vec.of(steps.place), vec.scale(vec.of(steps.velocity), time)
-    most = max(vec.dot(vec.sub(goal, place), vec.unit(travel)), 0.3 * vec.length(travel))
+    gain = 0.5 * steps.shares[0] * time / _LEAN_PER_ACCELERATION  # His lean is his acceleration.
+    place, travel = (
+        vec.of(steps.place),
+        vec.scale(vec.step(vec.of(steps.velocity), vec.of(steps.lean), gain), time),
+    )
+    most = max(
+        vec.dot(vec.sub(goal, place), vec.unit(travel)), (0.3 + 0.5 * steps.shares[0]) * vec.length(travel)
+    )
     return vec.step(place, vec.unit(travel), min(vec.length(travel), most))
 
 
 @kernel
-def _choose_foot(steps: Steps, toes: tuple[Vec, Vec], ahead: Place, across: float) -> None:
-    """Lift the foot that is further from its spot, if either is far. The leading one starts a shuffle."""
-    worst, chosen = _TOLERANCE, -1
-    for side in range(2):
-        own = vec.at(steps.feet, side)
-        error = vec.length(vec.sub(facing.to_world(own, toes[side]), facing.to_world(ahead, toes[side])))
-        error = (error + _FOOT_LEVER * abs(own[1] - ahead[1])) * (
-            1.1 if across * h.OUTWARD[side] > 0.0 else 1.0
+def _lift_a_foot(steps: Steps, toes: tuple[Vec, Vec], goal: Place, gait: Gait, size: float) -> None:
+    """Striding, the feet take turns. Otherwise the one lifts that is further from its spot, if it is far."""
+    chosen, place, since = -1, vec.of(steps.place), steps.progress[steps.side] * gait.swing
+    if steps.shares[0] > 0.0 and steps.progress[steps.side] < _LONG_DOWN:
+        other = 1 - steps.side
+        trailing = vec.reject(vec.sub(facing.to_world(vec.at(steps.feet, other), toes[other]), place), vec.Y)
+        left_behind = (
+            vec.length(trailing) > _TRAILING * size and vec.dot(trailing, vec.of(steps.velocity)) < 0.0
         )
-        if error > worst:
-            worst, chosen = error, side
+        soon_down = gait.swing - since <= _FLIGHT
+        if steps.progress[other] >= 1.0 and soon_down and (since >= gait.step - 1e-6 or left_behind):
+            chosen = other
+    elif min(steps.progress[0], steps.progress[1]) >= 1.0:
+        worst, ahead = _TOLERANCE, _ahead(steps, goal, 1.5 * _STEP_TIME)
+        across = facing.turned(vec.of(steps.velocity), -place[1])[0]
+        for side in range(2):
+            own = vec.at(steps.feet, side)
+            error = vec.length(vec.sub(facing.to_world(own, toes[side]), facing.to_world(ahead, toes[side])))
+            error += _FOOT_LEVER * abs(facing.wrapped(own[1] - ahead[1]))
+            error *= 1.1 if across * h.OUTWARD[side] > 0.0 else 1.0  # The leading foot starts a shuffle.
+            if error > worst:
+                worst, chosen = error, side
     if chosen >= 0:
-        vec.store(steps.lifted_from, vec.at(steps.feet, chosen))
-        steps.side, steps.progress = chosen, 0.0
+        vec.put(steps.lifted_from, chosen, vec.at(steps.feet, chosen))
+        steps.side, steps.progress[chosen] = chosen, 0.0
+
+
+@kernel
+def _landing(steps: Steps, pose: Floats, side: int, goal: Place, gait: Gait, weight: float) -> Place:
+    """Where a foot should come down: under him at the middle of its stance. `pose` is the loop's."""
+    left = (1.0 - steps.progress[side]) * gait.swing
+    ahead, toe = _ahead(steps, goal, left + gait.step - 0.5 * gait.swing), body.position(pose, h.TOE[side])
+    across = facing.turned(vec.of(steps.velocity), -steps.place[1])[0]
+    stance = body.position(pose, h.TOE[0])[0] - body.position(pose, h.TOE[1])[0]
+    widen = 0.5 * max(_NARROWEST + min(abs(across), steps.speed) * _STEP_TIME - stance, 0.0)
+    landing = vec.add(ahead, facing.turned((h.OUTWARD[side] * widen, 0.0, 0.0), steps.place[1]))
+    if weight > 0.0:
+        heading = ahead[1] + steps.carriage[0, 0, 0] + min(left, _HIPS_LAG) * steps.carriage[0, 1, 0]
+        x, _, z = facing.to_world(ahead, body.position(pose, h.HIPS))
+        sideways = abs(facing.turned(vec.of(steps.velocity), -heading)[0])
+        track = _TRACK + 0.5 * min(sideways, steps.speed) * _STEP_TIME
+        x, _, z = facing.to_world((x, heading, z), (h.OUTWARD[side] * track, 0.0, 0.03))
+        splay = quat.twist_angle(body.rotation(pose, h.FOOT[side]), vec.Y)
+        x, heading, z = facing.aligning((toe[0], 0.7 * splay, toe[2]), (x, heading, z))
+        landing = vec.lerp(landing, (x, ahead[1] + facing.wrapped(heading - ahead[1]), z), weight)
+    was = steps.lifted_from[side, 1] if steps.shares[0] == 0.0 else steps.feet[side, 1]
+    return landing[0], was + facing.wrapped(landing[1] - was), landing[2]
+
+
+@kernel
+def _swing(steps: Steps, side: int, landing: Place, steering: float) -> None:
+    """Move a foot along its step, whose end goes at most `steering` toward `landing`."""
+    landing = vec.toward(vec.at(steps.landing, side), landing, steering)
+    vec.put(steps.landing, side, landing)
+    share = vec.smoothstep(steps.progress[side])
+    vec.put(steps.feet, side, vec.lerp(vec.at(steps.lifted_from, side), landing, share))
+
+
+@kernel
+def _length(steps: Steps, side: int) -> float:
+    """Of a foot's step, as a share of a full shuffle's."""
+    return min(vec.distance(vec.at(steps.landing, side), vec.at(steps.lifted_from, side)) / 0.6, 1.0)
+
+
+@kernel
+def _stride(pose: Floats, steps: Steps, gait: Gait, weight: float, dt: float) -> None:
+    """Carry the body over the feet. The arms and the bob keep time with the foot that lifted last."""
+    phase = min(steps.progress[steps.side] * gait.swing / gait.step, 1.0) + 1.2 * _SWING_LAG / gait.step
+    wanted = -h.OUTWARD[steps.side] * math.cos(math.pi * phase), math.cos(math.tau * (phase - gait.top)), 0.0
+    swing, bob, _ = springs.follow(steps.carriage[1], wanted, _SWING_LAG, dt)
+    steps.free_arms = vec.clamp(
+        steps.free_arms + (-dt if steps.arms_busy else dt) / _CHANGE_OF_GAIT, 0.0, 1.0
+    )
+    height, arms = gait.hips + gait.bob * bob, vec.smoothstep(steps.free_arms)
+    gaits.carry(pose, gait, steps.carriage[0, 0, 0], swing, height, weight, arms)
+
+
+@kernel
+def _sink(pose: Floats, steps: Steps, toes: tuple[Vec, Vec], size: float, dt: float) -> None:
+    needed = 0.0
+    for side in range(2):
+        if steps.progress[side] >= 1.0:
+            toe = facing.to_world(vec.at(steps.feet, side), toes[side])
+            x, y, z = vec.sub(body.position(pose, h.THIGH[side]), toe)
+            needed = max(needed, y - math.sqrt(max((_ON_TIPTOE * size) ** 2 - x * x - z * z, 0.0)))
+    change = vec.clamp(min(needed, _MOST_SINK * size) - steps.sunk, -0.5 * _SINKING * dt, _SINKING * dt)
+    steps.sunk += change
+
+
+@kernel
+def _place_foot(
+    pose: Floats, steps: Steps, side: int, toe: Vec, flat: Quat, gait: Gait, weight: float
+) -> float:
+    """`toe` and `flat` are the foot's position and rotation in the loop. Returns how far it falls short."""
+    own, progress = vec.at(steps.feet, side), min(steps.progress[side], 1.0)
+    rise, lift = math.sin(math.pi * progress), 0.0
+    astray = facing.wrapped(own[1] - steps.place[1] - steps.carriage[0, 0, 0])
+    flat = quat.mul(quat.about(vec.Y, own[1] + weight * (_PIVOT * math.sin(astray) - astray)), flat)
+    turn = flat
+    if progress < 1.0:
+        lift = rise * (_LIFT[0] + _length(steps, side) * (_LIFT[1] - _LIFT[0]))
+        lift += weight * (gait.lift * rise * (0.35 + 0.65 * rise) * (1.25 - 0.5 * progress) - 0.7 * lift)
+        heel = vec.smoothstep(progress / 0.3) * (1.0 - vec.smoothstep((progress - 0.3) / 0.6))
+        turn = quat.mul(flat, quat.about(vec.X, weight * gait.heel * heel))
+    body.orient(pose, h.FOOT[side], turn)
+    spot, hips = facing.to_world(own, toe), steps.place[1] + steps.carriage[0, 0, 0]
+    if progress < 1.0 and weight > 0.0:
+        other = facing.to_world(vec.at(steps.feet, 1 - side), (-toe[0], toe[1], toe[2]))
+        across, _, along = facing.turned(vec.sub(spot, other), -hips)
+        short = vec.clamp(_PASSING[0] - h.OUTWARD[side] * across, 0.0, 2.0 * _PASSING[0])
+        short *= weight * rise * vec.smoothstep(1.5 - abs(along) / _PASSING[1])
+        spot = vec.step(spot, facing.turned(vec.X, hips), h.OUTWARD[side] * short)
+    return place_toe(pose, side, vec.step(spot, vec.Y, lift))
