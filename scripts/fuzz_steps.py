@@ -6,6 +6,7 @@ it with NUMBA_BOUNDSCHECK=1, under which an index out of range raises.
 
 import math
 import sys
+import warnings
 
 import numpy as np
 from fuzz_shots import GOALS, LEVELS, absurd
@@ -14,7 +15,10 @@ import cleansheet as cs
 
 ODD = (math.nan, math.inf, -math.inf, 1e300, -1e7, 9e5, 1e-300, 0.0, -0.0, "1 m", None)
 STEPS = (1 / 60, 1 / 60, 1 / 60, 1 / 144, 1 / 30, 0.25, 0.0, 1e-12, 1e-8, 3.0)
+SENDING = ("roll", "throw", "punt", "kick")
 SPELL = 100  # calls to one keeper
+
+warnings.simplefilter("ignore", cs.InputWarning)  # A place may be beyond him.
 
 
 def number(rng, scale):
@@ -36,11 +40,11 @@ def call(rng, host, last):
     dt, choice = number(rng, 40.0) if rng.random() < 0.02 else rng.choice(STEPS), rng.random()
     inside = last.body[rng.integers(len(last.body)), 4:] + 0.05 * rng.normal(size=3)
     if choice < 0.08:
-        order = rng.choice(["go", "stay", "play", "play", "penalty", "dive", "dive"]).item()
+        order = rng.choice(["go", "stay", "play", "play", "penalty", "dive", "dive", "rush", *SENDING]).item()
         to = inside + rng.choice([0, 3, 50]) * rng.normal(size=3) if rng.random() < 0.8 else vector(rng, 5)
         return host.order(
             order,
-            to=to if order in ("go", "dive") else None,
+            to=to if order in ("go", "dive", *SENDING) else None,
             after=number(rng, 1) if rng.random() < 0.2 else 0.5,
         )
     if isinstance(host, cs.Match):

@@ -104,7 +104,7 @@ export class Game {
     if (!kicked) return;
     if (!shot.result) return this.#judge(shot, frame);
     const waited = (state.tick - shot.decided) / RATE;
-    if (waited > (["set", "shuffle"].includes(frame.activity) ? PAUSE : LONGEST_PAUSE)) this.#tee();
+    if (waited > (["set", "shuffle", "walk", "run"].includes(frame.activity) ? PAUSE : LONGEST_PAUSE)) this.#tee();
   }
 
   #judge(shot, frame) {

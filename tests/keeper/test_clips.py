@@ -41,6 +41,23 @@ def found(folder):
     return {finding.name: finding for finding in load_clips(folder).findings}
 
 
+def test_a_throw_or_a_kick_is_recognised_on_either_side_and_used(folder):
+    roll, throw, punt, kick = (one.clip for one in cs.Keeper().library.techniques[:4])
+    hurried = retime(mirror_standard(throw), np.arange(0.0, throw.duration, 1.2 / 60), fps=60)
+    for name, clip in (("e", roll), ("f", hurried), ("g", punt), ("h", mirror_standard(kick))):
+        cs.write(clip, folder / f"{name}.bvh")
+    findings = found(folder)
+    assert [findings[f"{name}.bvh"].kind for name in "efgh"] == ["roll", "throw", "punt", "kick"]
+    keeper = cs.Keeper(clips=folder)
+    assert keeper.library.techniques[1].moment == pytest.approx(0.8 / 1.2, abs=0.04)
+    match = cs.Match(keeper)
+    match.shoot(cs.Shot.at(0.0, 1.3, speed=19, origin=(0, 0, 18)))
+    match.step(4.0)
+    match.order("throw", to=(5, 0, 25))
+    release, bounce, *_ = match.step(5.0).events
+    assert release.kind == "release" and bounce.position == pytest.approx((5, 0.11, 25), abs=0.3)
+
+
 def test_kind_side_and_timing_come_from_the_motion(folder):
     findings = found(folder)
     assert {name: finding.kind for name, finding in findings.items()} == {

@@ -37,4 +37,4 @@ def test_he_sweeps_higher_the_further_play_is_and_the_quicker_he_is():
 
 
 def test_for_a_corner_he_stays_in_the_middle_of_his_goal():
-    assert abs(place(33.5, 0.5)[0]) < 1.5
+    assert abs(place(33.5, 0.5)[0]) < 1.5 and abs(place(-33.5, 0.5, "perfect")[0]) < 1.5

@@ -20,7 +20,7 @@ from cleansheet.messages import printable
 __all__ = ["main"]
 
 _COMMANDS = {
-    "The keeper": ("play", "save", "evaluate", "clips", "export", "pack", "bake"),
+    "The keeper": ("play", "save", "scene", "evaluate", "clips", "export", "pack", "bake"),
     "Motion files": ("info", "check", "convert"),
     "The toolkit": ("edit", "apply", "follow", "simulate", "puppet", "solve"),
 }

@@ -26,7 +26,10 @@ _CURVE_SHOTS = 200
 def evaluate(
     options: KeeperOptions,
     suite: Annotated[
-        str | None, typer.Option(metavar="NAME", help="grid (the default), penalties or open-play.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="grid (the default), penalties, open-play, one-on-one, crosses or rebounds."
+        ),
     ] = None,
     shots: Annotated[
         str | None,

@@ -60,12 +60,13 @@ class KeeperOptions:
     style: Annotated[Path | None, _flag("RECIPE", "Edits from `cleansheet edit`, for every save.")] = None
     goal: Annotated[tuple[float, float] | None, _flag("W H", "The goal's size; 7.32 2.44 by default.")] = None
     penalty_spot: Annotated[float, _flag("M", "Its distance from the goal line; 11 by default.")] = 11.0
+    area: Annotated[float, _flag("M", "The depth of his area; by default, what goes with the spot.")] = 0.0
     seed: Annotated[int, _flag("N", "One seed gives one result.")] = 0
 
     def make_goal(self) -> "Goal":
         from cleansheet.football import Goal
 
-        return Goal(*(self.goal or Goal().size), penalty_spot=self.penalty_spot)
+        return Goal(*(self.goal or Goal().size), penalty_spot=self.penalty_spot, area=self.area)
 
     def fixed_skills(self) -> dict[str, float]:
         """The fields of `Skill` that are given, and so hold at any level."""

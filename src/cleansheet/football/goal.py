@@ -15,7 +15,7 @@ GoalSize = tuple[float, float]
 POST_RADIUS = 0.06  # m: the thickest posts and bar that the Laws of the Game allow.
 LINE_BACK = -2.0 * POST_RADIUS  # m: the line is as deep as the posts, from z = 0 back to here.
 NET_DEPTH = 2.0  # m from z = 0 to the back of the net, as in a stadium's box goal.
-RANGES = {"width": (1.0, 20.0), "height": (0.5, 10.0), "penalty_spot": (2.0, 50.0)}  # m
+RANGES = {"width": (1.0, 20.0), "height": (0.5, 10.0), "penalty_spot": (2.0, 50.0), "area": (0.0, 100.0)}  # m
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Goal:
     height: float = 2.44
     penalty_spot: float = 11.0
     """Metres from the goal line. In futsal it is 6."""
+    area: float = 0.0
+    """Metres that the keeper's area goes from the line, and from each post. At 0 it is 1.5 times the spot's,
+    or for a spot of up to 6 m the same, with round corners, as in futsal.
+    """
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():

@@ -11,14 +11,15 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.prepare.packing import Packed
-from cleansheet.runtime import contact, entry, perception
+from cleansheet.runtime import contact, entry, perception, techniques
 from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import Input
-from cleansheet.runtime.intent import LEG_BLOCK, REFLEX_SAVE, STAND
+from cleansheet.runtime.intent import FIRST_TECHNIQUE, LEG_BLOCK, REFLEX_SAVE, STAND
 from cleansheet.runtime.match import MatchState
 from cleansheet.runtime.state import State
 
 _UNCLIPPED = {LEG_BLOCK: "leg_block", REFLEX_SAVE: "reflex"}
+_UNCLIPPED |= {FIRST_TECHNIQUE - kind: name for kind, name in enumerate(techniques.NAMES)}
 
 
 @dataclass(frozen=True, eq=False)

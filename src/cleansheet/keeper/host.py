@@ -1,5 +1,6 @@
 """What `Match` and `LiveKeeper` share: a keeper's state, his frames, his orders and his snapshots."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from time import perf_counter
@@ -7,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cleansheet.errors import InputError, require_number
+from cleansheet.errors import InputError, InputWarning, require_number
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import three_numbers
 from cleansheet.geometry.records import Bytes, Record, memory_of
@@ -23,7 +24,7 @@ from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import LONGEST_STEP, Input
 from cleansheet.runtime.state import State
 
-Order = Literal["go", "stay", "play", "penalty", "dive", "shot"]
+Order = Literal["go", "stay", "play", "penalty", "dive", "shot", "rush", "roll", "throw", "punt", "kick"]
 
 RUN_UP = 0.5  # s before a penalty, in which a keeper may go early
 
@@ -52,17 +53,22 @@ class Host(ABC):
 
     def order(self, order: Order, *, to: Iterable[float] | None = None, after: float = RUN_UP) -> None:
         """Tell him to `go` to a place, `stay` on his line, `play` for himself again, face a `penalty` or get
-        ready for a `shot` that is kicked `after` so many seconds, or `dive` for the point `to` now.
+        ready for a `shot` that is kicked `after` so many seconds, or `dive` for the point `to` now. He can
+        also `rush` at the ball, and `roll`, `throw` or `punt` one that he holds, or `kick` one, `to` a place.
 
-        If he cannot, an `InputError` says why, and nothing has changed.
+        If he cannot, an `InputError` says why, and nothing has changed. For a place that is beyond him he
+        does his best, with an `InputWarning`.
         """
         if not isinstance(order, str) or order not in orders.ORDERS:
             raise InputError(f"There is no order {order!r}. Use {', '.join(orders.ORDERS)}.")
-        if (to is None) == (order in ("go", "dive")):
+        if (to is None) == (orders.ORDERS.index(order) in orders.NEED_A_POINT):
             raise InputError(f"The order {order!r} {'needs' if to is None else 'takes no'} to=(x, y, z).")
         point = ZERO if to is None else three_numbers("place", to)
         wait = require_number("after", after, low=0.0, high=LONGEST_STEP)
-        if refusal := orders.obey(self._state, orders.ORDERS.index(order), point, wait):
+        refusal = orders.obey(self.engine.asset.header, self._state, orders.ORDERS.index(order), point, wait)
+        if refusal == orders.BEYOND_HIM:
+            warnings.warn(orders.REFUSALS[refusal], InputWarning, stacklevel=2)
+        elif refusal:
             raise InputError(f"He cannot {order}. {orders.REFUSALS[refusal]}")
 
     def snapshot(self) -> bytes:

@@ -34,6 +34,11 @@ class Match(Host):
         return cast("Outcome | None", OUTCOMES[self._referee.outcome])
 
     @property
+    def outcome_so_far(self) -> Outcome:
+        """What it will be if nothing more happens."""
+        return cast(Outcome, OUTCOMES[self._referee.outcome or self._referee.so_far])
+
+    @property
     def contact_time(self) -> float | None:
         """When he first touched the last shot."""
         time = float(self._referee.contact_time)

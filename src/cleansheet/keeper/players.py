@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from cleansheet.errors import InputError
 from cleansheet.football.shot import three_numbers
 from cleansheet.geometry.vec import ZERO, Vec
-from cleansheet.runtime.game_ball import MOST_PLAYERS, Input
+from cleansheet.runtime.game_ball import Input
+from cleansheet.runtime.players import MOST_PLAYERS
 
 
 @dataclass(frozen=True)

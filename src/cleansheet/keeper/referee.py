@@ -16,14 +16,14 @@ class Event:
     """Something that a game would play a sound for."""
 
     kind: str
-    """kick, touch, catch, bounce, woodwork, net, goal or out."""
+    """kick, touch, catch, punch, release, bounce, woodwork, net, goal or out."""
     time: float
     position: Vec
     """The ball's centre."""
     speed: float = 0.0
     """Of the kick or the impact, in m/s."""
     part: str | None = None
-    """For a touch, the part of the keeper."""
+    """For a touch or a punch, the part of the keeper."""
 
 
 def event_of(entry: Entry) -> Event:

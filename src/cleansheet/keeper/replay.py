@@ -28,6 +28,8 @@ from cleansheet.motion.shape import PARTS
 from cleansheet.runtime.entry import LONGEST, SETTLE
 
 FPS = quality.RATE
+SPRINT = 7.5  # m/s: the bound on his hips' speed while he runs
+_PULLING_UP = 0.4  # s after a run for which it holds
 _POST_GIVE = 0.01  # m
 
 
@@ -52,15 +54,17 @@ class Replay:
     cast: Cast
     dynamics: Dynamics | None = None
     """Centre of mass, joint angles, torques and ground forces, from `record` on the physics engine."""
+    activities: tuple[str, ...] = ()
+    """Of each frame, if they are known."""
 
     @classmethod
-    def of(cls, match: Match, frames: Sequence[Frame]) -> "Replay":
-        """From the frames that `match` gave, at `FPS`, for its last shot."""
-        if match.outcome is None:
+    def of(cls, match: Match, frames: Sequence[Frame], *, undecided: bool = False) -> "Replay":
+        """From the frames that `match` gave, at `FPS`, for its last shot, which may be `undecided` as yet."""
+        if match.outcome is None and not undecided:
             raise InputError("The shot is not decided yet. Step the match until it is.")
         start, contact, decision = frames[0].time, match.contact_time, match.decision
         return cls(
-            outcome=match.outcome,
+            outcome=match.outcome or match.outcome_so_far,
             contact_time=None if contact is None else contact - start,
             decision=decision and replace(decision, start=decision.start - start),
             events=tuple(
@@ -73,6 +77,7 @@ class Replay:
             bodies=np.array([frame.body for frame in frames]),
             grips=frozen([frame.grip for frame in frames]),
             cast=match.keeper.cast,
+            activities=tuple(frame.activity for frame in frames),
         )
 
     def __repr__(self) -> str:
@@ -94,7 +99,10 @@ class Replay:
         return Prop("Ball", tuple(ball_meshes()), self.ball, quaternions.continuous(self.ball_rotations))
 
     def quality(self) -> quality.Quality:
-        """The measures of his motion, with those that need the ball and the goal."""
+        """The measures of his motion, with those that need the ball and the goal.
+
+        The hips' speed leaves out a run, unless that is beyond its own bound of `SPRINT`.
+        """
         shape = self.cast.build.shape
         measures = quality.measure_standard(self._standard, shape=shape)
         depths = frame_overlaps(self.bodies, shape, self.goal)
@@ -103,12 +111,22 @@ class Replay:
             for part, depth in zip(PARTS, depths.tolist(), strict=True)
             if depth > _POST_GIVE
         )
-        grip = None
-        if self.held.any():
-            hands = self.bodies[self.held][:, list(h.HAND)]
+        grip, held = None, self.held & ~self._doing("send")  # He sends the ball with one hand, or drops it.
+        if held.any():
+            hands = self.bodies[held][:, list(h.HAND)]
             palms = hands[..., 4:] + quaternions.rotate(hands[..., :4], shape.palms)
-            grip = float(np.abs(np.linalg.norm(palms - self.ball[self.held, None], axis=-1) - RADIUS).max())
-        return replace(measures, anatomy=measures.anatomy + posts, grip=grip)
+            grip = float(np.abs(np.linalg.norm(palms - self.ball[held, None], axis=-1) - RADIUS).max())
+        measures = replace(measures, anatomy=measures.anatomy + posts, grip=grip)
+        if (running := self._doing("run")).any():
+            running = np.convolve(running, np.ones(round(_PULLING_UP * FPS)))[1 : len(running)] > 0.0
+            speeds = FPS * np.linalg.norm(np.diff(self.bodies[:, h.HIPS, 4:], axis=0), axis=1)
+            measures = replace(
+                measures, hip_speed=float(speeds[~running | (speeds > SPRINT)].max(initial=0.0))
+            )
+        return measures
+
+    def _doing(self, activity: str) -> Bools:
+        return np.array([doing == activity for doing in self.activities or [""] * len(self.held)])
 
     @cached_property
     def _standard(self) -> Clip:

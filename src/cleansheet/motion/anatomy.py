@@ -47,31 +47,37 @@ _POSE_SIDE = (
 )
 
 
-def rotations_from_angles(degrees: Mapping[str, float]) -> Floats:
+def rotations_from_angles(degrees: Mapping[str, float | Floats]) -> Floats:
     """Local rotations (BODY, 4) from named angles. With none, he stands with his arms hanging.
 
     Positive is forward, outward, and toward his left. A paired name sets both sides unless `left_` or
-    `right_` is put before it.
+    `right_` is put before it. Arrays of angles, one for each frame, give (frames, BODY, 4).
     """
     known = {*_POSE_CENTRE, *(prefix + name for prefix in ("", "left_", "right_") for name in _POSE_SIDE)}
     if unknown := set(degrees) - known:
         raise InputError(f"Unknown angle {min(unknown)!r}. Use {', '.join(_POSE_CENTRE + _POSE_SIDE)}.")
     turn, pitch, roll, flex, lean, twist, nod, tilt = (degrees.get(name, 0.0) for name in _POSE_CENTRE)
-    angles = np.zeros((h.BODY, 3))  # About X, then Z, then Y.
-    angles[h.SPINE : h.CHEST + 1] = flex / 3, -lean / 3, twist / 3
-    angles[h.NECK : h.HEAD + 1] = nod / 2, -tilt / 2, 0.0
+    rows: dict[int, tuple[float | Floats, ...]] = {h.HIPS: (turn, pitch, -roll)}
+    rows |= dict.fromkeys(
+        (h.SPINE, h.SPINE1, h.CHEST), (flex / 3, -lean / 3, twist / 3)
+    )  # About X, Z, then Y.
+    rows |= dict.fromkeys((h.NECK, h.HEAD), (nod / 2, -tilt / 2))
     hanging = quaternions.identity(h.BODY)
     for side, prefix in enumerate(("left_", "right_")):
         a = {name: degrees.get(prefix + name, degrees.get(name, 0.0)) for name in _POSE_SIDE}
         out = h.OUTWARD[side]
-        angles[h.THIGH[side]] = -a["hip_flex"], out * a["hip_abduct"], out * a["hip_rotate"]
-        angles[h.SHIN[side] : h.TOE[side] + 1, 0] = a["knee"], -a["ankle"], -a["toe"]
-        angles[h.ARM[side]] = -a["arm_flex"], out * a["arm_abduct"], out * a["arm_rotate"]
-        angles[h.FOREARM[side], 2] = -out * a["elbow"]
-        angles[h.HAND[side]] = a["forearm_twist"], out * a["wrist"], 0.0
+        rows[h.THIGH[side]] = -a["hip_flex"], out * a["hip_abduct"], out * a["hip_rotate"]
+        rows |= {h.SHIN[side]: (a["knee"],), h.FOOT[side]: (-a["ankle"],), h.TOE[side]: (-a["toe"],)}
+        rows[h.ARM[side]] = -a["arm_flex"], out * a["arm_abduct"], out * a["arm_rotate"]
+        rows[h.FOREARM[side]] = 0.0, 0.0, -out * a["elbow"]
+        rows[h.HAND[side]] = a["forearm_twist"], out * a["wrist"]
         hanging[h.ARM[side]] = quaternions.from_rotvec((0.0, 0.0, -out * math.pi / 2))
-    rotations = quaternions.multiply(quaternions.from_euler("XZY", np.radians(angles)), hanging)
-    rotations[h.HIPS] = quaternions.from_euler("YXZ", np.radians((turn, pitch, -roll)))
+    angles = np.zeros((*np.broadcast_shapes(*map(np.shape, degrees.values())), h.BODY, 3))
+    for joint, row in rows.items():
+        for axis, angle in enumerate(row):
+            angles[..., joint, axis] = np.radians(angle)
+    rotations = quaternions.multiply(quaternions.from_euler("XZY", angles), hanging)
+    rotations[..., h.HIPS, :] = quaternions.from_euler("YXZ", angles[..., h.HIPS, :])
     return rotations
 
 

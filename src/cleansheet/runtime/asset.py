@@ -15,6 +15,7 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import inlined_kernel
 from cleansheet.geometry.records import Bytes, Flags, Record, Vector, table
 from cleansheet.motion import humanoid as h
+from cleansheet.runtime import techniques
 
 MAGIC = int.from_bytes(b"CSKEEPER", "little")
 VERSION = 1
@@ -80,6 +81,8 @@ class Ability(Record):
     """How far he goes for a loose ball."""
     pick_up_depth: float
     """How far in front of him he picks one up."""
+    sprint: float
+    """A professional's top speed. It is zero for an engine that neither runs nor has the `techniques`."""
 
 
 class Key(Record):
@@ -178,6 +181,22 @@ class GetUp(Record):
     """The place where he stands."""
 
 
+class Technique(Record):
+    """One of the `techniques`, in its clip's frame and on its clock."""
+
+    track: Track
+    moment: float
+    """When it meets the ball, or sends it."""
+    ball: Vector
+    """Its centre then."""
+    velocity: Vector
+    """Of the hand or the boot then."""
+    let_go: float
+    """When he drops a ball that he punts."""
+    flight: Annotated[Floats, 2]
+    """When he leaves the ground and lands, or zeros."""
+
+
 class Setup(Record):
     """A keeper's skill, and his goal."""
 
@@ -196,6 +215,8 @@ class Setup(Record):
     width: float
     height: float
     penalty_spot: float
+    area: float
+    """How far his area goes from the goal line, and from each post. At 0 it is what goes with that spot."""
     at: Vector
     """The middle of the goal line."""
     facing: Vector
@@ -228,6 +249,7 @@ class Header(Record):
     at_ease: Track
     dejected: Track
     """Those three are loops, with the feet on the same spots."""
+    techniques: Annotated[Sequence[Technique], techniques.COUNT]
     moves: Span
     get_ups: Span
     keys: Span

@@ -8,9 +8,9 @@ from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import Record, Vector, assign
 from cleansheet.geometry.vec import Vec
 
-KINDS = ("touch", "catch", "kick", "bounce", "woodwork", "net", "goal", "out")
-"""The first two are the keeper's, and the rest the referee's."""
-TOUCH, CATCH, KICK, BOUNCE, WOODWORK, NET, GOAL, OUT = range(len(KINDS))
+KINDS = ("touch", "catch", "punch", "release", "kick", "bounce", "woodwork", "net", "goal", "out")
+"""The first four are the keeper's, and the rest the referee's."""
+TOUCH, CATCH, PUNCH, RELEASE, KICK, BOUNCE, WOODWORK, NET, GOAL, OUT = range(len(KINDS))
 MOST = 32
 NO_PART = -1
 
@@ -20,7 +20,7 @@ class Entry(Record):
 
     kind: int
     part: int
-    """For a touch, the part of him. Otherwise it is -1."""
+    """For a touch or a punch, the part of him. Otherwise it is -1."""
     time: float
     speed: float
     """Of the impact."""
@@ -35,8 +35,8 @@ class Events(Record):
 
 @kernel
 def add(events: Events, kind: int, time: float, position: Vec, speed: float, part: int) -> None:
-    """In order of time. When there is no more room, only a catch or the end of a shot is kept."""
-    if events.count == MOST and kind not in (CATCH, GOAL, OUT):
+    """In order of time. When there is no more room, only a catch, a release or the end of a shot is kept."""
+    if events.count == MOST and kind not in (CATCH, RELEASE, GOAL, OUT):
         return
     events.count = min(events.count + 1, MOST)
     index = events.count - 1

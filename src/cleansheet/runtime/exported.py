@@ -31,6 +31,10 @@ STATUSES = {
     "OFF_THE_PITCH": orders.REFUSALS[orders.OFF_THE_PITCH],
     "NOT_ON_FEET": orders.REFUSALS[orders.NOT_ON_FEET],
     "HOLDING": orders.REFUSALS[orders.HOLDING],
+    "NOT_HOLDING": orders.REFUSALS[orders.NOT_HOLDING],
+    "NOT_HIS_BALL": orders.REFUSALS[orders.NOT_HIS_BALL],
+    "OTHER_ENGINE": orders.REFUSALS[orders.OTHER_ENGINE],
+    "BEYOND_HIM": orders.REFUSALS[orders.BEYOND_HIM],
     "NO_ASSET": "That is no keeper.bin. Make one with `cleansheet export`.",
     "OTHER_VERSION": "That keeper.bin is of another version than this library. Export both together.",
     "CUT_ASSET": "That keeper.bin is cut short.",
@@ -154,7 +158,7 @@ def start(memory: Bytes, instance: Instance, given: Bytes, seed: int, build: int
     settings.reaction, settings.reading, settings.hand_error = setup.reaction, setup.reading, setup.hand_error
     settings.handling, settings.athleticism, settings.offset = setup.handling, setup.athleticism, setup.offset
     settings.width, settings.height, settings.penalty_spot = setup.width, setup.height, setup.penalty_spot
-    settings.heading, settings.tick = trig.atan2(x, z), TICK
+    settings.area, settings.heading, settings.tick = setup.area, trig.atan2(x, z), TICK
     assign(settings.at, setup.at)
     starting.start(asset.header, instance.state, settings, seed)
     instance.checksum, instance.build = 0, build
@@ -184,7 +188,9 @@ def step(memory: Bytes, instance: Instance, given: Input, result: Result, build:
 
 @kernel
 def order(header: Header, instance: Instance, kind: int, to: Vec, after: float, build: int) -> int:
-    return orders.obey(instance.state, kind, to, after) if _belongs(instance, header, build) else _OTHER_STATE
+    if not _belongs(instance, header, build):
+        return _OTHER_STATE
+    return orders.obey(header, instance.state, kind, to, after)
 
 
 @kernel

@@ -38,17 +38,19 @@ _OVER_HIM = 2.9  # m at which a lob clears a keeper of the built-in size
 _UNDER_THE_BAR = 0.15  # m
 _DROPPING = 0.88  # share of its way by which it is coming down, however deep he stands
 _LOB_PACE = 19.0  # m/s along the ground, at most
-_RETREAT = 5.0  # m/s at which a professional gets back
+_RETREAT = 0.7  # of his sprint, at which he gets back
+_SHUFFLE = 2.5  # m/s, if he cannot run
 _TURN_AND_LEAP = 0.6  # s that he needs besides
 _LOB_DOUBT = 0.15  # s
 _SWEEPING = 0.004  # goals that each metre off his line is worth, against through balls from far away
 _FAR_AWAY = (0.0, 60.0)  # m over which that comes to count
 _CRAMPED = 0.018  # goals at 1 m from his line, where a ball that he only touches still goes in
-_CROSS = 0.004  # goals for each square metre that he is from the goal's middle, with the ball on the wing
+_CROSS = 0.004  # goals for each square metre that he is from his place for a cross, with the ball on the wing
+_FOR_A_CROSS = 2.0  # m out from the goal's middle
 _WING = (14.0, 24.0)  # m to the side over which that comes to count
 
 _OFF_THE_LINE = 0.6  # m that he keeps, so as to dive in front of the posts
-_FURTHEST = 1.5  # penalty spots from his line
+_INSIDE = 0.5  # m from the edge of his area
 _NEAREST = 0.16  # share of the way to the ball beyond which he does not wait; twice that from the side
 _BESIDE_POST = (
     0.12  # of the goal's width: outside a post beyond which a pass across the goal would find it empty
@@ -83,7 +85,7 @@ def least(ball: Vec, foot: Place, distance: float, settings: Settings) -> tuple[
     threat = scratch(_Threat)
     _imagine(threat, ball, foot, distance, settings)
     share = _NEAREST * (1.0 + math.sin(foot[1]) ** 4)
-    furthest, wide = min(share * distance, _FURTHEST * settings.penalty_spot), 0.15 * settings.width
+    furthest, wide = min(share * distance, settings.area - _INSIDE), 0.15 * settings.width
     best, nearest = vec.ZERO, min(_OFF_THE_LINE, furthest)
     for axis, low, high in ((vec.Z, nearest, furthest), (vec.X, -wide, wide), (vec.Z, nearest, furthest)):
         start = vec.reject(best, axis)
@@ -98,12 +100,13 @@ def _imagine(threat: _Threat, ball: Vec, foot: Place, distance: float, settings:
     threat.distance, pace = distance, min(_PACE[0] + _PACE[1] * distance, _PACE[2])
     threat.cramped = _CRAMPED * (1.0 - slant**2)
     threat.sweeping = _SWEEPING * vec.smoothstep((ball[2] - _FAR_AWAY[0]) / (_FAR_AWAY[1] - _FAR_AWAY[0]))
-    threat.cross = _CROSS * slant**16 * vec.smoothstep((abs(ball[0]) - _WING[0]) / (_WING[1] - _WING[0]))
+    wing = vec.smoothstep((abs(ball[0]) - _WING[0]) / (_WING[1] - _WING[0]))
+    threat.cross = _CROSS * wing * slant**16
     for index in range(_DRIVES):
         touch, aim = _TOUCHES[index // len(_AIMS)], _AIMS[index % len(_AIMS)]
         x, _, z = vec.step(ball, aside, touch * min(_TOUCH, ball[2]) * math.cos(foot[1]))
         across, _, out = vec.unit((0.5 * aim * settings.width - x, 0.0, -z))
-        near = max(aim * slant, 0.0) ** 3 * slant**4
+        near = max(aim * slant, 0.0) ** 3 * slant**4 * (1.0 - wing)
         share = _AFTER_A_TOUCH if touch else 1.0 + _NEAR_POST * near
         threat.paces[index] = pace + _BLASTED * near
         threat.x[index], threat.z[index], threat.across[index], threat.out[index] = x, z, across, out
@@ -146,9 +149,15 @@ def _conceded(threat: _Threat, spot: Vec, settings: Settings) -> float:
     flown = vec.clamp(1.0 - depth / threat.distance, 0.01, _DROPPING)
     arch = max(_OVER_HIM * settings.size - flown * (settings.height - _UNDER_THE_BAR), 0.0)
     flight = max(math.sqrt(2.0 * arch / (GRAVITY * flown * (1.0 - flown))), threat.distance / _LOB_PACE)
-    late = settings.reaction + (_TURN_AND_LEAP + depth / _RETREAT) / quick - flight
+    late = (
+        settings.reaction
+        + _TURN_AND_LEAP / quick
+        + depth / max(_RETREAT * settings.sprint, _SHUFFLE)
+        - flight
+    )
     goals += _LOB * _beyond(late, _LOB_DOUBT) + threat.cramped / z
-    return goals + threat.cross * x * x - threat.sweeping * z
+    goals += abs(spot[0] - x)  # So that the search is led back from where he may not stand.
+    return goals + threat.cross * (x * x + (z - _FOR_A_CROSS) ** 2) - threat.sweeping * z
 
 
 @kernel

@@ -16,30 +16,20 @@ from cleansheet.geometry.records import Record, Vector, assign
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.runtime import contact, output, tactics
+from cleansheet.runtime import contact, handling, output, tactics
 from cleansheet.runtime.asset import Header
 from cleansheet.runtime.output import SAME_TIME
-from cleansheet.runtime.perception import Scene
+from cleansheet.runtime.players import MOST_PLAYERS, NO_ONE, Other
 from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.state import State, now
 from cleansheet.synthesis import facing
 
-MOST_PLAYERS = 32
 LONGEST_STEP = 60.0  # s
 FURTHEST = 1e6  # m, or m/s, along any axis
 
 _SLACK = 0.5  # m further than its speed explains that a ball can move, and still have travelled
 _ON_THE_TURF = RADIUS + 0.01  # m, the height of its centre
 _WITHIN_REACH = 3.0  # m from his hips, for legs of the built-in size, beyond which he cannot touch it
-
-
-class Other(Record):
-    """Another player. A ball that one has is no shot, and a loose ball that is nearer to one is left."""
-
-    position: Vector
-    velocity: Vector
-    opponent: bool
-    has_ball: bool
 
 
 class Input(Record):
@@ -53,7 +43,7 @@ class Input(Record):
     has_velocity: bool
     """Without it, the velocity is taken from the positions."""
     may_handle: bool
-    """Without it he neither catches the ball nor picks it up."""
+    """Without it he does not use his hands."""
     player_count: int
     players: Annotated[Sequence[Other], MOST_PLAYERS]
 
@@ -85,12 +75,20 @@ def to_game(settings: Settings, point: Vec) -> Vec:
 
 
 @kernel
-def see_players(scene: Scene, settings: Settings, given: Input, ball: Vec) -> None:
-    """Fill in what the other players and the Laws mean for a `ball` in the goal's space."""
+def see_players(state: State, given: Input, ball: Vec) -> None:
+    """Fill in the other players, and what they and the Laws mean for a `ball` in the goal's space."""
+    scene, seen, nearest = state.scene, state.mind.players, math.inf
     scene.carried, scene.rival, scene.may_handle = False, math.inf, given.may_handle
-    for other in given.players[: given.player_count]:
-        x, _, z = vec.sub(to_goal(settings, vec.of(other.position)), ball)
-        scene.carried, scene.rival = scene.carried or other.has_ball, min(scene.rival, trig.hypot(x, z))
+    seen.count, seen.attacker = given.player_count, NO_ONE
+    for index in range(seen.count):
+        other = seen.others[index]
+        assign(other, given.players[index])
+        vec.store(other.position, to_goal(state.settings, vec.of(other.position)))
+        vec.store(other.velocity, facing.turned(vec.of(other.velocity), -state.settings.heading))
+        distance = trig.hypot(other.position[0] - ball[0], other.position[2] - ball[2])
+        scene.carried, scene.rival = scene.carried or other.has_ball, min(scene.rival, distance)
+        if other.opponent and distance * (not other.has_ball) < nearest:
+            seen.attacker, nearest = index, distance * (not other.has_ball)
 
 
 @uncounted_kernel
@@ -117,7 +115,7 @@ def take(header: Header, state: State, given: Input) -> None:
     vec.store(host.left, ball if host.jumped else last)
     vec.store(host.ball, ball)
     vec.store(host.velocity, velocity)
-    see_players(state.scene, settings, given, ball)
+    see_players(state, given, ball)
     state.events.count, state.output.touched = 0, state.contact.held
 
 
@@ -164,7 +162,7 @@ def sweep(header: Header, state: State) -> bool:
         velocity = vec.step(velocity, vec.Y, 0.5 * GRAVITY * (end - start) * (ball[1] > _ON_THE_TURF))
         write(touch.ball, (ball, vec.toward(vec.ZERO, velocity, MAX_SPEED), _spin(ball, velocity)))
     contact.fly(touch, model, state.settings, start, output.share_of_tick(state, start), end - start)
-    return state.scene.may_handle and contact.can_grasp(touch, model, state.settings, state.pose, now(state))
+    return handling.may_hold(model, state)
 
 
 @uncounted_kernel

@@ -6,17 +6,21 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.records import Record, Vector
 from cleansheet.runtime.flights import Flight
 
-STAND, STEP, SAVE, BLOCK, FETCH, PICK_UP, REFLEX = range(7)
+STAND, STEP, SAVE, BLOCK, FETCH, PICK_UP, REFLEX, RUN, PERFORM, SCRAMBLE = range(10)
 """Actions. He steps across for a ball that is coming, and fetches one that is loose. With no time for a save
-he blocks with a leg, or makes a reflex save with a hand.
+he blocks with a leg, or makes a reflex save with a hand. Away from his line he runs, and performs one of
+the `techniques`. While he is down he scrambles for a second ball.
 """
 
 ON_FEET, SAVING, BUSY = range(3)
 """Phases. A save that has begun can still be steered. A block or a get-up cannot."""
 
-ACTIVITIES = ("set", "shuffle", "save", "block", "get up")
-LEG_BLOCK, REFLEX_SAVE = -1, -2
-"""In place of a move's index."""
+ACTIVITIES = ("set", "shuffle", "save", "block", "get up", "walk", "run", "jump", "spread", "smother", "send")
+UP, LYING, KNEELING = range(3)
+"""How far down he is, when he is free to go for a second ball from there."""
+
+LEG_BLOCK, REFLEX_SAVE, FIRST_TECHNIQUE = -1, -2, -3
+"""In place of a move's index. The `techniques` count down from the last."""
 
 
 class Intent(Record):
@@ -32,7 +36,9 @@ class Intent(Record):
     start: float
     """When a save or a block is to begin."""
     point: Vector
-    """Where the leg is to meet the ball, in the frame of `place`; or where the ball is that he picks up."""
+    """Where the leg is to meet the ball, in the frame of `place`; where the ball is that he picks up; or
+    where he sends it.
+    """
     flight: Flight
     """The one that he goes for."""
     hand_errors: Annotated[Floats, 2, 3]
@@ -40,6 +46,15 @@ class Intent(Record):
     """Whether the ball has yet to be kicked."""
     ordered: bool
     """Whether a player chose this save. Once it has begun, only the hands may then adjust."""
+    haste: float
+    """The speed of a run."""
+    technique: int
+    moment: float
+    """When it meets the ball."""
+    pace: float
+    """How fast its clip then plays."""
+    begins: bool
+    """Whether it is to begin, and not only to be aimed again."""
 
 
 class Offer(Record):
@@ -84,6 +99,9 @@ class Report(Record):
     activity: int
     """An index into `ACTIVITIES`."""
     place: Vector
+    velocity: Vector
+    """Of that place."""
+    down: int
     stopping_place: Vector
     """Where he would come to rest if he planted his feet now."""
     arrived: bool

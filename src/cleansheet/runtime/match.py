@@ -10,7 +10,7 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.records import Record, Vector, assign
 from cleansheet.geometry.vec import Vec
-from cleansheet.runtime import contact, events, game_ball, orders, output, perception, referee
+from cleansheet.runtime import contact, events, game_ball, handling, orders, output, perception, referee
 from cleansheet.runtime.asset import Asset, Header
 from cleansheet.runtime.game_ball import Input
 from cleansheet.runtime.intent import STAND
@@ -82,7 +82,9 @@ def show(header: Header, match: MatchState, given: Input) -> bool:
         kick.deflected_at = math.inf
         if match.referee.outcome == UNDECIDED and math.isnan(match.referee.contact_time):
             deflect(header, match, vec.of(kick.deflection), vec.ZERO)
-    game_ball.see_players(state.scene, state.settings, given, vec.at(state.contact.ball, POSITION))
+    if match.stage in (PLACED, DEAD) and referee.is_sent_for(state):
+        match.stage, match.referee.kicked_at = IN_PLAY, time
+    game_ball.see_players(state, given, vec.at(state.contact.ball, POSITION))
     state.scene.goal_given = match.referee.outcome == referee.GOAL
     if match.stage == IN_PLAY and not state.contact.held:
         assign(state.scene.ball, state.contact.ball)
@@ -97,6 +99,8 @@ def fly(header: Header, match: MatchState) -> bool:
     """Move the ball through the tick that he has just made. Returns whether it is there to be held."""
     state, kick = match.keeper, match.kick
     touch, dt = state.contact, state.settings.tick
+    if handling.just_sent(state):
+        match.stage, kick.knuckles, match.referee.kicked_at = IN_PLAY, False, now(state)
     if touch.held or match.stage in (PLACED, RUN_UP):
         return False
     if kick.knuckles:
@@ -104,14 +108,14 @@ def fly(header: Header, match: MatchState) -> bool:
     contact.fly(touch, header.model, state.settings, now(state) - dt, 0.0, dt)
     if kick.knuckles:
         buffet(touch.ball, vec.at(kick.ball, POSITION), kick.waves, 0.5 * dt)
-    may_hold = state.scene.may_handle and match.referee.outcome != referee.GOAL
-    return may_hold and contact.can_grasp(touch, header.model, state.settings, state.pose, now(state))
+    return match.referee.outcome != referee.GOAL and handling.may_hold(header.model, state)
 
 
 @uncounted_kernel
 def judge(match: MatchState) -> None:
     state = match.keeper
     contact.feel(state.contact, state.events, now(state))
+    assign(state.host.ball, state.contact.ball[POSITION])
     if match.stage != PLACED:
         referee.judge(match.referee, state, match.stage != RUN_UP)
     if match.stage == IN_PLAY and match.referee.outcome != UNDECIDED and not referee.is_fetching(state):
@@ -171,4 +175,5 @@ def _take_ball(header: Header, match: MatchState, centre: Vec) -> None:
         contact.let_go(state.contact, header.model, state.pose)
     write(state.contact.ball, (centre, vec.ZERO, vec.ZERO))
     vec.store(state.host.earlier_ball, centre)
+    vec.store(state.host.ball, centre)
     state.host.earlier_held, match.kick.knuckles, match.kick.deflected_at = False, False, math.inf

@@ -3,7 +3,8 @@
 from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import Record, Vector
-from cleansheet.runtime.intent import BLOCK, REFLEX, SAVE, Intent
+from cleansheet.runtime.intent import BLOCK, PERFORM, REFLEX, SAVE, SCRAMBLE, Intent
+from cleansheet.runtime.players import Players
 from cleansheet.synthesis.facing import Place
 
 RECONSIDER = 0.1  # s between second thoughts while he steps
@@ -30,11 +31,29 @@ class Mind(Record):
     """Until then he keeps to the middle of his line."""
     told_to_dive: bool
     target: Vector
+    """Of that dive, or of a ball that he is to send."""
+    sending: bool
+    errand: int
+    """The technique by which he has been told to."""
+    sent_at: float
+    holding: bool
+    players: Players
+    may_come: bool
+    """Whether he is free to leave his place for the ball."""
+    coming: bool
+    duelling: bool
+    """Whether he is coming for a ball, and whether he is facing a dribbler."""
+    committed: bool
+    """Whether he is coming for a point that he expects to get to, and not only edging toward it."""
+    next_look: float
+    looked_at: int
+    """When he next thinks about coming, and the version of the belief that he did for last."""
+    rushing_until: float
 
 
 @kernel
 def resolve(intent: Intent, action: int, place: Place) -> None:
     """Make `action` at `place` the intent. Each new look at a save is news for the engine."""
-    intent.version += action != intent.action or action in (SAVE, BLOCK, REFLEX)
+    intent.version += action != intent.action or action in (SAVE, BLOCK, REFLEX, PERFORM, SCRAMBLE)
     intent.action = action
     vec.store(intent.place, place)

@@ -77,7 +77,16 @@ def judge(referee: Referee, state: State, kicked: bool) -> None:
 
 @kernel
 def is_fetching(state: State) -> bool:
-    return state.mind.intent.action in (FETCH, PICK_UP) and not state.contact.held
+    going = state.mind.intent.action in (FETCH, PICK_UP) or state.mind.coming
+    return (going and not state.contact.held) or is_sent_for(state)
+
+
+@kernel
+def is_sent_for(state: State) -> bool:
+    """Whether he is on his way to rush at the ball or to kick it, on an order."""
+    mind = state.mind
+    going = mind.sending or now(state) < max(mind.sent_at + state.settings.tick, mind.rushing_until)
+    return going and not state.contact.held
 
 
 @kernel

@@ -20,7 +20,8 @@ class Settings(Record):
     width: float
     height: float
     penalty_spot: float
-    """Those three are `Goal`'s."""
+    area: float
+    """Those four are `Goal`'s."""
     at: Vector
     """The middle of the goal line, in the game's space."""
     heading: float
@@ -30,7 +31,9 @@ class Settings(Record):
     frame: Annotated[Floats, 3, 2, 3]
     """`Goal.frame`."""
     size: float
-    """`BodyModel.size`. `starting.start` fills in those two."""
+    """`BodyModel.size`."""
+    sprint: float
+    """His own `Ability.sprint`. `starting.start` fills in those three."""
 
 
 @kernel

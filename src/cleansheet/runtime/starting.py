@@ -1,12 +1,15 @@
 """Starting a keeper."""
 
+import math
+
 from cleansheet.football.goal import frame_ends
 from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.records import assign, clear
 from cleansheet.geometry.vec import Vec
-from cleansheet.runtime import contact, output, perception, random, tactics
+from cleansheet.runtime import area, contact, output, perception, random, tactics
 from cleansheet.runtime.asset import PHYSICS, Asset, Header
+from cleansheet.runtime.players import NO_ONE
 from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.state import State
 from cleansheet.runtime.warp import engine
@@ -19,10 +22,13 @@ def start(header: Header, state: State, settings: Settings, seed: int) -> None:
     clear(state)
     assign(state.settings, settings)
     state.asset, state.settings.size = header.checksum, header.model.size
+    state.settings.sprint = header.ability.sprint * settings.athleticism
+    state.settings.area = settings.area or area.usual_depth(settings.penalty_spot)
     for index, (foot, top) in enumerate(frame_ends((settings.width, settings.height))):
         vec.put(state.settings.frame[index], 0, foot)
         vec.put(state.settings.frame[index], 1, top)
     random.seed(state.dice, seed)
+    state.mind.sent_at, state.mind.players.attacker = -math.inf, NO_ONE
     perception.forget(state.belief)
 
 

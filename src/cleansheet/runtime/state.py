@@ -21,6 +21,7 @@ from cleansheet.runtime.warp.dive import Dive
 from cleansheet.runtime.warp.get_up import Rise
 from cleansheet.runtime.warp.hands import Hands
 from cleansheet.runtime.warp.limb_rate_limits import Trail
+from cleansheet.runtime.warp.performing import Performance
 from cleansheet.runtime.warp.recoil import Recoil
 from cleansheet.runtime.warp.reflex import Reflex
 from cleansheet.runtime.warp.trailing_leg import TrailingLeg
@@ -32,16 +33,19 @@ class Warp(Record):
     """The warp engine's part. The physics engine leaves it empty, and keeps its own in MuJoCo."""
 
     playing: int
-    """Which of the next five is the source of his pose: see `warp.motions`."""
+    """Which of the next six is the source of his pose: see `warp.motions`."""
     steps: Steps
     dive: Dive
     block: Block
     reflex: Reflex
     rise: Rise
+    performance: Performance
     idle: float
     """Seconds for which he has been on his feet."""
     braking: float
     """Seconds until he has checked a dive that he gave up."""
+    springing: float
+    """Seconds until he is up, from a get-up that he broke off."""
     committed: bool
     """Whether he is past balance in his dive."""
     bearing: Bearing

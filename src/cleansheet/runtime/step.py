@@ -7,7 +7,7 @@ both in Python, with MuJoCo in the place of `warp.engine` (see `keeper.simulated
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.runtime import contact, game_ball, output, perception, saving, tactics
+from cleansheet.runtime import contact, game_ball, handling, output, perception, saving, tactics
 from cleansheet.runtime.asset import Asset, Header
 from cleansheet.runtime.game_ball import Input
 from cleansheet.runtime.state import State, now
@@ -33,9 +33,11 @@ def tick(asset: Asset, state: State) -> None:
     if think(asset.header, state):
         engine.offer(asset, state)
         saving.weigh(state.mind, state.report, asset.header, now(state))
+        tactics.keep_the_laws(state.mind, state.scene, state.report, state.settings, now(state))
     tactics.steer_clear(state.mind, state.report, state.settings)
     engine.move(asset, state)
     moved(asset.header, state)
+    handling.follow(asset.header, state)
 
 
 @uncounted_kernel
@@ -44,6 +46,7 @@ def think(header: Header, state: State) -> bool:
     output.remember(state)
     time, eye = now(state), body.position(state.pose, h.HEAD)
     perception.sense(state.belief, state.scene, state.settings, state.dice, time, eye)
+    state.mind.holding = state.contact.held
     return tactics.decide(state.mind, state.belief, state.scene, state.report, header, state.settings, time)
 
 

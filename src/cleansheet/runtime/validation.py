@@ -90,6 +90,8 @@ def _indices_fit(memory: Bytes) -> bool:
         fit &= _plays(loop, keys)
     for move in tables.moves:
         fit &= _plays(move.track, keys)
+    for technique in header.techniques:
+        fit &= _plays(technique.track, keys) and 0.1 < technique.moment < 10.0
     for way in tables.get_ups:
         fit &= _plays(way.track, keys)
     for joint in header.model.capsules.joints:

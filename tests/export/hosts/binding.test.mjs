@@ -33,6 +33,18 @@ test("a snapshot rolls him back, and restores another keeper", () => {
   }
 });
 
+test("he kicks the ball on an order, and says if the place is beyond him", () => {
+  const keeper = runtime.keeper({ goal: { area: 12 } }), ball = [2, 0.11, 5.5];
+  keeper.step(0.5, { ball });
+  assert.throws(() => keeper.order("throw", { to: [0, 0, 20] }), /does not have the ball/);
+  assert.equal(keeper.order("kick", { to: [0, 0, 110] }), false);
+  assert.equal(keeper.order("kick", { to: [0, 0, 45] }), true);
+  let frame;
+  for (let step = 0; step < 300 && !frame?.events.length; step++) frame = keeper.step(1 / 60, { ball });
+  assert.deepEqual([frame.events[0].kind, frame.activity, frame.touched], ["release", "send", true]);
+  assert.ok(frame.events[0].speed > 20);
+});
+
 test("what is refused says why, and changes nothing", () => {
   const keeper = runtime.keeper();
   keeper.order("dive", { to: { x: 2, y: 0.5, z: 0 } });

@@ -11,8 +11,9 @@ import numpy as np
 from cleansheet.errors import InputError, InputWarning
 from cleansheet.files import PathLike
 from cleansheet.formats.reading import ANIMATED, motion_files, read_asset
-from cleansheet.keeper.clips import tidy
+from cleansheet.keeper.clips import sending, tidy
 from cleansheet.keeper.clips.findings import SAVE_KINDS, Finding, Note, read_notes
+from cleansheet.keeper.clips.sending import Sending
 from cleansheet.keeper.clips.study import Study
 from cleansheet.keeper.repertoire import Kind, Reference
 from cleansheet.motion import humanoid as h
@@ -33,6 +34,8 @@ class ClipSet:
     get_ups: tuple[Clip, ...]
     rig: Rig
     """Of the first save."""
+    sendings: tuple[Sending, ...] = ()
+    """Rolls, throws, punts and kicks. He uses the first of each."""
 
 
 def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Path]] = iter) -> ClipSet:
@@ -44,6 +47,7 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
     notes, rigs = _match_notes(root, [*clips, *(finding.name for finding in findings)]), _Rigs(clips.values())
     saves: dict[Reference, Rig] = {}
     others: dict[str, list[Clip]] = {"idle": [], "get_up": [], "skip": []}
+    sendings = []
     for name, clip in clips.items():
         try:
             rig = rigs.of(clip)
@@ -54,6 +58,8 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
         findings.append(finding)
         if isinstance(made, Reference):
             saves[made] = rig
+        elif isinstance(made, Sending):
+            sendings.append(made)
         else:
             others[finding.kind].append(made)
     findings.sort(key=lambda finding: finding.name)
@@ -72,6 +78,7 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
         ),
         get_ups=tuple(map(tidy.unhurried_get_up, others["get_up"])),
         rig=saves[first],
+        sendings=tuple(sendings),
     )
 
 
@@ -138,10 +145,15 @@ class _Rigs:
         return rest.names, (rest.offsets.round(3) + 0.0).tobytes(), (rest.rotations.round(3) + 0.0).tobytes()
 
 
-def _examine(name: str, standard: Clip, note: Note) -> tuple[Finding, Reference | Clip]:
+def _examine(name: str, standard: Clip, note: Note) -> tuple[Finding, Reference | Sending | Clip]:
     clip, place = tidy.on_the_line(standard)
     study = Study(replace(clip, name=name))
     kind, found = study.verdict()
+    if note.kind in sending.KINDS or (kind == "skip" and note.kind is None and note.contact_time is None):
+        if sent := sending.recognise(study, note.kind):
+            return Finding(name=name, kind=sent.kind, reason=f"is how he {sent.kind}s the ball"), sent
+        if note.kind:
+            raise InputError(f"{note.place}: no hand or foot swings forward as in a {note.kind}.")
     if note.kind is not None and note.kind not in SAVE_KINDS:
         reason = found if kind == note.kind and isinstance(found, str) else "is marked so"
         return Finding(name=name, kind=note.kind, reason=reason), study.clip

@@ -10,6 +10,8 @@ from cleansheet.football.attempt import Attempt, unopposed
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
 from cleansheet.geometry.arrays import frozen
+from cleansheet.keeper.evaluation.scenes import Scene
+from cleansheet.keeper.evaluation.staging import stage
 from cleansheet.keeper.evaluation.technique import Technique, technique_of
 from cleansheet.keeper.keeper import Keeper
 from cleansheet.keeper.match import Match
@@ -103,6 +105,8 @@ def play(
     keeper: Keeper, attempt: Attempt, goal: Goal, seed: int, *, quality: bool, timed: bool
 ) -> tuple[tuple[Any, ...], tuple[float, float]]:
     """A row of `RESULT` and one of `COST`. Only a `timed` shot is played by frames, to time its plan."""
+    if isinstance(attempt, Scene):
+        return _play_scene(keeper, attempt, goal, seed, quality)
     shot, arrival = attempt.shot, unopposed(attempt, goal)
     began = clock.thread_time()
     match = AttemptMatch(keeper, attempt, goal=goal, seed=seed)
@@ -112,12 +116,7 @@ def play(
         match.decide(shot, timed=timed)
     spent = 1000.0 * (clock.thread_time() - began)
 
-    measured: tuple[Any, ...] = (*[math.nan] * len(BOUNDS), "", "", *[math.nan] * len(Technique._fields))
-    if quality:
-        found = replay.quality()
-        values = (getattr(found, name) for name in BOUNDS)
-        measured = (*map(_number, values), "; ".join(found.anatomy), " ".join(found.failures))
-        measured += technique_of(replay)
+    measured = _measures(replay if quality else None)
     decision = match.decision
     row = (
         *(attempt.kind, arrival.x, arrival.y, math.hypot(*shot.position[::2]), shot.speed, arrival.time),
@@ -127,6 +126,37 @@ def play(
         *measured,
     )
     return row, (decision.plan_ms if decision else math.nan, spent)
+
+
+def _play_scene(
+    keeper: Keeper, scene: Scene, goal: Goal, seed: int, quality: bool
+) -> tuple[tuple[Any, ...], tuple[float, float]]:
+    """A scene that counts is on target, and one in which he does his job is saved."""
+    began = clock.thread_time()
+    replay, counts, succeeded = stage(keeper, scene, goal, seed)
+    spent, decision = 1000.0 * (clock.thread_time() - began), replay.decision
+    row = (
+        *(
+            scene.kind,
+            scene.aim[0],
+            scene.aim[1],
+            math.hypot(*scene.shot.position[::2]),
+            scene.speed,
+            math.nan,
+        ),
+        *(counts, replay.outcome, succeeded, _number(replay.contact_time)),
+        *((decision.clip, decision.from_clips) if decision else ("", False)),
+        *_measures(replay if quality else None),
+    )
+    return row, (decision.plan_ms if decision else math.nan, spent)
+
+
+def _measures(replay: Replay | None) -> tuple[Any, ...]:
+    if replay is None:
+        return *[math.nan] * len(BOUNDS), "", "", *[math.nan] * len(Technique._fields)
+    found = replay.quality()
+    values = (getattr(found, name) for name in BOUNDS)
+    return *map(_number, values), "; ".join(found.anatomy), " ".join(found.failures), *technique_of(replay)
 
 
 def _number(value: float | None) -> float:

@@ -15,6 +15,8 @@ from cleansheet.geometry.arrays import Bools, Floats
 from cleansheet.keeper.evaluation import real
 from cleansheet.keeper.evaluation.playing import AttemptMatch
 from cleansheet.keeper.evaluation.rates import Band, Rate
+from cleansheet.keeper.evaluation.scenes import Scene
+from cleansheet.keeper.evaluation.staging import stage
 from cleansheet.keeper.evaluation.suites import Suite, match_seed
 from cleansheet.keeper.evaluation.technique import Technique
 from cleansheet.keeper.keeper import Keeper
@@ -124,6 +126,8 @@ class Evaluation:
                 for kind in (kinds if len(kinds) <= _MOST_KINDS else ())
             ],
         }
+        if isinstance(self.attempts[0], Scene):  # Its first kick is not what he has to save.
+            groups = {"kind": groups["kind"]}
         varied = {name: bands for name, bands in groups.items() if len(bands) > 1}
         return {"all": [Band("all", self.rate, overall and Rate(*overall))], **varied}
 
@@ -164,6 +168,8 @@ class Evaluation:
     def replay(self, index: int) -> Replay:
         """Shot `index` again, exactly as it went."""
         attempt, seed = self.attempts[index], match_seed(self.seed, range(self.shots)[index])
+        if isinstance(attempt, Scene):
+            return stage(self.keeper, attempt, self.goal, seed).replay
         return record(AttemptMatch(self.keeper, attempt, goal=self.goal, seed=seed), attempt.shot)
 
     def _excess(self, name: str) -> Floats:

@@ -11,12 +11,13 @@ from cleansheet.football.attempt import Attempt
 from cleansheet.football.ball import RADIUS
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
-from cleansheet.keeper.evaluation import drawing
+from cleansheet.keeper.evaluation import drawing, scenes
 
-NAMES = ("grid", "penalties", "open-play")
+NAMES = ("grid", "penalties", "open-play", *scenes.DRAWN)
 GRID = 10  # targets along each side
 MAX_SHOTS = 10_000_000
 _DEFAULT_SHOTS = 1000
+_DEFAULT_SCENES = 200
 _ACROSS, _LOWEST, _HIGHEST = 3.3, 0.15, 2.2  # m, in a regulation goal
 _DRAWS, _MATCHES = range(2)
 
@@ -45,6 +46,8 @@ class Suite(Sequence[Attempt]):
             return replace(self, indices=self.indices[index])
         number, goal = self.indices[index], self.goal
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(_DRAWS, number)))
+        if self.name in scenes.DRAWN:
+            return scenes.DRAWN[self.name](rng, goal)
         if self.name != "grid":
             return (drawing.penalty if self.name == "penalties" else drawing.open_play)(rng, goal)
         up, across = (np.divide(divmod(number, GRID), GRID - 1) if self.even else rng.random(2)).tolist()
@@ -70,6 +73,7 @@ def suite(
     time: float | None = None,
 ) -> Suite:
     """The `grid`, `penalties` or `open-play`. The last two have 1,000 shots unless `shots` says otherwise.
+    `one-on-one`, `crosses` and `rebounds` have 200 scenes with scripted attackers.
 
     The grid is 10 × 10 targets from the penalty spot, each reached in `time`. Given `shots`, it is that
     many random targets in the same rectangle.
@@ -81,7 +85,9 @@ def suite(
     if time is not None and name != "grid":
         raise InputError(f"The {name} suite draws its own speeds. A flight time is for the grid.")
     check_seed(seed)
-    count = shots or (GRID * GRID if name == "grid" else _DEFAULT_SHOTS)
+    count = shots or (
+        GRID * GRID if name == "grid" else _DEFAULT_SCENES if name in scenes.DRAWN else _DEFAULT_SHOTS
+    )
     even = name == "grid" and shots is None
     return Suite(name=name, indices=range(count), goal=goal or Goal(), seed=seed, time=time, even=even)
 

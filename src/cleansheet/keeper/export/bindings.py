@@ -15,13 +15,13 @@ import numpy as np
 from cleansheet.geometry.records import Record
 from cleansheet.keeper.skill import MARKS
 from cleansheet.motion.shape import PARTS
-from cleansheet.runtime import events, game_ball, intent, orders
+from cleansheet.runtime import events, game_ball, intent, orders, players
 from cleansheet.runtime.asset import Setup
 from cleansheet.runtime.exported import PERFECT, STATUSES, Instance, Result
 
 RECORDS: dict[type[Record], str] = {
     Setup: "setup",
-    game_ball.Other: "player",
+    players.Other: "player",
     game_ball.Input: "input",
     events.Entry: "event",
     Result: "frame",
@@ -34,7 +34,7 @@ ENUMS = {
     "part": PARTS,
 }
 LEVELS = {"perfect": PERFECT, **MARKS}
-SIZES = {"most_players": game_ball.MOST_PLAYERS, "snapshot_size": Instance.dtype.itemsize}
+SIZES = {"most_players": players.MOST_PLAYERS, "snapshot_size": Instance.dtype.itemsize}
 
 _C_TYPES = {"f": "double", "i": "int64_t", "b": "bool"}
 
@@ -103,6 +103,8 @@ def _js_layout() -> Iterator[str]:
     }
     for name, value in (("AT", structs), ("NAMES", ENUMS), ("LEVELS", LEVELS), ("SIZES", SIZES)):
         yield f"const {name} = {json.dumps(value)};"
+    yield f"const NEED_A_POINT = {json.dumps([orders.ORDERS[order] for order in orders.NEED_A_POINT])};"
+    yield f"const BEYOND_HIM = {orders.BEYOND_HIM};"
 
 
 def _ts_names() -> Iterator[str]:
@@ -127,6 +129,7 @@ def _cs_names() -> Iterator[str]:
 
 def _cs_layout() -> Iterator[str]:
     yield from (f"public const int {_pascal(name)} = {size};" for name, size in SIZES.items())
+    yield f"public const int OrdersWithAPoint = {sum(1 << order for order in orders.NEED_A_POINT)};"
     for record, struct in RECORDS.items():
         yield from ("", f"public static class {_pascal(struct)}", "{")
         yield f"    public const int Size = {record.dtype.itemsize};"

@@ -12,6 +12,7 @@ from cleansheet.keeper.build import Build
 from cleansheet.keeper.prepare.gaps import fillers
 from cleansheet.keeper.prepare.keyed_poses import get_up, living, standing_tall
 from cleansheet.keeper.prepare.moves import PhasedSave, both_sides, mended
+from cleansheet.keeper.prepare.techniques import Performed, all_techniques
 from cleansheet.keeper.prepare.zones import zones_of
 from cleansheet.keeper.repertoire import Reference
 from cleansheet.motion.clip import Clip
@@ -21,6 +22,7 @@ from cleansheet.runtime.asset import WARP, Ability, Move
 from cleansheet.runtime.warp import block
 from cleansheet.runtime.warp.limb_rate_limits import SNATCH
 
+_SPRINT = 7.0  # m/s, for the built-in keeper
 _FETCH_RANGE = 7.0  # m
 _PICK_UP_DEPTH = 0.5  # m, for the built-in keeper
 
@@ -47,6 +49,7 @@ class Library:
     at_ease: Clip
     dejected: Clip
     get_ups: tuple[WayUp, ...]
+    techniques: tuple[Performed, ...]
     ability: Ability
     snatch: float
     """As `Header.snatch`."""
@@ -113,7 +116,9 @@ def as_they_are(
             for way in ways
             for side in (way, way._replace(clip=mirror_standard(way.clip), planted=way.planted[:, ::-1]))
         ),
+        techniques=all_techniques(build),
         ability=Ability.new(
+            sprint=_SPRINT * build.size**0.5,
             block_across=(0.0, block.REACH[0] * build.size),
             block_height=block.REACH[1] * build.size,
             fetch_range=_FETCH_RANGE,

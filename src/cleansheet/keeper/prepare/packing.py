@@ -19,7 +19,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
 from cleansheet.motion.contacts import standing_toe_heights
 from cleansheet.runtime import asset
-from cleansheet.runtime.asset import Ability, BodyModel, GetUp, Header, Key, Move, Span, Track
+from cleansheet.runtime.asset import Ability, BodyModel, GetUp, Header, Key, Move, Span, Technique, Track
 from cleansheet.runtime.warp.get_up import lying
 from cleansheet.synthesis import facing
 
@@ -75,6 +75,16 @@ def _tables(library: Library) -> tuple[Header, dict[str, NDArray[Any]]]:
     header.set_position = track(library.set_position, np.ones(2, np.bool_))
     header.at_ease = track(library.at_ease, np.ones(2, np.bool_))
     header.dejected = track(library.dejected, np.ones(2, np.bool_))
+    for index, one in enumerate(library.techniques):
+        played = track(one.clip, one.planted, one.centres, one.airborne)
+        header.techniques[index] = Technique.new(  # type: ignore[index]
+            track=played,
+            moment=one.moment,
+            ball=one.ball,
+            velocity=one.velocity,
+            let_go=one.let_go,
+            flight=one.flight,
+        )
     all_keys = np.frombuffer(b"".join(frames.data for frames in keys), Key.dtype)
     return header, {"moves": moves, "get_ups": get_ups, "keys": all_keys}
 

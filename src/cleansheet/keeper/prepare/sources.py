@@ -14,9 +14,11 @@ from cleansheet.keeper.clips import ClipSet
 from cleansheet.keeper.prepare import thesis
 from cleansheet.keeper.prepare.library import Library, library_of
 from cleansheet.keeper.prepare.moves import played_as
+from cleansheet.keeper.prepare.techniques import from_clip
 from cleansheet.keeper.repertoire import Reference, Repertoire
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.clip import Clip
+from cleansheet.runtime import techniques
 
 _METHODS = {"warp": library_of, "thesis": thesis.library_of}
 
@@ -33,13 +35,18 @@ def _library(
     build: Build, repertoire: Repertoire | None, clips: ClipSet | None, recipe: str | None, engine: str
 ) -> Library:
     style = None if recipe is None else Recipe(json.loads(recipe)["edits"], name="The style")
-    return _METHODS[engine](
+    library = _METHODS[engine](
         build,
         [_on(build, _styled(save, style)) for save in (repertoire.saves if repertoire else ())],
         [_on(build, _styled(save, style)) for save in (clips.saves if clips else ())],
         idle=_clip_on(build, clips.idle) if clips and clips.idle else None,
         get_ups=[_clip_on(build, clip) for clip in (clips.get_ups if clips else ())],
     )
+    performed = list(library.techniques)
+    for kind, clip, moment in reversed(clips.sendings if clips else ()):
+        index = techniques.NAMES.index(kind)
+        performed[index] = from_clip(index, _clip_on(build, clip), moment, build)
+    return replace(library, techniques=tuple(performed))
 
 
 def _styled(save: Reference, style: Recipe | None) -> Reference:

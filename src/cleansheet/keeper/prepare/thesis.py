@@ -41,5 +41,5 @@ def library_of(
         move.leaves[:] = -1.0
         move.zone.launched, move.zone.awkward, move.zone.pivot[:] = False, math.inf, move.zone.start
         move.zone.bounds[:] = bounds.curve_bounds(save, move.key_times)
-    library.ability.block_height = -math.inf
+    library.ability.block_height, library.ability.sprint = -math.inf, 0.0
     return replace(library, engine=THESIS, snatch=math.inf)

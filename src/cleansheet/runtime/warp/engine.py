@@ -5,18 +5,33 @@ import math
 import numpy as np
 
 from cleansheet.editing import foot_lock
-from cleansheet.geometry import vec
+from cleansheet.football.collisions import OVER_THE_LINE
+from cleansheet.geometry import trig, vec
 from cleansheet.geometry.jit import kernel
-from cleansheet.geometry.records import assign, clear
+from cleansheet.geometry.records import assign, clear, scratch
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
 from cleansheet.runtime import flights
 from cleansheet.runtime import intent as intents
 from cleansheet.runtime.asset import THESIS, Asset
 from cleansheet.runtime.flights import Flight
 from cleansheet.runtime.intent import Offer
-from cleansheet.runtime.state import State, now
-from cleansheet.runtime.warp import aiming, balance, hands, limb_rate_limits, motions, planning, posture
+from cleansheet.runtime.state import State, Warp, now
+from cleansheet.runtime.techniques import BARRIER, JUMP, SPREAD
+from cleansheet.runtime.warp import (
+    aiming,
+    balance,
+    hands,
+    limb_rate_limits,
+    motions,
+    performing,
+    planning,
+    posture,
+)
+from cleansheet.runtime.warp import dive as dives
 from cleansheet.runtime.warp.dive import Dive
-from cleansheet.runtime.warp.motions import BLOCK, DIVE, REFLEX, STEPS
+from cleansheet.runtime.warp.ground_block import reach_from_the_ground
+from cleansheet.runtime.warp.motions import BLOCK, DIVE, REFLEX, STEPS, TECHNIQUE
 from cleansheet.synthesis import facing, inertia, procedural_steps
 from cleansheet.synthesis.facing import Place
 
@@ -27,7 +42,14 @@ _GAP = 0.06  # m by which his hands must fall short to be worth a step
 _OVERSHOOT = 1.0  # m beyond the ball that a dive must be going, to be the wrong one
 _CLOSING = 0.025  # m that both hands go toward a ball as they close. It rolls in the rest of the way.
 _GETTING_SET = 0.3  # s on his feet before he counts as set
-_SHUFFLING, _PLAYING = 1, (0, 2, 3, 4, 3)  # `intent.ACTIVITIES`: on the move, and for each motion
+_NEAR_THE_LINE = 1.5  # m
+_NEARBY = 3.3  # m within which, with no ball to get to, he stays square to the field and shuffles
+_JOG = 0.65  # of his sprint, at which he changes place
+_SHUFFLING, _WALKING, _RUNNING = map(intents.ACTIVITIES.index, ("shuffle", "walk", "run"))
+_PLAYING = tuple(map(intents.ACTIVITIES.index, ("set", "save", "block", "get up", "block")))
+_PERFORMING = tuple(
+    map(intents.ACTIVITIES.index, (*["send"] * 4, *["jump"] * 3, "spread", "spread", "smother"))
+)
 
 
 @kernel
@@ -46,7 +68,7 @@ def start(asset: Asset, state: State, place: Place) -> None:
     for _ in range(2):
         limb_rate_limits.remember(warp.trail, state.pose)
     hands.let_go(warp.hands)
-    _report(state)
+    _report(asset, state)
 
 
 @kernel
@@ -85,18 +107,21 @@ def move(asset: Asset, state: State) -> None:
         warp.version = intent.version
         _take_up(asset, state)
     assign(warp.steps.goal, intent.waypoint)
+    warp.steps.haste, warp.steps.arms_busy = _haste(state), warp.hands.holding or warp.bearing.sulking
     motions.play(asset, state)
     if asset.header.engine == THESIS:
         posture.finish_as_the_thesis(asset, state)
     else:
         posture.finish(asset, state)
-    _report(state)
+    _report(asset, state)
 
 
 @kernel
 def close_hands(asset: Asset, state: State) -> bool:
-    """Close both hands on the ball of `contact.grasp`, if they can get there."""
+    """Close both hands on the ball of `contact.grasp`, if they can get there and keep it out."""
     warp, grasp = state.warp, state.contact.grasp
+    if warp.playing == DIVE and state.settings.sprint and _lands_in_goal(asset, state):
+        return False
     centre = vec.toward(vec.of(grasp.pocket), vec.of(grasp.centre), _CLOSING)
     if hands.close(warp.hands, state.pose, asset.header, warp.trail, centre, vec.of(grasp.incoming)):
         warp.waiting = STEPS
@@ -115,6 +140,40 @@ def _describe(made: Offer, planned: Dive, asset: Asset, flight: Flight) -> None:
 
 
 @kernel
+def _lands_in_goal(asset: Asset, state: State) -> bool:
+    """Whether his dive would carry a ball that he caught now over the line."""
+    dive, pose, ball = state.warp.dive, scratch(body.BODY_DTYPE), vec.of(state.contact.grasp.centre)
+    if ball[2] > _NEAR_THE_LINE or abs(ball[0]) > 0.5 * state.settings.width:
+        return False
+    dives.pose_at(dive, asset, dive.duration, pose)
+    carried = body.position(pose, h.HIPS)[2] - body.position(state.pose, h.HIPS)[2]
+    hands_at = 0.5 * (body.position(pose, h.HAND[0])[2] + body.position(pose, h.HAND[1])[2])
+    return min(ball[2] + carried, hands_at - OVER_THE_LINE) < 0.0
+
+
+@kernel
+def _haste(state: State) -> float:
+    """He walks with the ball, after a goal, and out toward play that is far away."""
+    intent, sprint, mood = state.mind.intent, state.settings.sprint, state.warp.bearing
+    if state.warp.springing > 0.0:
+        return 0.0
+    if intent.action == intents.RUN:
+        return min(intent.haste, sprint)
+    if intent.action == intents.STEP:
+        return sprint
+    steps = state.warp.steps
+    away = trig.hypot(steps.goal[0] - steps.place[0], steps.goal[2] - steps.place[2])
+    if not steps.striding and away < _NEARBY:
+        return 0.0
+    at_ease = (
+        mood.spring[0, 0] > 0.5 and state.belief.ball[1] < 1.0 and intent.place[2] > steps.place[2] - 2.0
+    )
+    return min(
+        procedural_steps.WALK if at_ease or mood.sulking or state.contact.held else _JOG * sprint, sprint
+    )
+
+
+@kernel
 def _take_up(asset: Asset, state: State) -> None:
     """Get ready for a new intent."""
     warp, intent, planned, choice = state.warp, state.mind.intent, state.warp.planned, state.report.choice
@@ -127,6 +186,20 @@ def _take_up(asset: Asset, state: State) -> None:
         warp.waiting, intent.start = DIVE, now(state)
         if choice.version:  # A rebound's save stays the one that he chose.
             return
+    elif intent.action == intents.PERFORM:
+        if intent.begins:
+            warp.waiting = TECHNIQUE
+            if intent.technique >= JUMP:
+                choice.move = intents.FIRST_TECHNIQUE - performing.unmirrored(intent.technique)
+                choice.start, choice.side, choice.version = now(state), 0, intent.version
+        elif warp.playing == TECHNIQUE:
+            performing.aim(warp.performance, warp.hands, asset, intent, now(state))
+            if performing.unmirrored(warp.performance.kind) in (SPREAD, BARRIER):
+                reach_from_the_ground(warp.hands, asset, state.settings, warp.source, intent, now(state))
+        return
+    elif intent.action == intents.SCRAMBLE:
+        reach_from_the_ground(warp.hands, asset, state.settings, warp.source, intent, now(state))
+        return
     elif intent.action == intents.REFLEX:
         if warp.playing != REFLEX:
             aiming.start_reflex(warp.reflex, asset, state.settings, intent, now(state))
@@ -157,15 +230,28 @@ def _take_up(asset: Asset, state: State) -> None:
 
 
 @kernel
-def _report(state: State) -> None:
+def _activity(warp: Warp) -> int:
+    if warp.playing == TECHNIQUE:
+        return _PERFORMING[performing.unmirrored(warp.performance.kind)]
+    if warp.playing == STEPS and not warp.steps.settled:
+        return (
+            _SHUFFLING if not warp.steps.shares[0] else _WALKING if warp.steps.shares[1] > 0.5 else _RUNNING
+        )
+    return _PLAYING[warp.playing]
+
+
+@kernel
+def _report(asset: Asset, state: State) -> None:
     warp, report = state.warp, state.report
     on_feet, saving = warp.playing == STEPS and warp.braking <= 0.0, warp.playing in (DIVE, REFLEX)
     report.phase = intents.ON_FEET if on_feet else intents.SAVING if saving else intents.BUSY
     report.can_stop = warp.playing == DIVE and not warp.committed
-    report.activity = (
-        _SHUFFLING if warp.playing == STEPS and not warp.steps.settled else _PLAYING[warp.playing]
-    )
+    report.activity, report.down = _activity(warp), motions.how_far_down(asset, state)
     assign(report.place, warp.steps.place)
+    assign(report.velocity, warp.steps.velocity)
+    if report.down:
+        vec.store(report.place, facing.place_of(state.pose))
+        clear(report.velocity)
     vec.store(report.stopping_place, procedural_steps.stopping_place(warp.steps))
     report.arrived = on_feet and warp.steps.settled
     report.standing = (

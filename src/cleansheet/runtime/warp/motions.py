@@ -8,21 +8,41 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import THESIS, Asset
-from cleansheet.runtime.intent import STAND
+from cleansheet.runtime.intent import KNEELING, LYING, SCRAMBLE, STAND, UP
 from cleansheet.runtime.state import State, Warp, now
-from cleansheet.runtime.warp import balance, bearing, block, dive, get_up, hands, reflex, trailing_leg
+from cleansheet.runtime.techniques import HOP, JUMP, MIRRORED, PUNCH, SMOTHER, SPREAD
+from cleansheet.runtime.warp import (
+    balance,
+    bearing,
+    block,
+    dive,
+    get_up,
+    hands,
+    performing,
+    reflex,
+    trailing_leg,
+)
 from cleansheet.runtime.warp.sampling import sample
 from cleansheet.synthesis import facing, inertia, procedural_steps
 
-STEPS, DIVE, BLOCK, RISE, REFLEX = range(5)
+STEPS, DIVE, BLOCK, RISE, REFLEX, TECHNIQUE = range(6)
 
 # The half-life of each cut, in seconds.
 _INTO_BLOCK = 0.05
 _INTO_DIVE = 0.07
 _DIVE_TO_DIVE = 0.06
+_INTO_TECHNIQUE = 0.08
+_FROM_THE_KNEES = 0.11
+_FROM_A_RUN = 0.022  # for each m/s
 _INTO_RISE = 0.11
 _INTO_STEPS = 0.14
 
+_STANDING_JUMP = 2.0  # m/s under which he jumps off the foot that is on the ground
+_LAST_STRIDE = 0.1  # s of travel ahead of his hips that he takes off from
+_SPRINGING = 0.3  # s that he takes to get from his knees to his feet
+_HALF_UP = 0.5  # m, the least height of his hips from which he can
+_KNEES = 0.3  # m, and from which he can spread himself or dive on a ball
+_SPENT = 0.15  # s after a spread or a smother from which he can go for a second ball
 _PUSHING_OFF = 0.06  # s before the take-off from which there is no way back
 _GATHERING = 0.25  # s after the ball at which he gives up a standing catch that he has not made
 
@@ -31,8 +51,13 @@ _GATHERING = 0.25  # s after the ball at which he gives up a standing catch that
 def play(asset: Asset, state: State) -> None:
     """Take any transition that is open, and make `state.pose` a tick on: the motion, inertialized."""
     warp, dt = state.warp, state.settings.tick
+    running = (
+        vec.length(_hips_velocity(warp)) if warp.playing == STEPS and warp.steps.shares[0] > 0.0 else 0.0
+    )
     half_life = _transition(asset, state)
-    warp.braking -= dt
+    if half_life:
+        half_life = max(half_life, _FROM_THE_KNEES * (warp.springing > 0.0), _FROM_A_RUN * running)
+    warp.braking, warp.springing = warp.braking - dt, warp.springing - dt
     if warp.playing != STEPS:
         warp.idle = 0.0
     bearing.follow(
@@ -62,6 +87,8 @@ def advance(asset: Asset, warp: Warp, dt: float, pose: Floats) -> None:
         block.advance(warp.block, asset, dt, pose, warp.planted)
     elif warp.playing == REFLEX:
         reflex.advance(warp.reflex, asset, dt, pose, warp.planted)
+    elif warp.playing == TECHNIQUE:
+        performing.advance(warp.performance, asset, dt, pose, warp.planted)
     elif warp.playing == RISE:
         get_up.advance(warp.rise, asset, dt, pose, warp.planted)
     else:
@@ -69,6 +96,16 @@ def advance(asset: Asset, warp: Warp, dt: float, pose: Floats) -> None:
         bearing.stand(warp.bearing, asset, warp.idle, pose, warp.planted)
         procedural_steps.step(pose, warp.planted, warp.steps, dt)
         bearing.split_step(warp.bearing, pose, warp.planted)
+
+
+@kernel
+def how_far_down(asset: Asset, state: State) -> int:
+    """As `Report.down`."""
+    warp, act = state.warp, state.warp.performance
+    spent = warp.playing == TECHNIQUE and performing.unmirrored(act.kind) >= SPREAD and act.time > _SPENT
+    if not (spent or warp.playing == RISE) or warp.hands.holding or not state.settings.sprint:
+        return UP
+    return KNEELING if body.position(state.pose, h.HIPS)[1] > _KNEES * asset.header.model.size else LYING
 
 
 @kernel
@@ -80,6 +117,14 @@ def _transition(asset: Asset, state: State) -> float:
         block.start(warp.block, vec.of(intent.place), vec.of(intent.point), state.settings.athleticism)
         warp.playing, warp.waiting = BLOCK, STEPS
         return _INTO_BLOCK
+    if warp.waiting == TECHNIQUE:
+        _begin_technique(asset, state)
+        return _INTO_TECHNIQUE
+    half_up = body.position(state.pose, h.HIPS)[1] > _HALF_UP * asset.header.model.size
+    if intent.action == SCRAMBLE and half_up and how_far_down(asset, state) == KNEELING:
+        _stand(asset, warp, state.pose)
+        warp.springing = _SPRINGING
+        return _FROM_THE_KNEES
     if warp.waiting == REFLEX:
         warp.playing, warp.waiting = REFLEX, STEPS
         return _INTO_BLOCK
@@ -98,9 +143,10 @@ def _transition(asset: Asset, state: State) -> float:
         _brake(warp)
         hands.give_up(warp.hands)
         return _INTO_STEPS
-    if not _is_over(warp, dt):
+    if not _is_over(asset, warp, dt):
         return 0.0
-    if playing == DIVE and asset.moves[warp.dive.move].ends_down:
+    smothered = playing == TECHNIQUE and performing.unmirrored(warp.performance.kind) == SMOTHER
+    if smothered or (playing == DIVE and asset.moves[warp.dive.move].ends_down):
         sliding = _hips_velocity(warp)
         get_up.start(
             warp.rise, asset, state.settings, state.pose, sliding, warp.hands.holding, warp.bearing.sulking
@@ -112,7 +158,40 @@ def _transition(asset: Asset, state: State) -> float:
 
 
 @kernel
-def _is_over(warp: Warp, dt: float) -> bool:
+def _begin_technique(asset: Asset, state: State) -> None:
+    warp, intent, dt = state.warp, state.mind.intent, state.settings.tick
+    kind = intent.technique
+    if kind in (JUMP, PUNCH, HOP):
+        kind += MIRRORED * _take_off_foot(state)
+    if warp.hands.holding:  # The arms go on from where they carry the ball.
+        inertia.start(warp.inertializer, state.pose)
+        warp.hands.progress = 0.0
+    if warp.playing == RISE:  # His feet slide out from under him.
+        warp.foot_lock.torn[0] = warp.foot_lock.torn[1] = True
+    hands.let_go(warp.hands)
+    left = max(int((intent.moment - now(state)) / dt + 0.5), 1) * dt
+    performing.start(warp.performance, asset, intent, kind, warp.inertializer.pose, left)
+    performing.aim(warp.performance, warp.hands, asset, intent, now(state))
+    warp.playing, warp.waiting = TECHNIQUE, STEPS
+
+
+@kernel
+def _take_off_foot(state: State) -> int:
+    """The one that is standing; or in a run the one that lifted last, which then comes down ahead of him."""
+    warp, side = state.warp, state.warp.steps.side
+    if warp.planted[side] or (warp.planted[1 - side] and vec.length(_hips_velocity(warp)) < _STANDING_JUMP):
+        return side if warp.planted[side] else 1 - side
+    x, _, z = vec.step(body.position(state.pose, h.HIPS), _hips_velocity(warp), _LAST_STRIDE)
+    beside = facing.turned((h.OUTWARD[side] * 0.08, 0.1, 0.1), state.mind.intent.place[1])
+    vec.put(warp.foot_lock.toes, side, vec.add((x, 0.0, z), beside))
+    return side
+
+
+@kernel
+def _is_over(asset: Asset, warp: Warp, dt: float) -> bool:
+    if warp.playing == TECHNIQUE:
+        technique = asset.header.techniques[warp.performance.kind]
+        return performing.clip_time(warp.performance, technique) + dt > technique.track.duration
     if warp.playing == DIVE:
         return warp.dive.time + dt > warp.dive.duration
     if warp.playing == BLOCK:

@@ -7,7 +7,7 @@ from cleansheet.editing.ground import raise_body
 from cleansheet.editing.self_collision import clear_head, clear_knees, part_legs
 from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel
-from cleansheet.geometry.records import scratch
+from cleansheet.geometry.records import assign, clear, scratch
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
@@ -15,11 +15,20 @@ from cleansheet.runtime.asset import Asset, BodyModel
 from cleansheet.runtime.goal_frame import out_of_posts
 from cleansheet.runtime.net import out_of_net
 from cleansheet.runtime.state import State, now
-from cleansheet.runtime.warp import bearing, dive, grips, hands, last_resort, limb_rate_limits, recoil
+from cleansheet.runtime.warp import (
+    bearing,
+    dive,
+    grips,
+    hands,
+    last_resort,
+    limb_rate_limits,
+    performing,
+    recoil,
+)
 from cleansheet.runtime.warp.gaze import look_at, turn_trunk
 from cleansheet.runtime.warp.grips import Grip
 from cleansheet.runtime.warp.joint_limits import limit_back, limit_legs
-from cleansheet.runtime.warp.motions import DIVE, RISE, STEPS
+from cleansheet.runtime.warp.motions import DIVE, RISE, STEPS, TECHNIQUE
 
 _SHY = 0.04  # m from a post at which he begins to shrink from it
 _SETTLING = 0.92  # share of the body's balancing shift that is left a tick after landing
@@ -28,8 +37,8 @@ _SETTLING = 0.92  # share of the body's balancing shift that is left a tick afte
 @kernel
 def finish(asset: Asset, state: State) -> None:
     warp, pose, model, dt = state.warp, state.pose, asset.header.model, state.settings.tick
-    diving = warp.playing == DIVE
-    flying = diving and warp.dive.airborne
+    diving, keyed = warp.playing == DIVE, warp.playing == TECHNIQUE
+    flying = (diving and warp.dive.airborne) or (keyed and warp.performance.airborne)
     pin_feet(pose, warp.foot_lock, warp.planted, model.toe_heights, dt)
     if warp.playing == STEPS:
         keep_a_foot_down(pose, warp.planted, model.toe_heights)
@@ -45,8 +54,7 @@ def finish(asset: Asset, state: State) -> None:
     _make_way(model, state)
 
     limit_legs(pose, model.floors, warp.planted)
-    limb_rate_limits.follow(warp.trail, pose, model, state.settings.frame, warp.planted, warp.hands.holding)
-    last_resort.restrain(pose, warp.trail, model, state.settings.frame, warp.hands.holding)
+    _limit_rates(model, state, performing.swinging_limb(warp.performance) if keyed else -1)
     lowest = 0.0
     for joint in range(h.BODY):
         lowest = min(lowest, body.position(pose, joint)[1])
@@ -59,8 +67,8 @@ def finish(asset: Asset, state: State) -> None:
     for _ in range(3):
         if not _shove(state, out_of_net(warp.net_sides, pose, model.capsules, state.settings.frame[1, 0, 0])):
             break
-    if diving:
-        _balance(model, state, flying)
+    if diving or keyed:
+        _balance(model, state, vec.of(warp.dive.centre if diving else warp.performance.centre), flying)
 
 
 @kernel
@@ -126,6 +134,21 @@ def _use_hands(model: BodyModel, state: State, weight: float) -> None:
 
 
 @kernel
+def _limit_rates(model: BodyModel, state: State, swinging: int) -> None:
+    """A limb that is `swinging` to send the ball is let be: it must go as fast as the ball is to."""
+    warp, pose, asked = state.warp, state.pose, scratch(body.BODY_DTYPE)
+    if swinging >= 0:
+        assign(asked, pose)
+    limb_rate_limits.follow(warp.trail, pose, model, state.settings.frame, warp.planted, warp.hands.holding)
+    last_resort.restrain(pose, warp.trail, model, state.settings.frame, warp.hands.holding)
+    if swinging >= 0:
+        leg = swinging in h.THIGH
+        for joint in range(swinging, swinging + 3 + leg):
+            assign(pose[joint], asked[joint])
+        clear(warp.trail.limbs[1 + 2 * leg].lag)
+
+
+@kernel
 def _make_way(model: BodyModel, state: State) -> None:
     """Head and knees give way to the arms, and all of him to a post."""
     clear_head(state.pose, model.capsules)
@@ -145,10 +168,10 @@ def _shove(state: State, push: Vec) -> bool:
 
 
 @kernel
-def _balance(model: BodyModel, state: State, flying: bool) -> None:
+def _balance(model: BodyModel, state: State, centre: Vec, flying: bool) -> None:
     """In the air, move the body against its limbs so that the centre of mass keeps to its parabola."""
     warp = state.warp
-    stray = vec.sub(body.centre_of_mass(state.pose, model.masses), vec.of(warp.dive.centre))
+    stray = vec.sub(body.centre_of_mass(state.pose, model.masses), centre)
     if flying:
         back = vec.sub(vec.of(warp.stray), stray)
         body.shift(state.pose, back)

@@ -86,7 +86,7 @@ namespace Cleansheet
     /// <summary>In metres. What is left null stays as it was exported.</summary>
     public struct GoalSize
     {
-        public double? Width, Height, PenaltySpot;
+        public double? Width, Height, PenaltySpot, Area;
     }
 
     /// <summary>A ball that a player has is no shot, and a loose ball that is nearer to one is left.</summary>
@@ -210,6 +210,7 @@ namespace Cleansheet
             setup.Put(Layout.Setup.Width, goal.Width);
             setup.Put(Layout.Setup.Height, goal.Height);
             setup.Put(Layout.Setup.PenaltySpot, goal.PenaltySpot);
+            setup.Put(Layout.Setup.Area, goal.Area);
             if (at.HasValue) setup.Put(Layout.Setup.At, asset.Mirror(at.Value));
             if (facing.HasValue) setup.Put(Layout.Setup.Facing, asset.Mirror(facing.Value));
             state = new byte[Native.cs_state_size(asset.Bytes)];
@@ -250,13 +251,16 @@ namespace Cleansheet
 
         /// <summary>
         /// Go is to a place, and Dive for a point, now. Penalty is for a kick after so many seconds. Stay holds his
-        /// line, and Play leaves him to decide again.
+        /// line, and Play leaves him to decide again. Rush charges the ball. Roll, Throw, Punt and Kick send it to a
+        /// place, and give false if that is beyond him and he only does his best.
         /// </summary>
-        public void Order(OrderKind order, Vec3? to = null, double after = 0.5)
+        public bool Order(OrderKind order, Vec3? to = null, double after = 0.5)
         {
-            if (!to.HasValue && (order == OrderKind.Go || order == OrderKind.Dive)) Native.Check(Status.BadOrder);
+            if (!to.HasValue && (Layout.OrdersWithAPoint >> (int)order & 1) != 0) Native.Check(Status.BadOrder);
             Vec3 point = asset.Mirror(to.GetValueOrDefault());
-            Native.Check(Native.cs_order(asset.Bytes, state, order, point.X, point.Y, point.Z, after));
+            Status status = Native.cs_order(asset.Bytes, state, order, point.X, point.Y, point.Z, after);
+            if (status != Status.BeyondHim) Native.Check(status);
+            return status != Status.BeyondHim;
         }
 
         /// <summary>For rollback. To make no garbage, pass an array of <see cref="SnapshotSize"/> bytes to fill.</summary>

@@ -27,7 +27,7 @@ export interface KeeperOptions {
   level?: LevelName | number;
   /** Any of these in place of the level's. */
   skill?: { reaction?: number; reading?: number; handError?: number; handling?: number; athleticism?: number };
-  goal?: { width?: number; height?: number; penaltySpot?: number };
+  goal?: { width?: number; height?: number; penaltySpot?: number; area?: number };
   /** Metres by which each hand is sent wide of its target. */
   offset?: number;
   /** The middle of the goal line: the origin by default. */
@@ -48,8 +48,11 @@ export interface Player {
 export interface Keeper {
   /** Play on for `dt` seconds, in which your game has moved the centre of its ball to `ball`. */
   step(dt: number, game: { ball: Vector; velocity?: Vector; players?: Player[]; mayHandle?: boolean }): Frame;
-  /** `go` and `dive` need `to`. A `penalty` or a `shot` is kicked `after` so many seconds. It throws if he cannot obey. */
-  order(order: OrderName, details?: { to?: Vector; after?: number }): void;
+  /**
+   * `go`, `dive`, `roll`, `throw`, `punt` and `kick` need `to`. A `penalty` or a `shot` is kicked `after` so many
+   * seconds. It throws if he cannot obey, and gives false if `to` is beyond him and he only does his best.
+   */
+  order(order: OrderName, details?: { to?: Vector; after?: number }): boolean;
   snapshot(): Uint8Array;
   /** It throws for a snapshot of another export, skill or goal. */
   restore(snapshot: Uint8Array): void;

@@ -65,7 +65,9 @@ CS_API int32_t cs_start(const void *asset, void *state, const cs_setup *setup, i
 CS_API int32_t cs_step(const void *asset, void *state, const cs_input *input, cs_frame *frame);
 
 /* A cs_order_kind. GO is to the place (x, y, z) and DIVE for that point, now. PENALTY is for a kick `after`
- * so many seconds. STAY holds his line, and PLAY leaves him to decide again. Pass 0 for what is not used. */
+ * so many seconds. STAY holds his line, and PLAY leaves him to decide again. RUSH charges the ball. ROLL,
+ * THROW, PUNT and KICK send it to that place; if it is too far he does his best, and it returns CS_BEYOND_HIM.
+ * Pass 0 for what is not used. */
 CS_API int32_t cs_order(const void *asset, void *state, int32_t order, double x, double y, double z, double after);
 
 /* His pose at the last step: for each bone, 3 numbers of translation and 4 of rotation in its parent's frame.

@@ -4,7 +4,7 @@
 
 const PAGE = 65536;
 const SKILLS = { reaction: "reaction", reading: "reading", handError: "hand_error", handling: "handling", athleticism: "athleticism" };
-const GOAL = { width: "width", height: "height", penaltySpot: "penalty_spot" };
+const GOAL = { width: "width", height: "height", penaltySpot: "penalty_spot", area: "area" };
 
 export class KeeperError extends Error {
   constructor(message, status = -1) {
@@ -180,8 +180,10 @@ class Keeper {
 
   order(order, { to, after = 0.5 } = {}) {
     const { library, asset } = this.#shared, kind = indexOf(NAMES.order, order, "order");
-    const [x, y, z] = order === "go" || order === "dive" ? three(to) : [0, 0, 0];
-    library.check(library.c.cs_order(asset, this.#state, kind, x, y, z, after));
+    const [x, y, z] = NEED_A_POINT.includes(order) ? three(to) : [0, 0, 0];
+    const status = library.c.cs_order(asset, this.#state, kind, x, y, z, after);
+    if (status !== BEYOND_HIM) library.check(status);
+    return status !== BEYOND_HIM;
   }
 
   snapshot() {
