@@ -31,6 +31,7 @@ def fill(state: State) -> None:
     """Fill in `state.output` at the host's time, in the goal's space."""
     host, contact, output = state.host, state.contact, state.output
     output.time, output.grip, output.held = host.time, contact.grip, contact.secure
+    output.activity = state.report.activity
     assign(output.ball_velocity, contact.ball[VELOCITY])
     if now(state) <= host.time + SAME_TIME:
         assign(output.body, state.pose)

@@ -84,6 +84,8 @@ class Output(Record):
     ball_velocity: Vector
     ball_rotation: Annotated[Floats, 4]
     grip: float
+    activity: int
+    """As `Report.activity`."""
     held: bool
     touched: bool
     """Whether he has changed the ball's course in this step, or holds it."""

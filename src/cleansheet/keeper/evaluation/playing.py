@@ -98,6 +98,7 @@ class AttemptMatch(Match):
             bodies=np.array(tape["body"]),
             grips=frozen(tape["grip"]),
             cast=self.keeper.cast,
+            activities=tuple(map(self.engine.activity_name, tape["activity"].tolist())),
         )
 
 

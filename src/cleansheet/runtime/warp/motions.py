@@ -37,7 +37,8 @@ _FROM_A_RUN = 0.022  # for each m/s
 _INTO_RISE = 0.11
 _INTO_STEPS = 0.14
 
-_STANDING_JUMP = 2.0  # m/s under which he jumps off the foot that is on the ground
+_STANDING_JUMP = 2.0  # m/s under which he jumps off the nearer foot
+_UNDER_HIM = 0.4  # m from where he takes off within which a foot will do
 _LAST_STRIDE = 0.1  # s of travel ahead of his hips that he takes off from
 _SPRINGING = 0.3  # s that he takes to get from his knees to his feet
 _HALF_UP = 0.5  # m, the least height of his hips from which he can
@@ -177,11 +178,17 @@ def _begin_technique(asset: Asset, state: State) -> None:
 
 @kernel
 def _take_off_foot(state: State) -> int:
-    """The one that is standing; or in a run the one that lifted last, which then comes down ahead of him."""
-    warp, side = state.warp, state.warp.steps.side
-    if warp.planted[side] or (warp.planted[1 - side] and vec.length(_hips_velocity(warp)) < _STANDING_JUMP):
-        return side if warp.planted[side] else 1 - side
-    x, _, z = vec.step(body.position(state.pose, h.HIPS), _hips_velocity(warp), _LAST_STRIDE)
+    """The one that is down under him; or in a run the one that lifted last, which then comes down ahead."""
+    warp, side, pose = state.warp, state.warp.steps.side, state.pose
+    x, _, z = vec.step(body.position(pose, h.HIPS), _hips_velocity(warp), _LAST_STRIDE)
+    left, right = (
+        vec.distance(body.position(pose, h.TOE[0]), (x, 0.0, z)),
+        vec.distance(body.position(pose, h.TOE[1]), (x, 0.0, z)),
+    )
+    if min(left, right) < _UNDER_HIM or vec.length(_hips_velocity(warp)) < _STANDING_JUMP:
+        return int(right < left)
+    if warp.planted[side]:
+        return side
     beside = facing.turned((h.OUTWARD[side] * 0.08, 0.1, 0.1), state.mind.intent.place[1])
     vec.put(warp.foot_lock.toes, side, vec.add((x, 0.0, z), beside))
     return side

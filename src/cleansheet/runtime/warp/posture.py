@@ -43,7 +43,6 @@ def finish(asset: Asset, state: State) -> None:
     if warp.playing == STEPS:
         keep_a_foot_down(pose, warp.planted, model.toe_heights)
     move = asset.moves[warp.dive.move]
-
     for blow in state.contact.blows[: state.contact.blow_count]:
         recoil.strike(warp.recoil, pose, blow)
         hands.knock(warp.hands, pose, blow)
@@ -58,9 +57,8 @@ def finish(asset: Asset, state: State) -> None:
     lowest = 0.0
     for joint in range(h.BODY):
         lowest = min(lowest, body.position(pose, joint)[1])
-    _shove(
-        state, (0.0, -lowest, 0.0)
-    )  # An elbow or a foot that has found no way out of the turf props him up.
+    # An elbow or a foot that has found no way out of the turf props him up.
+    _shove(state, (0.0, -lowest, 0.0))
     for _ in range(2):  # So does a post, for a limb that was too slow to get out of its way.
         if not _shove(state, out_of_posts(pose, model.capsules, state.settings.frame, 0.0)):
             break
