@@ -10,7 +10,7 @@
 #include "cleansheet.h"
 #include "files.h"
 
-enum { GUARD = 1 << 28, HEADER = 8192, CHECKSUM = 16, CHECKED_FROM = 24 };
+enum { GUARD = 1 << 28, HEADER = 32768, CHECKSUM = 16, CHECKED_FROM = 24 };
 static uint64_t dice = 88172645463325252u;
 
 static uint64_t roll(uint64_t sides) {
