@@ -88,7 +88,7 @@ def test_the_net_is_solid_for_him_and_he_walks_out():
 @pytest.mark.parametrize("engine", ["warp", "physics"])
 def test_a_caught_ball_does_not_jump_but_rolls_into_his_hands(engine):
     keeper, furthest = cs.Keeper(engine=engine, level="pro"), []
-    for seed, attempt in enumerate(suite()[3 :: 3 if engine == "warp" else 7]):
+    for seed, attempt in enumerate(suite()[3 :: 3 if engine == "warp" else 4]):
         match, slips = cs.Match(keeper, seed=seed), []
         touch = match._state.contact
         match.shoot(attempt.shot, run_up=0.0)
