@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -16,7 +14,7 @@ from cleansheet.runtime import flights
 from cleansheet.runtime.asset import Asset
 from cleansheet.runtime.flights import PATH_STEP, Flight
 from cleansheet.runtime.intent import Intent
-from cleansheet.runtime.parry import parry
+from cleansheet.runtime.parry import IN_REACH, parry
 from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.warp import dive as dives
 from cleansheet.runtime.warp import grips, hands, planning, trailing_leg
@@ -29,7 +27,6 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _NEARER = (0.0, 0.12, 0.24)  # m closer that he lets the ball come, if he cannot reach it otherwise
-_IN_REACH = 0.012  # m by which a hand may fall short
 _AFTERTHOUGHT = 0.45  # s after the moment of a save within which his hands still go for the ball
 _BEYOND_HIM = 0.4  # m short from which the save's own arms are as good an attempt as any
 _IN_VAIN = 1.6  # m short from which he does not even throw out a hand
@@ -39,7 +36,6 @@ _STOOPING = 0.8  # s that he allows himself to pick a ball up
 _SQUEEZE = 0.015  # m by which the hands close on a ball that will not come to them
 _SIDES = 1.45  # rad from the back of that ball round to each palm
 _NO_HAND = -1
-_ERRORS = np.dtype((np.float64, (2, 3)))
 
 
 class _Meeting(Record):
@@ -113,7 +109,7 @@ def try_reflex(asset: Asset, settings: Settings, intent: Intent, time: float) ->
     start_reflex(reflex, asset, settings, intent, time)
     if not _meet_at_once(meeting, asset, reflex, intent.flight, time) or meeting.left > _LONGEST_REFLEX:
         return math.inf
-    return min(meeting.short_left, meeting.short_right) - _IN_REACH
+    return min(meeting.short_left, meeting.short_right) - IN_REACH
 
 
 @kernel
@@ -134,7 +130,7 @@ def scoop(dive: Dive, both: Hands, asset: Asset, settings: Settings, ball: Vec, 
     flights.straight(flight, 0.0, ball, coming, _STOOPING)
     if not planning.choose(dive, asset, settings, flight, 0.0, place):
         return False
-    pose, errors, left = scratch(body.BODY_DTYPE), scratch(_ERRORS), _STOOPING - dive.fit.wait
+    pose, errors, left = scratch(body.BODY_DTYPE), scratch(grips.ERRORS), _STOOPING - dive.fit.wait
     dives.pose_at(dive, asset, left, pose)
     for side in range(2):
         vec.put(errors, side, facing.turned((-h.OUTWARD[side] * _SQUEEZE, 0.0, 0.0), place[1]))
@@ -161,7 +157,7 @@ def _reach_for(
         hands.let_go(both)
         return False
     lone, turned = _NO_HAND, vec.ZERO
-    if max(shortfalls) >= _IN_REACH or meeting.speed > settings.handling:
+    if max(shortfalls) >= IN_REACH or meeting.speed > settings.handling:
         lone, turned = parry(meeting.pose, centre, incoming, shortfalls, settings.height)
     pockets = asset.header.model.pockets
     grips.aim(
@@ -222,7 +218,7 @@ def _measure(meeting: _Meeting, best: _Meeting, asset: Asset, after: Floats) -> 
     incoming = vec.step(vec.of(meeting.incoming), carried, -1.0 / PATH_STEP)
     vec.store(meeting.incoming, incoming)
     left, right = grips.shortfalls(meeting.pose, asset.header.model, centre, incoming)
-    meeting.short_left, meeting.short_right, both = left, right, max(left, right) < _IN_REACH
-    if both or best.left <= 0.0 or min(left, right) < min(best.short_left, best.short_right) - _IN_REACH:
+    meeting.short_left, meeting.short_right, both = left, right, max(left, right) < IN_REACH
+    if both or best.left <= 0.0 or min(left, right) < min(best.short_left, best.short_right) - IN_REACH:
         assign(best, meeting)
     return both

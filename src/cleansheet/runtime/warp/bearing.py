@@ -3,8 +3,6 @@
 import math
 from typing import Annotated
 
-import numpy as np
-
 from cleansheet.editing.foot_lock import place_toe
 from cleansheet.geometry import springs, trig, vec
 from cleansheet.geometry.arrays import Floats
@@ -16,7 +14,7 @@ from cleansheet.motion.mass import GRAVITY
 from cleansheet.runtime.asset import Asset, Track
 from cleansheet.runtime.intent import STAND, Intent
 from cleansheet.runtime.perception import Belief
-from cleansheet.runtime.warp.sampling import sample
+from cleansheet.runtime.warp.sampling import PLANTED, sample
 
 # All are assumed.
 _NEAR = 28.0  # m from the ball within which he is set
@@ -30,7 +28,6 @@ _SULKING_UP = 1.0  # or s after he has got up, if that is later
 _FORGOTTEN = 5.0  # s after which he has, whatever has happened
 _HOP = (-0.11, 0.08)  # s from the kick at which he leaves the ground, and lands
 _DIP = 0.14  # s for which his knees give, before the hop and after it
-_FEET = np.dtype((np.uint8, (2,)))
 
 
 class Bearing(Record):
@@ -95,7 +92,7 @@ def _mix_in(pose: Floats, asset: Asset, loop: Track, time: float, share: float) 
         return
     before, after = scratch(body.BODY_DTYPE), scratch(body.BODY_DTYPE)
     assign(before, pose)
-    sample(after, scratch(_FEET), asset, loop, time % loop.duration)
+    sample(after, scratch(PLANTED), asset, loop, time % loop.duration)
     body.blend(pose, before, after, min(share, 1.0))
     for side in range(2):
         toe = vec.lerp(body.position(before, h.TOE[side]), body.position(after, h.TOE[side]), share)

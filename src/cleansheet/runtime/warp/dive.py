@@ -17,7 +17,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.runtime.asset import ACROSS, ANGLE, HANG, Asset, Move
 from cleansheet.runtime.warp import zones
-from cleansheet.runtime.warp.sampling import sample
+from cleansheet.runtime.warp.sampling import PLANTED, sample
 from cleansheet.runtime.warp.zones import Fit
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
@@ -27,7 +27,6 @@ _TOUCHING_DOWN = 0.1  # s before landing; arms that dropped any sooner would hol
 _LIFTING = 0.14  # s over which a foot that has left the ground comes to follow the body
 _DIP = 0.35  # s before the take-off over which he sinks or rises to its new height
 _TIMES = np.dtype((np.float64, (4,)))
-_FEET = np.dtype((np.uint8, (2,)))
 
 
 class Keys(Record):
@@ -135,7 +134,7 @@ def advance(dive: Dive, asset: Asset, dt: float, pose: Floats, planted: Flags) -
 @kernel
 def pose_at(dive: Dive, asset: Asset, time: float, pose: Floats) -> None:
     """Fill in the body at any `time` of the save."""
-    _pose(dive, asset, time, pose, scratch(_FEET))
+    _pose(dive, asset, time, pose, scratch(PLANTED))
 
 
 @kernel

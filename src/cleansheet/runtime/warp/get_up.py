@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from cleansheet.geometry import quat, trig, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -14,7 +12,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.runtime import goal_frame, net
 from cleansheet.runtime.asset import Asset, Track
 from cleansheet.runtime.settings import Settings
-from cleansheet.runtime.warp.sampling import sample
+from cleansheet.runtime.warp.sampling import PLANTED, sample
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
@@ -29,7 +27,6 @@ _BEATEN = 0.85  # and after a goal.
 _KNEELING = (0.22, 0.6)  # m, the heights of his hips between which he can pivot
 _PIVOT = 2.2  # rad/s at which he does
 _WIDEST = 1.3  # rad from the field, beyond which he does not turn after a ball
-_FEET = np.dtype((np.uint8, (2,)))
 
 
 class Rise(Record):
@@ -98,7 +95,7 @@ def turn_toward(rise: Rise, asset: Asset, pose: Floats, planted: Flags, ball: Ve
 @kernel
 def _aside(asset: Asset, track: Track, place: Place, frame: Floats) -> Place:
     """`place`, or one a little further from a post or a net that would be in his way."""
-    pose, feet = scratch(body.BODY_DTYPE), scratch(_FEET)
+    pose, feet = scratch(body.BODY_DTYPE), scratch(PLANTED)
     sample(pose, feet, asset, track, 0.0)
     trunk = facing.to_world(place, body.position(pose, h.SPINE1))
     away = vec.reject(vec.sub(trunk, vec.at(frame[int(trunk[0] > 0.0)], 0)), vec.Y)

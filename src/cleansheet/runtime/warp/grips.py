@@ -3,6 +3,8 @@
 import math
 from typing import Annotated
 
+import numpy as np
+
 from cleansheet.editing import ground, ik
 from cleansheet.editing.self_collision import axis_of, overlap
 from cleansheet.football.ball import RADIUS
@@ -20,6 +22,8 @@ from cleansheet.runtime.warp.arms import arm_locals, blend_arm, cup
 from cleansheet.runtime.warp.limb_obstacles import way_out
 from cleansheet.runtime.warp.limb_rate_limits import Trail, last_bend
 
+ERRORS = np.dtype((np.float64, (2, 3)))
+"""For `records.scratch`: by how much each hand misses its target."""
 CATCHING = math.radians(50.0)  # from the back of the ball round to each palm
 _CARRYING = math.radians(80.0)  # the same, once he has it
 _LOWEST_PALM = 0.075  # m above the turf

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from cleansheet.editing import ik
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
@@ -16,10 +14,11 @@ from cleansheet.runtime import meeting, techniques
 from cleansheet.runtime.asset import Asset, Technique
 from cleansheet.runtime.flights import PATH_STEP
 from cleansheet.runtime.intent import Intent
+from cleansheet.runtime.parry import IN_REACH
 from cleansheet.runtime.techniques import HOP, JUMP, KICK, MIRRORED, PUNCH, SMOTHER
 from cleansheet.runtime.warp import grips, hands
 from cleansheet.runtime.warp.hands import Hands
-from cleansheet.runtime.warp.sampling import sample
+from cleansheet.runtime.warp.sampling import PLANTED, sample
 from cleansheet.synthesis import facing
 
 _STOPPING = 0.1  # s of travel in which he stops, after a jump
@@ -29,14 +28,11 @@ _MOST_MISS = 0.4  # m
 _STRETCHING = 0.25  # s either side of the ball over which it goes out of its way
 _LEEWAY = 9  # steps of a flight either side of the moment, within which his hands can meet the ball
 _LATER = (0.0, 0.008, 0.016)  # s
-_IN_REACH = 0.012  # m by which a hand may fall short
 _ROLLING = 5.0  # m/s under which a ball will not come into his hands, and they must close on it
 _SIDES = 1.35  # rad from the back of that ball round to each palm
 _SQUEEZE = 0.02  # m by which they close
 _SWINGING = 0.3  # s either side of the ball in which a limb that sends it goes faster than any other may
 _NO_HAND = -1
-_FEET = np.dtype((np.uint8, (2,)))
-_ERRORS = np.dtype((np.float64, (2, 3)))
 
 
 class Performance(Record):
@@ -72,7 +68,7 @@ def start(act: Performance, asset: Asset, intent: Intent, kind: int, pose: Float
     assign(act.target, intent.point)
     act.kind, act.pace, act.time, act.began = kind, intent.pace, -left, -left
     first = scratch(body.BODY_DTYPE)
-    _pose(act, asset, act.time, first, scratch(_FEET))
+    _pose(act, asset, act.time, first, scratch(PLANTED))
     vec.store(
         act.astray, vec.reject(vec.sub(body.position(pose, h.HIPS), body.position(first, h.HIPS)), vec.Y)
     )
@@ -131,7 +127,7 @@ def aim(act: Performance, both: Hands, asset: Asset, intent: Intent, time: float
             vec.store(act.miss, apart)
     if kind in (KICK, PUNCH) or best == math.inf:
         return
-    pose, after, errors = scratch(body.BODY_DTYPE), scratch(body.BODY_DTYPE), scratch(_ERRORS)
+    pose, after, errors = scratch(body.BODY_DTYPE), scratch(body.BODY_DTYPE), scratch(grips.ERRORS)
     steering = _STEERING * max(_steers_until(act, asset) - act.time, 0.0)
     steered, least, nearest = (
         vec.toward(vec.ZERO, vec.reject(vec.of(act.miss), vec.Y), steering),
@@ -139,16 +135,16 @@ def aim(act: Performance, both: Hands, asset: Asset, intent: Intent, time: float
         when,
     )
     for later in _LATER:  # He lets it come on, if both hands cannot get there yet.
-        _pose(act, asset, nearest + later, pose, scratch(_FEET))
+        _pose(act, asset, nearest + later, pose, scratch(PLANTED))
         body.shift(pose, steered)
         ball, velocity = meeting.ball_at(intent.flight, moment + nearest + later)
         short = max(grips.shortfalls(pose, asset.header.model, ball, velocity))
         if short < least:
             least, when = short, nearest + later
-        if short < _IN_REACH or kind == SMOTHER:
+        if short < IN_REACH or kind == SMOTHER:
             break
-    _pose(act, asset, when, pose, scratch(_FEET))
-    _pose(act, asset, when + PATH_STEP, after, scratch(_FEET))
+    _pose(act, asset, when, pose, scratch(PLANTED))
+    _pose(act, asset, when + PATH_STEP, after, scratch(PLANTED))
     ball, velocity = meeting.ball_at(intent.flight, moment + when)
     carried = vec.sub(body.position(after, h.CHEST), body.position(pose, h.CHEST))
     body.shift(pose, steered)

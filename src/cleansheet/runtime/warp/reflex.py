@@ -6,8 +6,6 @@ takes instead of a dive.
 
 import math
 
-import numpy as np
-
 from cleansheet.editing.foot_lock import place_toe
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
@@ -17,7 +15,7 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import Asset
-from cleansheet.runtime.warp.sampling import sample
+from cleansheet.runtime.warp.sampling import PLANTED, sample
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
@@ -39,7 +37,6 @@ _RISE = 0.13  # m that they go up for a high one
 _LEAN = (0.3, 0.62)  # rad that the trunk rolls, for a high ball and for a low one
 _BOW = (-0.42, 0.22)  # rad that it pitches
 _PELVIS = 0.4  # The share of both that is the pelvis's.
-_FEET = np.dtype((np.uint8, (2,)))
 
 
 class Reflex(Record):
@@ -82,7 +79,7 @@ def advance(reflex: Reflex, asset: Asset, dt: float, pose: Floats, planted: Flag
 def pose_after(reflex: Reflex, asset: Asset, left: float, pose: Floats) -> None:
     """Fill in the body as it will be in `left` seconds."""
     ball = vec.toward(vec.of(reflex.ball), vec.of(reflex.wanted), _REDIRECT * left)
-    _pose(reflex, asset, ball, reflex.time + left, pose, scratch(_FEET))
+    _pose(reflex, asset, ball, reflex.time + left, pose, scratch(PLANTED))
 
 
 @kernel

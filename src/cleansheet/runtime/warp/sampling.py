@@ -14,6 +14,9 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.kinematics import neighbours
 from cleansheet.runtime.asset import Asset, Key, Track
 
+PLANTED = np.dtype((np.uint8, (2,)))
+"""For `records.scratch`: whether each foot is planted."""
+
 
 @kernel
 def sample(pose: Floats, planted: Flags, asset: Asset, track: Track, time: float) -> tuple[Vec, bool]:
