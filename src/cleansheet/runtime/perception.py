@@ -45,8 +45,8 @@ _GOES_EARLY = 0.615  # share of penalties (after Bransen 2025)
 _HEAD_START = 0.22  # s before the kick, from the same
 _CHOOSING_HEIGHT = 0.245  # s after a firm one until he, having gone, picks his height (the first study)
 _STAYS = 0.08  # Assumed: the share for which he stands and waits. For the rest he goes as the ball is struck.
-_GUESS_HIGH = 0.9  # m: he sets off for a middle height, from which he can still go low or high
-# The rest of the kick that he expects. These two are a fit to the share of real penalties that is saved.
+# The kick that he expects. These three are a fit to the share of real penalties that is saved.
+_GUESS_HIGH = 0.9  # m: a middle height, from which he can still go low or high
 _GUESS_WIDE = 0.32  # of the goal's width, from its middle
 _GUESS_PACE = 11.0 / 0.51  # m/s toward the goal
 _GUESS_LASTS = 1.0  # s after the kick was due

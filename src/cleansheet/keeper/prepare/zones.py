@@ -13,7 +13,8 @@ from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import POCKET, SHOULDER, TRACK_SAMPLES, Move, Zone
 
 _COMFORT = 0.86  # share of his full reach at which he likes to meet the ball,
-_LONG_ARMS = (1.02, 0.95)  # and in a built-in dive, and a user's, whose few are bent further and so keep some
+# The same in a built-in dive, a fit to real elbows; and in a user's, a fit to the catches of four clips.
+_LONG_ARMS = (1.02, 0.95)
 _SPARE = 0.015  # m that such arms still have in hand
 _FILLING = 40.0  # The cost by which a built-in save must beat one of the user's.
 _AWKWARD = (70.0, 15.0)  # The cost that is worth a step, for a built-in save and for one of the user's few.
