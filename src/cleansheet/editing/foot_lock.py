@@ -17,6 +17,7 @@ from cleansheet.motion import humanoid as h
 
 _RELEASE = 0.07  # s, the half-life of a correction once the foot has lifted
 _DROP = 1.2  # m/s at which a toe that should be planted comes down
+_COMING_DOWN = 0.12  # m above the ground under which it does. A higher one still goes with the motion.
 _TEAR = 0.012  # m by which a leg may fall short before the foot lifts early
 _CLEARANCE, _BRISK = 0.017, 0.45  # m that a toe moving at this many m/s is kept above the ground
 _STRAIGHT, _SPARE = 0.975, 0.008  # share of a leg's length at which the heel rises, and m more after that
@@ -49,7 +50,7 @@ def pin_feet(pose: Floats, lock: FootLock, planted: Flags, heights: Floats, dt: 
         last, offset = vec.at(lock.toes, side), vec.at(spring, 0)
         if not planted[side]:
             lock.torn[side] = False
-        if planted[side] and not lock.torn[side]:
+        if planted[side] and not lock.torn[side] and last[1] < heights[side] + _COMING_DOWN:
             spot = last[0], max(heights[side], last[1] - _DROP * dt), last[2]
             lock.torn[side] = place_toe(pose, side, spot) > _TEAR
             moved = vec.sub(body.position(pose, h.TOE[side]), toe)

@@ -45,7 +45,7 @@ _LOB_DOUBT = 0.15  # s
 _SWEEPING = 0.004  # goals that each metre off his line is worth, against through balls from far away
 _FAR_AWAY = (0.0, 60.0)  # m over which that comes to count
 _CRAMPED = 0.018  # goals at 1 m from his line, where a ball that he only touches still goes in
-_CROSS = 0.004  # goals for each square metre that he is from his place for a cross, with the ball on the wing
+_CROSS = 0.008  # goals for each square metre that he is from his place for a cross, with the ball on the wing
 _FOR_A_CROSS = 2.0  # m out from the goal's middle
 _WING = (14.0, 24.0)  # m to the side over which that comes to count
 
@@ -95,13 +95,19 @@ def least(ball: Vec, foot: Place, distance: float, settings: Settings) -> tuple[
 
 
 @kernel
+def on_the_wing(ball: Vec) -> float:
+    """From 0 to 1: how far it is a ball that would be crossed."""
+    return vec.smoothstep((abs(ball[0]) - _WING[0]) / (_WING[1] - _WING[0]))
+
+
+@kernel
 def _imagine(threat: _Threat, ball: Vec, foot: Place, distance: float, settings: Settings) -> None:
     aside, slant, total = facing.turned(vec.X, foot[1]), math.sin(foot[1]), 0.0
     threat.distance, pace = distance, min(_PACE[0] + _PACE[1] * distance, _PACE[2])
     threat.cramped = _CRAMPED * (1.0 - slant**2)
     threat.sweeping = _SWEEPING * vec.smoothstep((ball[2] - _FAR_AWAY[0]) / (_FAR_AWAY[1] - _FAR_AWAY[0]))
-    wing = vec.smoothstep((abs(ball[0]) - _WING[0]) / (_WING[1] - _WING[0]))
-    threat.cross = _CROSS * wing * slant**16
+    wing = on_the_wing(ball)
+    threat.cross = _CROSS * wing * slant**4
     for index in range(_DRIVES):
         touch, aim = _TOUCHES[index // len(_AIMS)], _AIMS[index % len(_AIMS)]
         x, _, z = vec.step(ball, aside, touch * min(_TOUCH, ball[2]) * math.cos(foot[1]))

@@ -15,7 +15,9 @@ from cleansheet.synthesis.facing import Place
 PATH_STEP = 1.0 / 60.0  # s between the points of a flight
 _POINTS = 241  # Four seconds: longer than any shot takes.
 _LONG_GONE = -3.0  # m: the z behind which a ball is of no more interest
-_BENDS_FOR = 1.0  # s for which he expects a bend to go on
+_BENDS_FOR = 1.0  # s for which he expects a bend to go on, once the ball has touched the turf
+_ALOFT = RADIUS + 0.02  # m
+_SLOW = 5.0  # m/s added to a speed, so that the force of the air grows about as its power of 1.5
 
 
 class Flight(Record):
@@ -29,17 +31,35 @@ class Flight(Record):
 @kernel
 def trace(flight: Flight, time: float, ball: Ball, bend: Vec) -> None:
     """The flight of `ball` from `time`, with an acceleration `bend` beyond that of gravity and the air."""
-    flight.start = time
+    flight.start, landed = time, False
     for index in range(_POINTS):
-        elapsed = index * PATH_STEP
-        bending = min(elapsed, _BENDS_FOR)
-        x, y, z = vec.step(ball[POSITION], bend, bending * (elapsed - 0.5 * bending))
+        (x, y, z), velocity, _ = ball
         vec.put(flight.path[index], POSITION, (x, max(y, RADIUS), z))
-        vec.put(flight.path[index], VELOCITY, vec.step(ball[VELOCITY], bend, bending))
+        vec.put(flight.path[index], VELOCITY, velocity)
         flight.count = index + 1
-        if z < _LONG_GONE or (ball[VELOCITY] == vec.ZERO and y <= RADIUS):
+        if z < _LONG_GONE or (velocity == vec.ZERO and y <= RADIUS):
             break
-        ball = coast(ball, PATH_STEP)
+        ball, bend = curl(ball, bend, PATH_STEP)
+        landed |= ball[VELOCITY][1] >= velocity[1] and y < 2.0 * _ALOFT
+        if landed and index * PATH_STEP > _BENDS_FOR:
+            bend = vec.ZERO
+
+
+@kernel
+def curl(ball: Ball, bend: Vec, dt: float) -> tuple[Ball, Vec]:
+    """The ball and its bend a short step on. The bend is the air's: it turns with the ball, and fades with it."""
+    before, (position, velocity, spin) = ball[VELOCITY], coast(ball, dt)
+    if bend == vec.ZERO:
+        return (position, velocity, spin), bend
+    if position[1] < _ALOFT:
+        push = vec.reject(bend, vec.Y)
+        return (vec.step(position, push, 0.5 * dt * dt), vec.step(velocity, push, dt), spin), bend
+    position, velocity = vec.step(position, bend, 0.5 * dt * dt), vec.step(velocity, bend, dt)
+    was, speed = vec.length(before) + _SLOW, vec.length(velocity) + _SLOW
+    turn = vec.cross(before, velocity)[1] / (before[0] ** 2 + before[2] ** 2 + _SLOW)
+    return (position, velocity, spin), vec.scale(
+        vec.step(bend, vec.cross(vec.Y, bend), turn), (speed / was) ** 2
+    )
 
 
 @kernel

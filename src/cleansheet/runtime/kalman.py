@@ -4,19 +4,24 @@ The bend is any acceleration beyond gravity and drag: the curl of a spinning bal
 game's air differs from ours.
 """
 
+import math
 from typing import Annotated
 
-from cleansheet.football.ball import POSITION, RADIUS, SPIN, VELOCITY, coast, rolling_spin
+from cleansheet.football.ball import POSITION, RADIUS, SPIN, VELOCITY, rolling_spin
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import Record, Vector, clear
 from cleansheet.geometry.vec import Vec
+from cleansheet.runtime.flights import curl
 
 _SURPRISE = 5.0  # standard deviations from where it should be at which a ball must have been struck
 _KICKED = 25.0  # m/s: how unsure he is of a new flight's velocity
 _SWERVE = 2.5  # m/s²: the same, of its bend
 _WOBBLE = 20.0  # m²/s⁵: how fast he allows that bend to change
+_STEADY = 0.3  # The same, once the ball has hung in the air and shown its curl.
+_SHOWING = 0.15  # s, the time constant of that
+_LOFTED = 1.0  # m
 _ROLLING = 8.0  # m/s under which a ball on the turf has stopped skidding
 _HOP = 0.005  # m above the turf
 _HOPPING = 0.3  # m/s up or down
@@ -29,6 +34,8 @@ class Estimate(Record):
     bend: Vector
     spin: Vector
     """It cannot be seen, and is zero unless the ball is rolling."""
+    hung: float
+    """Seconds for which it has been lofted."""
     covariance: Annotated[Floats, 3, 3]
     """Of position, velocity and bend. The three axes share it."""
 
@@ -36,10 +43,11 @@ class Estimate(Record):
 @kernel
 def predict(estimate: Estimate, time: float) -> None:
     """Move the ball on to `time`, which is at most a tick or two later."""
-    dt, bend = min(time - estimate.time, 0.05), vec.of(estimate.bend)
-    ball = coast((vec.of(estimate.position), vec.of(estimate.velocity), vec.of(estimate.spin)), dt)
-    vec.store(estimate.position, vec.step(ball[POSITION], bend, 0.5 * dt * dt))
-    vec.store(estimate.velocity, vec.step(ball[VELOCITY], bend, dt))
+    ball = vec.of(estimate.position), vec.of(estimate.velocity), vec.of(estimate.spin)
+    ball, bend = curl(ball, vec.of(estimate.bend), min(time - estimate.time, 0.05))
+    vec.store(estimate.position, ball[POSITION])
+    vec.store(estimate.velocity, ball[VELOCITY])
+    vec.store(estimate.bend, bend)
     vec.store(estimate.spin, ball[SPIN])
     estimate.time = time
 
@@ -57,7 +65,9 @@ def update(estimate: Estimate, sight: Vec, noise: float, time: float) -> float:
             doubt[1, column] += dt * doubt[2, column]
         for row, column in ((0, 1), (0, 2), (1, 2)):
             doubt[row, column], doubt[column, row] = doubt[column, row], doubt[row, column]
-    doubt[2, 2] += _WOBBLE * dt * min(vec.length(vec.of(estimate.velocity)) / _KICKED, 1.0)
+    estimate.hung = estimate.hung + dt if estimate.position[1] > _LOFTED else 0.0
+    wobble = _STEADY + (_WOBBLE - _STEADY) * math.exp(-estimate.hung / _SHOWING)
+    doubt[2, 2] += wobble * dt * min(vec.length(vec.of(estimate.velocity)) / _KICKED, 1.0)
 
     surprise, spread = vec.sub(sight, vec.of(estimate.position)), doubt[0, 0] + noise * noise
     if vec.dot(surprise, surprise) > _SURPRISE**2 * spread:

@@ -6,18 +6,26 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import assign
 from cleansheet.geometry.vec import Vec
-from cleansheet.runtime import flights
+from cleansheet.runtime import flights, players
 from cleansheet.runtime.asset import Header
 from cleansheet.runtime.flights import PATH_STEP, Flight
 from cleansheet.runtime.intent import PERFORM, RUN
 from cleansheet.runtime.mind import Mind, resolve
 from cleansheet.runtime.perception import SEEN, Belief, Scene
+from cleansheet.runtime.players import PLAYING_DISTANCE
 from cleansheet.runtime.settings import Settings, knows_the_shot
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 LOOK = 4.0 * PATH_STEP - 1e-6  # s between two looks at a ball that he may come for
 
+STAYS, COMES, SAVES = range(3)
+"""What he decides about such a ball. For the last he wants an offer."""
+
+SAFE = 0.45  # m in front of the line at which he must meet a ball, and come down, to hold it
+CLEAR_OF_POST = 0.6  # m
+
+_HEADER = 2.2  # m up to which another player would beat his hands to a ball
 _LATE = 0.15  # s after a technique's moment within which it may still meet the ball
 _STILL = 0.8  # m/s under which a ball that he has not seen played is taken to be
 
@@ -94,3 +102,23 @@ def keep_aiming(mind: Mind, belief: Belief, scene: Scene, settings: Settings, ti
         mind.next_look, intent.begins = time + 0.5 * LOOK, False
         expect(intent.flight, belief, scene, settings, time)
         resolve(intent, PERFORM, vec.of(intent.place))
+
+
+@kernel
+def beaten_to_it(mind: Mind, flight: Flight, time: float, wait: float, spare: float) -> bool:
+    """Whether another player can play the ball within `wait` seconds, or `spare` more where he meets it."""
+    if not mind.players.count:
+        return False
+    left = wait
+    while left > 0.0:
+        if playable(mind, flight, time, left, spare * left / wait):
+            return True
+        left -= 1.5 * LOOK
+    return False
+
+
+@kernel
+def playable(mind: Mind, flight: Flight, time: float, wait: float, spare: float) -> bool:
+    """Whether another player can be where the ball is in `wait` seconds, given `spare` more."""
+    ball = ball_at(flight, time + wait)[0]
+    return ball[1] < _HEADER and players.soonest(mind.players, ball, PLAYING_DISTANCE, False) < wait + spare

@@ -15,6 +15,9 @@ from cleansheet.synthesis.facing import Place
 _ON_THE_SPOT = 0.3  # m from the penalty spot within which the ball is on it
 _BYLINE = 0.5  # m: a ball that is nearer the goal line is taken to be this far out
 _CLEAR_OF_POST = 0.75  # m that he keeps from a post that he stands by
+_OPEN_STANCE = (
+    0.35  # share of the way that he turns back to the field for a cross, to be free to go either way
+)
 _INSIDE_POST = 0.3  # m short of a post or the bar that he aims for, when the ball is going outside it
 _ARM_OUT = 0.45  # m in front of him that he meets a ball
 _STRETCH = 2.3  # m up to which he does so without a great leap
@@ -35,7 +38,8 @@ def set_position(ball: Vec, settings: Settings) -> Place:
     ball = ball[0], 0.0, max(ball[2], _BYLINE)
     foot, heading, distance = bisector(ball, settings.width)
     x, z = exposure.least(ball, (foot, heading, 0.0), distance, settings)
-    return x, trig.atan2(ball[0] - x, max(ball[2] - z, 0.1 * distance)), z
+    heading = trig.atan2(ball[0] - x, max(ball[2] - z, 0.1 * distance))
+    return x, heading * (1.0 - _OPEN_STANCE * exposure.on_the_wing(ball)), z
 
 
 @kernel

@@ -24,6 +24,7 @@ from cleansheet.runtime.warp.limb_rate_limits import Trail
 from cleansheet.runtime.warp.performing import Performance
 from cleansheet.runtime.warp.recoil import Recoil
 from cleansheet.runtime.warp.reflex import Reflex
+from cleansheet.runtime.warp.take_off import TakeOff
 from cleansheet.runtime.warp.trailing_leg import TrailingLeg
 from cleansheet.synthesis.inertia import Inertializer
 from cleansheet.synthesis.procedural_steps import Steps
@@ -40,6 +41,9 @@ class Warp(Record):
     reflex: Reflex
     rise: Rise
     performance: Performance
+    take_off: TakeOff
+    aloft: bool
+    """Whether nothing of him is on the turf."""
     idle: float
     """Seconds for which he has been on his feet."""
     braking: float

@@ -97,9 +97,9 @@ def decide(
         mind.coming or mind.duelling,
         _away(mind, belief, scene, report, header, settings, time),
     )
-    if verdict != coming_out.STAYS:
+    if verdict != meeting.STAYS:
         mind.watching = False
-        return verdict == coming_out.SAVES
+        return verdict == meeting.SAVES
     if was_away or intent.action == RUN:
         resolve(intent, STAND, vec.of(report.stopping_place))
         mind.watching, mind.version = True, 0
@@ -180,18 +180,18 @@ def _next_played(belief: Belief, time: float) -> Vec:
 def _away(
     mind: Mind, belief: Belief, scene: Scene, report: Report, header: Header, settings: Settings, time: float
 ) -> int:
-    """Come for the ball, or close a dribbler down. Returns one of `coming_out`'s verdicts."""
+    """Come for the ball, or close a dribbler down. Returns one of `meeting`'s verdicts."""
     may_come = mind.may_come and belief.kind != GUESSED
     mind.duelling = may_come and one_on_one.is_on(mind, belief, scene, settings)
     if may_come and (belief.played or mind.duelling or time < mind.rushing_until):
         verdict = coming_out.decide(mind, belief, scene, report, header, settings, time)
-        if verdict != coming_out.STAYS:
+        if verdict != meeting.STAYS:
             return verdict
     mind.coming = False
     if not mind.duelling:
-        return coming_out.STAYS
+        return meeting.STAYS
     one_on_one.decide(mind, belief, scene, report, header, settings, time)
-    return coming_out.COMES
+    return meeting.COMES
 
 
 @kernel

@@ -61,7 +61,7 @@ _CHEST_SWING = 0.3  # The same of the chest, the other way.
 _MOST_TWIST = 0.55  # rad by which the chest stays turned toward the way that he faces
 _MOST_GLANCE = 0.7  # and the head, beyond that
 _ARMS_BACK = 0.12  # rad behind the trunk about which the arms swing
-_ARMS_OUT = 0.28  # rad
+_ARMS_OUT = 0.33  # rad
 _PELVIS = 0.12  # rad that it tips forward under the back, which lets a thigh trail further
 _KNEE = 0.6  # rad: any bend, so that each leg knows which way to fold
 

@@ -45,7 +45,9 @@ _SQUARING_UP = 0.7  # m to go, from which his hips turn back to the way that he 
 _TURNS_AND_RUNS = 18.0  # m²/s of distance times haste, beyond which he does not back-pedal
 _BEHIND = 2.2  # rad round from his front, beyond which he does
 _BACKPEDAL = 3.4  # m/s
-_CROSSING = 0.55  # of his haste, at which he can go sideways to his hips as they turn
+_CROSSING = (
+    0.55  # of his haste, at which he can go sideways to his hips as they turn, up to a shuffle's speed
+)
 _DRIVE = 8.5  # m/s² from rest. It falls to nothing at `_FLAT_OUT` times his top speed.
 _FLAT_OUT = 1.35
 _PULLING_UP = 6.5  # m/s²
@@ -53,8 +55,14 @@ _CHANGE_OF_GAIT = 0.22  # s
 _HIPS_LAG = 0.12  # s, the half-life of their turn
 _SWING_LAG = 0.025  # s, and of the arms' swing
 _TURNS_AT = 2.5  # m/s
-_MOST_TURN = 0.8  # rad ahead of his hips that they are asked to turn, which makes about 5 rad/s
-_PASSING = (0.17, 0.5)  # m to the side of the other foot that one swings, and m along within which it does
+_MOST_TURN = 1.0  # rad ahead of his hips that they are asked to turn, which makes about 6 rad/s
+_APART = 0.2  # m to the side of the other ankle that one swings
+_PASSING = 0.5  # m ahead of it or behind, about which that comes to be
+_CROSSED = 0.22  # m less
+_DODGING = 3.0  # m/s at which it gets there
+_HIPS_AHEAD = (0.04, 0.12)  # s of his hips' turn that a foot allows for, and the end of its step
+_FOOT = 0.13  # m from toe to ankle
+_QUICKEST = 0.2  # s of a swing that is hurried
 _TORN = 0.012  # m by which a leg falls short of a foot that no longer stands
 _ON_TIPTOE = 1.0  # m from hip to toe that a standing leg can span
 _MOST_SINK = 0.14  # m
@@ -63,6 +71,10 @@ _PIVOT = 0.7  # rad from his hips' heading, beyond which a foot turns on its toe
 _FLIGHT = 0.095  # s for which both feet can be off the ground
 _TRACK = 0.085  # m from the middle of his path to each foot
 _TRAILING = 0.56  # m from his hips at which a foot must lift
+_ACROSS = 0.1  # m beyond his middle at which it must too
+_WINDING = 0.08  # s in which a turn may take it there
+_STROLLING_TURN = 4.0  # rad/s of his hips in a walk
+_LEADING = 0.5  # m ahead of his hips beyond which a swinging foot is held back
 _STRIDE_STEERING = 9.0  # m/s, as `_STEERING`
 _STRIDE_LEAN = 1.6  # times the lean of his back that all of him leans
 
@@ -166,22 +178,25 @@ def step(pose: Floats, planted: Flags, steps: Steps, dt: float) -> bool:
     """Carry the loop's `pose` to where he is `dt` seconds on, and step under it. Returns `settled`."""
     goal = steps.goal[0], steps.place[1] + facing.wrapped(steps.goal[1] - steps.place[1]), steps.goal[2]
     size = ik.limb_length(pose, h.THIGH[0]) / gaits.LEG
-    _choose_gait(steps, goal, size, dt)
+    toes = body.position(pose, h.TOE[0]), body.position(pose, h.TOE[1])
+    _choose_gait(steps, goal, size, _free_to_turn(steps, toes, size), dt)
     _travel(steps, goal, dt)
     place, weight = vec.of(steps.place), vec.smoothstep(steps.shares[0])
-    toes = body.position(pose, h.TOE[0]), body.position(pose, h.TOE[1])
     feet = body.rotation(pose, h.FOOT[0]), body.rotation(pose, h.FOOT[1])
     gait = _gait(steps, size, weight)
     _lift_a_foot(steps, toes, goal, gait, size)
 
-    bob, still = 0.0, True
+    bob, still, hurry = 0.0, True, 1.0 + weight * _urgency(steps, toes, gait, size)
     for side in range(2):
         progress = steps.progress[side]
-        steps.progress[side] = min(progress + dt / gait.swing + 1e-9, 1.0 if progress < 1.0 else _LONG_DOWN)
+        rate = (hurry if progress < 1.0 else 1.0) / gait.swing
+        steps.progress[side] = min(progress + dt * rate + 1e-9, 1.0 if progress < 1.0 else _LONG_DOWN)
         if progress < 1.0:
             landing = _landing(steps, pose, side, goal, gait, weight)
             steering = (_STEERING + weight * _STRIDE_STEERING) * dt * (1.0 - progress)
             _swing(steps, side, landing, steering if progress else math.inf)
+            if weight > 0.0:
+                _keep_apart(steps, side, toes, weight, size, dt)
             bob, still = (
                 bob + _BOB * _length(steps, side) * math.sin(math.pi * steps.progress[side]) ** 2,
                 False,
@@ -216,7 +231,7 @@ def time_to_go(distance: float, speed: float, haste: float) -> float:
 
 
 @kernel
-def _choose_gait(steps: Steps, goal: Place, size: float, dt: float) -> None:
+def _choose_gait(steps: Steps, goal: Place, size: float, free: tuple[float, float], dt: float) -> None:
     """Whether to stride, which way round, and how far his hips turn for it."""
     x, _, z = vec.sub(goal, vec.of(steps.place))
     distance, speed = trig.hypot(x, z), trig.hypot(steps.velocity[0], steps.velocity[2])
@@ -242,6 +257,9 @@ def _choose_gait(steps: Steps, goal: Place, size: float, dt: float) -> None:
     steps.carriage[0, 0, 0] = turn
     wanted = turn + vec.clamp(wanted - turn, -_MOST_TURN, _MOST_TURN)
     springs.follow(steps.carriage[0], (wanted, 0.0, 0.0), _HIPS_LAG, dt)
+    if not free[0] <= steps.carriage[0, 1, 0] <= free[1]:
+        steps.carriage[0, 1, 0] = vec.clamp(steps.carriage[0, 1, 0], free[0], free[1])
+        steps.carriage[0, 0, 0] = turn + steps.carriage[0, 1, 0] * dt
     for index, on in enumerate((steps.striding, steps.haste <= WALK and speed < 1.3 * WALK, steps.backing)):
         change = vec.clamp(on - steps.shares[index], -dt / _CHANGE_OF_GAIT, dt / _CHANGE_OF_GAIT)
         steps.shares[index] = steps.shares[index] + change if steps.shares[0] or not index else on
@@ -270,9 +288,10 @@ def _travel(steps: Steps, goal: Place, dt: float) -> None:
     most, braking, push = steps.speed, _BRAKING, _ACCELERATION
     if steps.striding or steps.shares[0] > 0.0:
         along = facing.turned(away, -place[1] - steps.carriage[0, 0, 0])[2] / max(distance, 1e-9)
-        top = min(steps.haste, _BACKPEDAL) if steps.backing else steps.haste
-        most = max(most, _CROSSING * top)
-        most = min(most + (top - most) * along * along, max(steps.haste, WALK))
+        top = max(min(steps.haste, _BACKPEDAL) if steps.backing else steps.haste, min(most, WALK))
+        along, across = max(-along if steps.backing else along, 0.0), math.sqrt(max(1.0 - along * along, 0.0))
+        crossing = min(_CROSSING * top, most) if steps.striding and distance > _SQUARING_UP else most
+        most = min(top, crossing / (across if along else 1.0) if across > 1e-3 or not along else top)
         braking, push = _PULLING_UP, _DRIVE
     pace = min(most, math.sqrt(2.0 * braking * distance), _HOMING * distance) / max(distance, 1e-9)
     spin = min(_TURN_SPEED, math.sqrt(2.0 * _BRAKING * turn), _HOMING * turn) / max(turn, 1e-9)
@@ -311,11 +330,8 @@ def _lift_a_foot(steps: Steps, toes: tuple[Vec, Vec], goal: Place, gait: Gait, s
     chosen, place, since = -1, vec.of(steps.place), steps.progress[steps.side] * gait.swing
     if steps.shares[0] > 0.0 and steps.progress[steps.side] < _LONG_DOWN:
         other = 1 - steps.side
-        trailing = vec.reject(vec.sub(facing.to_world(vec.at(steps.feet, other), toes[other]), place), vec.Y)
-        left_behind = (
-            vec.length(trailing) > _TRAILING * size and vec.dot(trailing, vec.of(steps.velocity)) < 0.0
-        )
-        soon_down = gait.swing - since <= _FLIGHT
+        left_behind = _left_behind(steps, other, toes[other], size, 0.0)
+        soon_down = gait.swing - since <= _FLIGHT * (1.0 + 0.4 * left_behind)
         if steps.progress[other] >= 1.0 and soon_down and (since >= gait.step - 1e-6 or left_behind):
             chosen = other
     elif min(steps.progress[0], steps.progress[1]) >= 1.0:
@@ -331,6 +347,75 @@ def _lift_a_foot(steps: Steps, toes: tuple[Vec, Vec], goal: Place, gait: Gait, s
     if chosen >= 0:
         vec.put(steps.lifted_from, chosen, vec.at(steps.feet, chosen))
         steps.side, steps.progress[chosen] = chosen, 0.0
+
+
+@kernel
+def _free_to_turn(steps: Steps, toes: tuple[Vec, Vec], size: float) -> tuple[float, float]:
+    """The least and the most rad/s at which his hips can turn, without winding him round a standing leg."""
+    most = _STROLLING_TURN if 0.0 < steps.haste <= WALK else math.inf
+    low, high, hips = -most, most, (steps.place[0], steps.place[1] + steps.carriage[0, 0, 0], steps.place[2])
+    for side in range(2):
+        across, _, along = facing.to_local(hips, _ankle(vec.at(steps.feet, side), toes[side], size))
+        if steps.progress[side] >= 1.0:
+            rate = max(h.OUTWARD[side] * across + _ACROSS * size, 0.0) / (_WINDING * abs(along) + 1e-3) + 0.5
+            low, high = (low, min(high, rate)) if h.OUTWARD[side] * along > 0.0 else (max(low, -rate), high)
+    return low, high
+
+
+@kernel
+def _urgency(steps: Steps, toes: tuple[Vec, Vec], gait: Gait, size: float) -> float:
+    """The share by which a swing must be hurried, to be over before the other foot is left behind."""
+    other, left = 1 - steps.side, (1.0 - steps.progress[steps.side]) * gait.swing
+    flight, time = vec.clamp(gait.swing - gait.step, 0.02, _FLIGHT), 0.0
+    while steps.progress[other] >= 1.0 and time + flight < left:
+        if _left_behind(steps, other, toes[other], size, time):
+            return min(left / (time + flight), max(gait.swing / _QUICKEST, 1.0)) - 1.0
+        time += 0.02
+    return 0.0
+
+
+@kernel
+def _left_behind(steps: Steps, side: int, toe: Vec, size: float, time: float) -> bool:
+    """Whether in `time` a foot that stands will be too far behind him, or across him."""
+    heading = steps.place[1] + steps.carriage[0, 0, 0] + time * steps.carriage[0, 1, 0]
+    x, _, z = vec.step(vec.of(steps.place), vec.of(steps.velocity), time)
+    foot = vec.at(steps.feet, side)
+    trailing = vec.reject(vec.sub(facing.to_world(foot, toe), (x, 0.0, z)), vec.Y)
+    if vec.length(trailing) > _TRAILING * size and vec.dot(trailing, vec.of(steps.velocity)) < 0.0:
+        return True
+    return h.OUTWARD[side] * facing.to_local((x, heading, z), _ankle(foot, toe, size))[0] < -_ACROSS * size
+
+
+@kernel
+def _keep_apart(
+    steps: Steps, side: int, toes: tuple[Vec, Vec], weight: float, size: float, dt: float
+) -> None:
+    """Take a swinging foot round the other, on its own side of his hips, and put it down there."""
+    way, foot = vec.unit(vec.reject(vec.of(steps.velocity), vec.Y)), vec.at(steps.feet, side)
+    ahead = vec.dot(vec.sub(_ankle(foot, toes[side], size), vec.of(steps.place)), way) - _LEADING * size
+    if ahead > 0.0:
+        vec.put(steps.feet, side, vec.step(foot, way, -weight * ahead * ahead / (ahead + 0.1)))
+    hips, out = steps.place[1] + steps.carriage[0, 0, 0], h.OUTWARD[side]
+    other = _ankle(vec.at(steps.feet, 1 - side), toes[1 - side], size)
+    for row, (feet, soon) in enumerate(((steps.feet, _HIPS_AHEAD[0]), (steps.landing, _HIPS_AHEAD[1]))):
+        heading = hips + soon * steps.carriage[0, 1, 0]
+        across, _, along = facing.turned(
+            vec.sub(_ankle(vec.at(feet, side), toes[side], size), other), -heading
+        )
+        short = (
+            size * (_APART - _CROSSED * vec.smoothstep(abs(along) / (size * _PASSING) - 0.5)) - out * across
+        )
+        if short > 0.0:
+            push = facing.turned((out * weight * min(short, _DODGING * dt), 0.0, 0.0), heading)
+            vec.put(feet, side, vec.add(vec.at(feet, side), push))
+            if row == 0:
+                vec.put(steps.lifted_from, side, vec.add(vec.at(steps.lifted_from, side), push))
+                vec.put(steps.landing, side, vec.add(vec.at(steps.landing, side), push))
+
+
+@kernel
+def _ankle(foot: Place, toe: Vec, size: float) -> Vec:
+    return facing.to_world(foot, (toe[0] * 0.9, 0.0, toe[2] - _FOOT * size))
 
 
 @kernel
@@ -411,11 +496,4 @@ def _place_foot(
         heel = vec.smoothstep(progress / 0.3) * (1.0 - vec.smoothstep((progress - 0.3) / 0.6))
         turn = quat.mul(flat, quat.about(vec.X, weight * gait.heel * heel))
     body.orient(pose, h.FOOT[side], turn)
-    spot, hips = facing.to_world(own, toe), steps.place[1] + steps.carriage[0, 0, 0]
-    if progress < 1.0 and weight > 0.0:
-        other = facing.to_world(vec.at(steps.feet, 1 - side), (-toe[0], toe[1], toe[2]))
-        across, _, along = facing.turned(vec.sub(spot, other), -hips)
-        short = vec.clamp(_PASSING[0] - h.OUTWARD[side] * across, 0.0, 2.0 * _PASSING[0])
-        short *= weight * rise * vec.smoothstep(1.5 - abs(along) / _PASSING[1])
-        spot = vec.step(spot, facing.turned(vec.X, hips), h.OUTWARD[side] * short)
-    return place_toe(pose, side, vec.step(spot, vec.Y, lift))
+    return place_toe(pose, side, vec.step(facing.to_world(own, toe), vec.Y, lift))

@@ -9,7 +9,7 @@ from cleansheet.motion import anatomy, body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.quality import ANGLE_MARGIN, BOUNDS
 from cleansheet.runtime.warp import limb_rate_limits
-from cleansheet.runtime.warp.joint_limits import limit_legs
+from cleansheet.runtime.warp.joint_limits import SUPPLE, limit_legs
 
 PLANTED = np.ones(2, dtype=np.uint8)
 
@@ -76,7 +76,7 @@ def test_a_leg_is_brought_back_into_range_and_the_chest_stays(keeper, stance, jo
     body.turn(stance, joint, quat.about(quat.rotate(body.rotation(stance, h.PARENTS[joint]), axis), angle))
     chest = stance[h.CHEST].copy()
     assert excess() > ANGLE_MARGIN
-    limit_legs(stance, keeper.build.floors, 0 * PLANTED)
+    limit_legs(stance, keeper.build.floors, 0 * PLANTED, SUPPLE)
     assert excess() < ANGLE_MARGIN and np.allclose(stance[h.CHEST], chest)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from cleansheet.football.aim import kick_for_time
 from cleansheet.football.attempt import FRAME, Attempt
 from cleansheet.football.ball import RADIUS, rolling_spin
+from cleansheet.football.collisions import OVER_THE_LINE
 from cleansheet.football.flight import predict
 from cleansheet.football.goal import Goal
 from cleansheet.football.shot import Shot
@@ -232,7 +233,7 @@ def _reach(shot: Shot, goal: Goal) -> str:
     """Whether a keeper who starts a metre off the middle of his line can get to a cross, by a plain rule."""
     path = predict(shot.state(), FRAME, 180)[:, 0]
     (x, y, z), times, box = path.T, np.arange(len(path)) * FRAME, _SIX_YARDS * goal.penalty_spot
-    away, in_play = np.hypot(x, z - 1.0), np.minimum.accumulate(z) > 0.0
+    away, in_play = np.hypot(x, z - 1.0), np.minimum.accumulate(z) > OVER_THE_LINE
     in_box = in_play & (np.abs(x) < 0.5 * goal.width + box) & (z > 1.0) & (z < box)
     if np.any(in_box & (y > _CATCHABLE[0]) & (y < _CATCHABLE[1]) & (away < _SURE[0] * (times - _SURE[1]))):
         return "within reach"

@@ -17,7 +17,7 @@ from cleansheet.runtime.asset import THESIS, Asset
 from cleansheet.runtime.flights import Flight
 from cleansheet.runtime.intent import Offer
 from cleansheet.runtime.state import State, Warp, now
-from cleansheet.runtime.techniques import BARRIER, JUMP, SPREAD
+from cleansheet.runtime.techniques import JUMP
 from cleansheet.runtime.warp import (
     aiming,
     balance,
@@ -194,7 +194,7 @@ def _take_up(asset: Asset, state: State) -> None:
                 choice.start, choice.side, choice.version = now(state), 0, intent.version
         elif warp.playing == TECHNIQUE:
             performing.aim(warp.performance, warp.hands, asset, intent, now(state))
-            if performing.unmirrored(warp.performance.kind) in (SPREAD, BARRIER):
+            if performing.spreads(warp.performance):
                 reach_from_the_ground(warp.hands, asset, state.settings, warp.source, intent, now(state))
         return
     elif intent.action == intents.SCRAMBLE:

@@ -14,7 +14,10 @@ from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.anatomy import RANGES
 
-_SUPPLE = 4.0  # degrees past the clinical range
+SUPPLE, STRAINED = range(2)
+"""How far a leg may go: as he would like it, and when something else has pushed it."""
+
+_BEYOND = (4.0, 8.5)  # degrees past the clinical range, for each of those
 _MOST_TILT = 0.35  # rad by which the pelvis follows a thigh
 _SLIGHT = 0.005  # rad out of range that are let be
 _CLEAR = 0.1  # m below which a free toe comes no lower, or it would scrape the turf
@@ -32,14 +35,16 @@ class _Range(NamedTuple):
     """The cosine of half its width."""
 
 
-def _range(name: str) -> _Range:
-    low, high = math.radians(RANGES[name][0] - _SUPPLE), math.radians(RANGES[name][1] + _SUPPLE)
+def _range(name: str, beyond: float) -> _Range:
+    low, high = math.radians(RANGES[name][0] - beyond), math.radians(RANGES[name][1] + beyond)
     middle = 0.5 * (low + high)
     return _Range(low, high, math.sin(middle), math.cos(middle), math.cos(high - middle))
 
 
-_TWIST, _FLEX, _ABDUCT, _ROTATE, _KNEE, _ANKLE = map(
-    _range, ("spine_twist", "left_hip_flex", "left_hip_abduct", "left_hip_rotate", "left_knee", "left_ankle")
+_TWIST = _range("spine_twist", _BEYOND[SUPPLE])
+_FLEX, _ABDUCT, _ROTATE, _KNEE, _ANKLE = (
+    tuple(_range(f"left_{name}", beyond) for beyond in _BEYOND)
+    for name in ("hip_flex", "hip_abduct", "hip_rotate", "knee", "ankle")
 )
 
 
@@ -54,15 +59,24 @@ def limit_back(pose: Floats) -> None:
 
 
 @kernel
-def limit_legs(pose: Floats, floors: Floats, planted: Flags) -> None:
+def limit_legs(pose: Floats, floors: Floats, planted: Flags, how_far: int) -> None:
     """Bring both legs within range. All above the waist stays put, and a `planted` toe if it can."""
-    _tilt_pelvis(pose, floors)
+    if how_far == SUPPLE:
+        _tilt_pelvis(pose, floors)
     for side in range(2):
         toe = body.position(pose, h.TOE[side])
         for attempt in range(3):
-            if not _limit_hip(pose, side) | _limit_knee(pose, side) | _limit_ankle(pose, side):
+            if (
+                not _limit_hip(pose, side, how_far)
+                | _limit_knee(pose, side, how_far)
+                | _limit_ankle(pose, side, how_far)
+            ):
                 break
-            x, y, z = toe if planted[side] and attempt < 2 else body.position(pose, h.TOE[side])
+            x, y, z = (
+                toe
+                if planted[side] and attempt < 2 and how_far == SUPPLE
+                else body.position(pose, h.TOE[side])
+            )
             place_toe(pose, side, (x, max(y, min(toe[1], _CLEAR)), z))
             ground.raise_leg(pose, floors, side)
 
@@ -70,8 +84,12 @@ def limit_legs(pose: Floats, floors: Floats, planted: Flags) -> None:
 @kernel
 def _tilt_pelvis(pose: Floats, floors: Floats) -> None:
     """When a hip can fold or open no further, the pelvis goes with the thigh and the back makes it up."""
-    left, right = _fold(pose, 0), _fold(pose, 1)
-    tilt = -max(left, right, 0.0) - min(left, right, 0.0), 0.0, _spread(pose, 0) - _spread(pose, 1)
+    left, right = _fold(pose, 0, SUPPLE), _fold(pose, 1, SUPPLE)
+    tilt = (
+        -max(left, right, 0.0) - min(left, right, 0.0),
+        0.0,
+        _spread(pose, 0, SUPPLE) - _spread(pose, 1, SUPPLE),
+    )
     if tilt == vec.ZERO:
         return
     before = scratch(body.BODY_DTYPE)
@@ -88,12 +106,12 @@ def _tilt_pelvis(pose: Floats, floors: Floats) -> None:
 
 
 @kernel
-def _limit_hip(pose: Floats, side: int) -> bool:
+def _limit_hip(pose: Floats, side: int, how_far: int) -> bool:
     """Returns whether it was out of range."""
     joint, out, pelvis = h.THIGH[side], h.OUTWARD[side], body.rotation(pose, h.HIPS)
     thigh, across = _thigh(pose, side), quat.rotate(quat.inverse(body.local_rotation(pose, joint)), vec.X)
-    fold, spread = _fold(pose, side), _spread(pose, side)
-    twist = _excess(out * across[2], across[0], _ROTATE)
+    fold, spread = _fold(pose, side, how_far), _spread(pose, side, how_far)
+    twist = _excess(out * across[2], across[0], _ROTATE[how_far])
     if max(abs(fold), abs(spread), abs(twist)) < _SLIGHT:
         return False
     turn = quat.mul(
@@ -105,21 +123,21 @@ def _limit_hip(pose: Floats, side: int) -> bool:
 
 
 @kernel
-def _limit_knee(pose: Floats, side: int) -> bool:
+def _limit_knee(pose: Floats, side: int, how_far: int) -> bool:
     """Returns whether it was folded too far."""
     _, up, ahead = quat.rotate(body.local_rotation(pose, h.SHIN[side]), (0.0, -1.0, 0.0))
-    excess = _excess(-ahead, -up, _KNEE)
+    excess = _excess(-ahead, -up, _KNEE[how_far])
     if excess > _SLIGHT:
         body.turn(pose, h.SHIN[side], quat.about(ik.hinge(pose, h.THIGH[side]), -excess))
     return excess > _SLIGHT
 
 
 @kernel
-def _limit_ankle(pose: Floats, side: int) -> bool:
+def _limit_ankle(pose: Floats, side: int, how_far: int) -> bool:
     """Returns whether it was out of range."""
     foot = h.FOOT[side]
     ahead = quat.rotate(body.local_rotation(pose, foot), vec.Z)
-    excess = _excess(ahead[1], trig.hypot(ahead[0], ahead[2]), _ANKLE)
+    excess = _excess(ahead[1], trig.hypot(ahead[0], ahead[2]), _ANKLE[how_far])
     if excess == 0.0:
         return False
     axis = quat.rotate(body.rotation(pose, foot - 1), vec.unit(vec.cross(vec.Y, ahead)))
@@ -136,17 +154,17 @@ def _thigh(pose: Floats, side: int) -> Vec:
 
 
 @kernel
-def _spread(pose: Floats, side: int) -> float:
+def _spread(pose: Floats, side: int, how_far: int) -> float:
     """By how much a thigh is too far out to the side, or across him."""
     across, up, ahead = _thigh(pose, side)
-    return _excess(h.OUTWARD[side] * across, trig.hypot(up, ahead), _ABDUCT)
+    return _excess(h.OUTWARD[side] * across, trig.hypot(up, ahead), _ABDUCT[how_far])
 
 
 @kernel
-def _fold(pose: Floats, side: int) -> float:
+def _fold(pose: Floats, side: int, how_far: int) -> float:
     """By how much a thigh is too far forward, or behind him."""
     _, up, ahead = _thigh(pose, side)
-    return _excess(ahead, -up, _FLEX)
+    return _excess(ahead, -up, _FLEX[how_far])
 
 
 @kernel

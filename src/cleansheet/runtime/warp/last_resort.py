@@ -16,7 +16,16 @@ _JUMPING = 10.0  # How much worse a metre beyond that is than a metre inside som
 _TURF = 4.0  # The same, for a metre in the turf,
 _GIVE = 0.015  # which yields by this many metres.
 _TIGHTEST = 0.29  # share of its length that a limb spans when it is folded by 146 degrees
-_RETREATS = ((0.1, 0.8), (0.25, 0.8), (0.5, 0.8), (0.75, 0.6), (1.0, 0.8), (1.0, 0.3), (1.0, -0.4))
+_RETREATS = (
+    (0.1, 0.8),
+    (0.25, 0.8),
+    (0.5, 0.8),
+    (0.75, 0.6),
+    (0.92, 0.7),
+    (1.0, 0.8),
+    (1.0, 0.3),
+    (1.0, -0.4),
+)
 """Tried in turn: the share of the way back to coasting, and of its last turn that a coasting bone makes."""
 
 
@@ -53,9 +62,11 @@ def restrain(pose: Floats, trail: Trail, model: BodyModel, frame: Floats, holdin
 
 @kernel
 def _overbent(pose: Floats, limb: int) -> float:
-    """The metres by which a hand or a foot is nearer to its shoulder or its hip than a fold allows."""
+    """By how much a limb is folded too tightly, or the wrong way."""
+    upper = vec.sub(body.position(pose, limb + 1), body.position(pose, limb))
+    backward = -vec.dot(upper, ik.bend_direction(pose, limb))
     span = vec.distance(body.position(pose, limb + 2), body.position(pose, limb))
-    return _JUMPING * max(_TIGHTEST * ik.limb_length(pose, limb) - span, 0.0)
+    return _JUMPING * max(_TIGHTEST * ik.limb_length(pose, limb) - span, backward, 0.0)
 
 
 @kernel

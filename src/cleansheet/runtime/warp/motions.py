@@ -20,6 +20,7 @@ from cleansheet.runtime.warp import (
     hands,
     performing,
     reflex,
+    take_off,
     trailing_leg,
 )
 from cleansheet.runtime.warp.sampling import sample
@@ -37,9 +38,9 @@ _FROM_A_RUN = 0.022  # for each m/s
 _INTO_RISE = 0.11
 _INTO_STEPS = 0.14
 
-_STANDING_JUMP = 2.0  # m/s under which he jumps off the nearer foot
-_UNDER_HIM = 0.4  # m from where he takes off within which a foot will do
-_LAST_STRIDE = 0.1  # s of travel ahead of his hips that he takes off from
+_BESIDE = 0.08  # m from under his hips at which he plants the foot that he jumps off
+_BEHIND = 0.06  # s of his travel by which it is behind them as he leaves it
+_SLIDING = 2.0  # m/s from which he slides into a spread or a smother
 _SPRINGING = 0.3  # s that he takes to get from his knees to his feet
 _HALF_UP = 0.5  # m, the least height of his hips from which he can
 _KNEES = 0.3  # m, and from which he can spread himself or dive on a ball
@@ -161,37 +162,35 @@ def _transition(asset: Asset, state: State) -> float:
 @kernel
 def _begin_technique(asset: Asset, state: State) -> None:
     warp, intent, dt = state.warp, state.mind.intent, state.settings.tick
-    kind = intent.technique
+    kind, left = intent.technique, max(int((intent.moment - now(state)) / dt + 0.5), 1) * dt
+    warp.take_off.left = 0.0
     if kind in (JUMP, PUNCH, HOP):
-        kind += MIRRORED * _take_off_foot(state)
+        kind += MIRRORED * _step_into_jump(asset, state, left)
     if warp.hands.holding:  # The arms go on from where they carry the ball.
         inertia.start(warp.inertializer, state.pose)
         warp.hands.progress = 0.0
-    if warp.playing == RISE:  # His feet slide out from under him.
+    sliding = performing.unmirrored(kind) >= SPREAD and vec.length(_hips_velocity(warp)) > _SLIDING
+    if warp.playing == RISE or sliding:  # His feet slide out from under him.
         warp.foot_lock.torn[0] = warp.foot_lock.torn[1] = True
     hands.let_go(warp.hands)
-    left = max(int((intent.moment - now(state)) / dt + 0.5), 1) * dt
     performing.start(warp.performance, asset, intent, kind, warp.inertializer.pose, left)
     performing.aim(warp.performance, warp.hands, asset, intent, now(state))
     warp.playing, warp.waiting = TECHNIQUE, STEPS
 
 
 @kernel
-def _take_off_foot(state: State) -> int:
-    """The one that is down under him; or in a run the one that lifted last, which then comes down ahead."""
-    warp, side, pose = state.warp, state.warp.steps.side, state.pose
-    x, _, z = vec.step(body.position(pose, h.HIPS), _hips_velocity(warp), _LAST_STRIDE)
-    left, right = (
-        vec.distance(body.position(pose, h.TOE[0]), (x, 0.0, z)),
-        vec.distance(body.position(pose, h.TOE[1]), (x, 0.0, z)),
+def _step_into_jump(asset: Asset, state: State, left: float) -> int:
+    """Returns the side of the foot that he jumps off, to meet the ball in `left` seconds."""
+    warp, intent, model = state.warp, state.mind.intent, asset.header.model
+    jump, place = asset.header.techniques[intent.technique], vec.of(intent.place)
+    lead = left - jump.moment + jump.flight[0]
+    x, _, z = vec.lerp(body.position(state.pose, h.HIPS), place, (lead - _BEHIND) / left)
+    spots = (
+        facing.to_world((x, place[1], z), (_BESIDE * model.size, model.toe_heights[0], _BESIDE)),
+        facing.to_world((x, place[1], z), (-_BESIDE * model.size, model.toe_heights[1], _BESIDE)),
     )
-    if min(left, right) < _UNDER_HIM or vec.length(_hips_velocity(warp)) < _STANDING_JUMP:
-        return int(right < left)
-    if warp.planted[side]:
-        return side
-    beside = facing.turned((h.OUTWARD[side] * 0.08, 0.1, 0.1), state.mind.intent.place[1])
-    vec.put(warp.foot_lock.toes, side, vec.add((x, 0.0, z), beside))
-    return side
+    before = warp.trail.earlier
+    return take_off.start(warp.take_off, spots, state.pose, before, warp.planted, lead, state.settings.tick)
 
 
 @kernel

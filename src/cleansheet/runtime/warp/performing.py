@@ -15,7 +15,7 @@ from cleansheet.runtime.asset import Asset, Technique
 from cleansheet.runtime.flights import PATH_STEP
 from cleansheet.runtime.intent import Intent
 from cleansheet.runtime.parry import IN_REACH
-from cleansheet.runtime.techniques import HOP, JUMP, KICK, MIRRORED, PUNCH, SMOTHER
+from cleansheet.runtime.techniques import BARRIER, HOP, JUMP, KICK, MIRRORED, PUNCH, SMOTHER, SPREAD
 from cleansheet.runtime.warp import grips, hands
 from cleansheet.runtime.warp.hands import Hands
 from cleansheet.runtime.warp.sampling import PLANTED, sample
@@ -77,6 +77,12 @@ def start(act: Performance, asset: Asset, intent: Intent, kind: int, pose: Float
 @kernel
 def unmirrored(kind: int) -> int:
     return kind - MIRRORED if kind >= JUMP + MIRRORED else kind
+
+
+@kernel
+def spreads(act: Performance) -> bool:
+    """Whether he is making himself big, with his legs as wide as they go."""
+    return unmirrored(act.kind) in (SPREAD, BARRIER)
 
 
 @kernel

@@ -18,16 +18,18 @@ from cleansheet.runtime.state import State, now
 from cleansheet.runtime.warp import (
     bearing,
     dive,
+    falling,
     grips,
     hands,
     last_resort,
     limb_rate_limits,
     performing,
     recoil,
+    take_off,
 )
 from cleansheet.runtime.warp.gaze import look_at, turn_trunk
 from cleansheet.runtime.warp.grips import Grip
-from cleansheet.runtime.warp.joint_limits import limit_back, limit_legs
+from cleansheet.runtime.warp.joint_limits import STRAINED, SUPPLE, limit_back, limit_legs
 from cleansheet.runtime.warp.motions import DIVE, RISE, STEPS, TECHNIQUE
 
 _SHY = 0.04  # m from a post at which he begins to shrink from it
@@ -39,6 +41,8 @@ def finish(asset: Asset, state: State) -> None:
     warp, pose, model, dt = state.warp, state.pose, asset.header.model, state.settings.tick
     diving, keyed = warp.playing == DIVE, warp.playing == TECHNIQUE
     flying = (diving and warp.dive.airborne) or (keyed and warp.performance.airborne)
+    if keyed:
+        take_off.plant(warp.take_off, pose, warp.foot_lock, warp.planted, dt)
     pin_feet(pose, warp.foot_lock, warp.planted, model.toe_heights, dt)
     if warp.playing == STEPS:
         keep_a_foot_down(pose, warp.planted, model.toe_heights)
@@ -52,8 +56,9 @@ def finish(asset: Asset, state: State) -> None:
     _use_hands(model, state, vec.smoothstep(_reach(state)))
     _make_way(model, state)
 
-    limit_legs(pose, model.floors, warp.planted)
+    limit_legs(pose, model.floors, warp.planted, SUPPLE)
     _limit_rates(model, state, performing.swinging_limb(warp.performance) if keyed else -1)
+    limit_legs(pose, model.floors, warp.planted, STRAINED)
     lowest = 0.0
     for joint in range(h.BODY):
         lowest = min(lowest, body.position(pose, joint)[1])
@@ -67,6 +72,9 @@ def finish(asset: Asset, state: State) -> None:
             break
     if diving or keyed:
         _balance(model, state, vec.of(warp.dive.centre if diving else warp.performance.centre), flying)
+    if warp.aloft and not flying:
+        _shove(state, (0.0, falling.drop(pose, warp.trail, model, dt), 0.0))
+    warp.aloft = falling.is_aloft(pose, model)
 
 
 @kernel
@@ -87,7 +95,9 @@ def _settle(model: BodyModel, state: State, flying: bool) -> bool:
     vec.store(warp.shift, vec.scale(vec.of(warp.shift), 1.0 if flying else _SETTLING))
     body.shift(pose, vec.of(warp.shift))
     target, attention = _watched(state)
-    free = warp.playing in (STEPS, RISE) and not warp.hands.progress
+    free = (warp.playing in (STEPS, RISE) and not warp.hands.progress) * (
+        1.0 - warp.steps.shares[0] * (warp.playing == STEPS)
+    )
     turn_trunk(pose, warp.gaze[0], target, attention * free, state.settings.tick)
     limit_back(pose)
     height = body.position(pose, h.HIPS)[1]
@@ -150,7 +160,8 @@ def _limit_rates(model: BodyModel, state: State, swinging: int) -> None:
 def _make_way(model: BodyModel, state: State) -> None:
     """Head and knees give way to the arms, and all of him to a post."""
     clear_head(state.pose, model.capsules)
-    clear_knees(state.pose, model.capsules)
+    if state.warp.playing != TECHNIQUE or not performing.spreads(state.warp.performance):
+        clear_knees(state.pose, model.capsules)
     _shove(state, out_of_posts(state.pose, model.capsules, state.settings.frame, _SHY))
 
 
