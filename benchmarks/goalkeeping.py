@@ -146,7 +146,7 @@ class Game:
             replace(frame, body=body, ball=self.ball[0].copy(), ball_velocity=self.ball[1].copy())
         )
 
-    def quality(self):
+    def replay(self):
         frames = [
             frame
             for frame, after in zip(self.frames, self.frames[1:], strict=False)
@@ -158,7 +158,7 @@ class Game:
             goal=self.goal,
             cast=PRO.cast,
             activities=tuple(frame.activity for frame in frames),
-        ).quality()
+        )
 
 
 RECORDED = {"ball": "ball", "held": "held", "bodies": "body", "grips": "grip"}
@@ -174,7 +174,8 @@ def unbroken(minutes=10):
         actions, faults, stuck = 0, Counter(), 0
         while game.time < 60 * minutes:
             attempt, actions, game.frames = suites[rng.integers(4)][actions], actions + 1, []
-            game.shoot(cs.Shot(attempt.shot.position, (0, 0, 0)))
+            x, _, z = attempt.shot.position
+            game.shoot(cs.Shot((x, 0.11, z), (0, 0, 0)))
             for _ in range(180):
                 game.step()
             stuck += not game.live.engine.standing or game.frames[-1].body[0, 6] < 0.0
@@ -196,7 +197,7 @@ def unbroken(minutes=10):
                 stuck += game.frames[-1].held
             else:
                 order = ""
-            failures = " ".join(game.quality().failures)
+            failures = " ".join(game.replay().quality().failures)
             faults[failures + " in a punt" * (order == "punt" and failures == "pop")] += bool(failures)
         print(f"{goal.width} m goal at {at}: {actions} actions, {stuck} stuck or in the net, {dict(+faults)}")
 

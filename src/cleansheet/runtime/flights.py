@@ -47,7 +47,7 @@ def trace(flight: Flight, time: float, ball: Ball, bend: Vec) -> None:
 
 @kernel
 def curl(ball: Ball, bend: Vec, dt: float) -> tuple[Ball, Vec]:
-    """The ball and its bend a short step on. The bend is the air's: it turns with the ball, and fades with it."""
+    """The ball and its bend a short step on. A bend is the air's, and turns and fades with the flight."""
     before, (position, velocity, spin) = ball[VELOCITY], coast(ball, dt)
     if bend == vec.ZERO:
         return (position, velocity, spin), bend

@@ -45,7 +45,7 @@ def set_for(asset: Asset, state: State, ball: Vec) -> None:
     """
     place = station(state, ball)
     if asset.header.engine != PHYSICS:
-        engine.start(asset, state, place)
+        engine.start(asset, state, place, ball)
     perception.start(state.belief, ball)
     tactics.start(state.mind, place)
     contact.start(state.contact, asset.header.model, state.pose, ball)

@@ -33,6 +33,7 @@ _STEERING = 3.0  # m/s at which a step that has just begun can be sent elsewhere
 _TOLERANCE = 0.035  # m that a foot may be from its spot
 _FOOT_LEVER = 0.2  # m of error that a radian of a foot's heading counts as
 _NARROWEST = 0.24  # m between the feet as they close
+_TOGETHER = 0.4  # m between the toes in a narrow stance
 _LONG_DOWN = 2.0  # the most that a foot's progress comes to
 _LIFT = (0.03, 0.075)  # m, for the shortest step and a full one
 _BOB = 0.022  # m that the hips rise in a full step
@@ -87,6 +88,8 @@ class Steps(Record):
     """Of a shuffle, in m/s."""
     haste: float
     """The speed at which he strides to a distant goal. At zero he shuffles all the way."""
+    narrow: float
+    """From 0 to 1: how far he stands with his feet together, and not as the loop has them."""
     arms_busy: bool
     """Whether they stay as the loop has them, and do not swing."""
     place: Vector
@@ -99,6 +102,8 @@ class Steps(Record):
     """How far each is through its swing, from 0 to 1. It goes on rising while the foot stands."""
     lifted_from: Annotated[Floats, 2, 3]
     landing: Annotated[Floats, 2, 3]
+    wedged: Annotated[Floats, 2]
+    """By how much each is still too close to the other, from before it lifted."""
     striding: bool
     backing: bool
     """Whether he means to stride, and to do so backward."""
@@ -167,6 +172,18 @@ def keep_feet(steps: Steps, rest: Floats, pose: Floats) -> None:
 
 
 @kernel
+def draw_in(steps: Steps, rest: Floats) -> None:
+    """Start with the feet already as `narrow` as he wants them. `rest` is as for `keep_feet`."""
+    for side in range(2):
+        toe = body.position(rest, h.TOE[side])
+        vec.put(
+            steps.feet,
+            side,
+            facing.aligning((toe[0] - _drawn_in(steps, toe)[0], 0.0, 0.0), vec.of(steps.place)),
+        )
+
+
+@kernel
 def stopping_place(steps: Steps) -> Place:
     """Where he would come to rest if he planted his feet now."""
     velocity = vec.of(steps.velocity)
@@ -193,6 +210,9 @@ def step(pose: Floats, planted: Flags, steps: Steps, dt: float) -> bool:
         steps.progress[side] = min(progress + dt * rate + 1e-9, 1.0 if progress < 1.0 else _LONG_DOWN)
         if progress < 1.0:
             landing = _landing(steps, pose, side, goal, gait, weight)
+            if weight > 0.0 and steps.progress[1 - side] >= 1.0:
+                short, out = _too_close(steps, side, landing, toes, size, _HIPS_AHEAD[1])
+                landing = vec.step(landing, out, weight * short)
             steering = (_STEERING + weight * _STRIDE_STEERING) * dt * (1.0 - progress)
             _swing(steps, side, landing, steering if progress else math.inf)
             if weight > 0.0:
@@ -339,14 +359,18 @@ def _lift_a_foot(steps: Steps, toes: tuple[Vec, Vec], goal: Place, gait: Gait, s
         across = facing.turned(vec.of(steps.velocity), -place[1])[0]
         for side in range(2):
             own = vec.at(steps.feet, side)
-            error = vec.length(vec.sub(facing.to_world(own, toes[side]), facing.to_world(ahead, toes[side])))
+            error = vec.length(
+                vec.sub(
+                    facing.to_world(own, toes[side]), facing.to_world(ahead, _drawn_in(steps, toes[side]))
+                )
+            )
             error += _FOOT_LEVER * abs(facing.wrapped(own[1] - ahead[1]))
             error *= 1.1 if across * h.OUTWARD[side] > 0.0 else 1.0  # The leading foot starts a shuffle.
             if error > worst:
                 worst, chosen = error, side
     if chosen >= 0:
         vec.put(steps.lifted_from, chosen, vec.at(steps.feet, chosen))
-        steps.side, steps.progress[chosen] = chosen, 0.0
+        steps.side, steps.progress[chosen], steps.wedged[chosen] = chosen, 0.0, 1.0
 
 
 @kernel
@@ -395,27 +419,33 @@ def _keep_apart(
     ahead = vec.dot(vec.sub(_ankle(foot, toes[side], size), vec.of(steps.place)), way) - _LEADING * size
     if ahead > 0.0:
         vec.put(steps.feet, side, vec.step(foot, way, -weight * ahead * ahead / (ahead + 0.1)))
-    hips, out = steps.place[1] + steps.carriage[0, 0, 0], h.OUTWARD[side]
+    short, out = _too_close(steps, side, vec.at(steps.feet, side), toes, size, _HIPS_AHEAD[0])
+    steps.wedged[side] = vec.clamp(steps.wedged[side] - _DODGING * dt, 0.0, short)
+    vec.put(steps.feet, side, vec.step(vec.at(steps.feet, side), out, weight * (short - steps.wedged[side])))
+
+
+@kernel
+def _too_close(
+    steps: Steps, side: int, foot: Place, toes: tuple[Vec, Vec], size: float, soon: float
+) -> tuple[float, Vec]:
+    """How far a `foot` must go, and which way, to be clear of the other as his hips will be `soon`."""
+    heading, out = steps.place[1] + steps.carriage[0, 0, 0] + soon * steps.carriage[0, 1, 0], h.OUTWARD[side]
     other = _ankle(vec.at(steps.feet, 1 - side), toes[1 - side], size)
-    for row, (feet, soon) in enumerate(((steps.feet, _HIPS_AHEAD[0]), (steps.landing, _HIPS_AHEAD[1]))):
-        heading = hips + soon * steps.carriage[0, 1, 0]
-        across, _, along = facing.turned(
-            vec.sub(_ankle(vec.at(feet, side), toes[side], size), other), -heading
-        )
-        short = (
-            size * (_APART - _CROSSED * vec.smoothstep(abs(along) / (size * _PASSING) - 0.5)) - out * across
-        )
-        if short > 0.0:
-            push = facing.turned((out * weight * min(short, _DODGING * dt), 0.0, 0.0), heading)
-            vec.put(feet, side, vec.add(vec.at(feet, side), push))
-            if row == 0:
-                vec.put(steps.lifted_from, side, vec.add(vec.at(steps.lifted_from, side), push))
-                vec.put(steps.landing, side, vec.add(vec.at(steps.landing, side), push))
+    across, _, along = facing.turned(vec.sub(_ankle(foot, toes[side], size), other), -heading)
+    least = size * (_APART - _CROSSED * vec.smoothstep(abs(along) / (size * _PASSING) - 0.5))
+    return max(least - out * across, 0.0), facing.turned((out, 0.0, 0.0), heading)
 
 
 @kernel
 def _ankle(foot: Place, toe: Vec, size: float) -> Vec:
     return facing.to_world(foot, (toe[0] * 0.9, 0.0, toe[2] - _FOOT * size))
+
+
+@kernel
+def _drawn_in(steps: Steps, toe: Vec) -> Vec:
+    """Where he wants a toe that the loop has there."""
+    x, y, z = toe
+    return x + steps.narrow * (vec.clamp(x, -0.5 * _TOGETHER, 0.5 * _TOGETHER) - x), y, z
 
 
 @kernel
@@ -425,7 +455,8 @@ def _landing(steps: Steps, pose: Floats, side: int, goal: Place, gait: Gait, wei
     ahead, toe = _ahead(steps, goal, left + gait.step - 0.5 * gait.swing), body.position(pose, h.TOE[side])
     across = facing.turned(vec.of(steps.velocity), -steps.place[1])[0]
     stance = body.position(pose, h.TOE[0])[0] - body.position(pose, h.TOE[1])[0]
-    widen = 0.5 * max(_NARROWEST + min(abs(across), steps.speed) * _STEP_TIME - stance, 0.0)
+    inward = abs(_drawn_in(steps, toe)[0]) - abs(toe[0])
+    widen = max(0.5 * (_NARROWEST + min(abs(across), steps.speed) * _STEP_TIME - stance), inward)
     landing = vec.add(ahead, facing.turned((h.OUTWARD[side] * widen, 0.0, 0.0), steps.place[1]))
     if weight > 0.0:
         heading = ahead[1] + steps.carriage[0, 0, 0] + min(left, _HIPS_LAG) * steps.carriage[0, 1, 0]

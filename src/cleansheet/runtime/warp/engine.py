@@ -9,6 +9,7 @@ from cleansheet.football.collisions import OVER_THE_LINE
 from cleansheet.geometry import trig, vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import assign, clear, scratch
+from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime import flights
@@ -21,6 +22,7 @@ from cleansheet.runtime.techniques import JUMP
 from cleansheet.runtime.warp import (
     aiming,
     balance,
+    bearing,
     hands,
     limb_rate_limits,
     motions,
@@ -53,8 +55,8 @@ _PERFORMING = tuple(
 
 
 @kernel
-def start(asset: Asset, state: State, place: Place) -> None:
-    """Stand him at `place`, set."""
+def start(asset: Asset, state: State, place: Place, ball: Vec) -> None:
+    """Stand him at `place`, set for a `ball`."""
     warp = state.warp
     clear(warp)
     speed = _SHUFFLE * state.settings.athleticism * math.sqrt(asset.header.model.size)
@@ -62,6 +64,11 @@ def start(asset: Asset, state: State, place: Place) -> None:
     warp.bearing.hop = math.inf
     motions.advance(asset, warp, 0.0, warp.source)
     assign(warp.ready, warp.source)
+    warp.bearing.spring[0, 2] = bearing.guarding(place, ball)
+    warp.steps.narrow, rest = bearing.feet_together(warp.bearing), scratch(body.BODY_DTYPE)
+    bearing.stand(warp.bearing, asset, 0.0, rest, warp.planted)
+    procedural_steps.draw_in(warp.steps, rest)
+    motions.advance(asset, warp, 0.0, warp.source)
     assign(state.pose, warp.source)
     inertia.start(warp.inertializer, state.pose)
     foot_lock.start(warp.foot_lock, state.pose)

@@ -41,6 +41,7 @@ _INTO_STEPS = 0.14
 _BESIDE = 0.08  # m from under his hips at which he plants the foot that he jumps off
 _BEHIND = 0.06  # s of his travel by which it is behind them as he leaves it
 _SLIDING = 2.0  # m/s from which he slides into a spread or a smother
+_CROSSED = 0.25  # m
 _SPRINGING = 0.3  # s that he takes to get from his knees to his feet
 _HALF_UP = 0.5  # m, the least height of his hips from which he can
 _KNEES = 0.3  # m, and from which he can spread himself or dive on a ball
@@ -70,6 +71,8 @@ def play(asset: Asset, state: State) -> None:
     if half_life:
         advance(asset, warp, 0.0, warp.inertializer.entry)
         inertia.cut(warp.inertializer, half_life)
+        for side in range(2 if running else 0):
+            warp.foot_lock.torn[side] |= _wrong_footed(state.pose, warp.inertializer.entry, side)
     advance(asset, warp, dt, warp.source)
     inertia.blend(warp.inertializer, warp.source, dt)
     assign(state.pose, warp.inertializer.pose)
@@ -96,6 +99,7 @@ def advance(asset: Asset, warp: Warp, dt: float, pose: Floats) -> None:
     else:
         warp.idle += dt
         bearing.stand(warp.bearing, asset, warp.idle, pose, warp.planted)
+        warp.steps.narrow = bearing.feet_together(warp.bearing)
         procedural_steps.step(pose, warp.planted, warp.steps, dt)
         bearing.split_step(warp.bearing, pose, warp.planted)
 
@@ -191,6 +195,14 @@ def _step_into_jump(asset: Asset, state: State, left: float) -> int:
     )
     before = warp.trail.earlier
     return take_off.start(warp.take_off, spots, state.pose, before, warp.planted, lead, state.settings.tick)
+
+
+@kernel
+def _wrong_footed(pose: Floats, entry: Floats, side: int) -> bool:
+    """Whether a stride has left a foot so far in from where the new motion has it that it must step out."""
+    apart = vec.sub(body.position(entry, h.TOE[side]), body.position(entry, h.TOE[1 - side]))
+    astray = vec.sub(body.position(entry, h.TOE[side]), body.position(pose, h.TOE[side]))
+    return vec.dot(astray, vec.unit(apart)) > _CROSSED
 
 
 @kernel

@@ -18,11 +18,11 @@ from cleansheet.runtime.state import State, now
 from cleansheet.runtime.warp import (
     bearing,
     dive,
-    falling,
     grips,
     hands,
     last_resort,
     limb_rate_limits,
+    momentum,
     performing,
     recoil,
     take_off,
@@ -72,9 +72,11 @@ def finish(asset: Asset, state: State) -> None:
             break
     if diving or keyed:
         _balance(model, state, vec.of(warp.dive.centre if diving else warp.performance.centre), flying)
+    if warp.playing != STEPS or not warp.steps.shares[0]:
+        _shove(state, momentum.check(pose, warp.trail, dt))
     if warp.aloft and not flying:
-        _shove(state, (0.0, falling.drop(pose, warp.trail, model, dt), 0.0))
-    warp.aloft = falling.is_aloft(pose, model)
+        _shove(state, (0.0, momentum.drop(pose, warp.trail, model, dt), 0.0))
+    warp.aloft = momentum.is_aloft(pose, model)
 
 
 @kernel
