@@ -31,6 +31,7 @@ _NO_TIME = 0.5  # s of flight under which he acts all the same
 _MOVING = 1.5  # m/s from which a ball has been played
 _PUT_DOWN = 1.5  # m from where it should be at which a ball has been put somewhere else
 _BEHIND_THE_NET = -1.5  # m, the z beyond which a ball may have gone round the goal or over it
+_HANGING = 0.7  # s in the air after which his hands go by the speed that a ball has, and not that of its kick
 _REFERENCE_SPEED = 20.0  # m/s at which `Skill.hand_error` is stated
 
 # A perfect keeper follows the ball with our physics, and is told afresh when it does something else.
@@ -75,6 +76,8 @@ class Belief(Record):
     """Counts his readings. A new one is a reason to think again."""
     hand_errors: Annotated[Floats, 2, 3]
     """By how much each hand will miss its target, for this flight."""
+    slips: Annotated[Floats, 2, 2, 3]
+    """What was drawn for each: the direction of its offset, and its error in standard deviations."""
     played: bool
     """Whether he has seen the ball in play since it was last put down or carried."""
     told: bool
@@ -194,7 +197,7 @@ def _know(belief: Belief, scene: Scene, settings: Settings, dice: Generator, tim
     belief.played = moving or (belief.played and not fresh)
     if fresh or vec.distance(drift, vec.of(belief.drift)) > _STRUCK:
         if fresh or was_still:
-            _misjudge(belief, settings, dice, vec.length(ball[VELOCITY]))
+            _misjudge(belief, dice)
         clear(estimate.bend)
     elif since > _LATEST or (astray > _ASTRAY and since > _SOONEST):
         bend = vec.step(vec.of(estimate.bend), drift, 1.0 / since)
@@ -209,6 +212,7 @@ def _know(belief: Belief, scene: Scene, settings: Settings, dice: Generator, tim
     assign(estimate.velocity, scene.ball[VELOCITY])
     assign(estimate.spin, scene.ball[SPIN])
     clear(belief.drift)
+    _scale_errors(belief, settings, vec.length(ball[VELOCITY]))
     _read(belief, SEEN, time, ball, vec.of(estimate.bend))
 
 
@@ -241,7 +245,8 @@ def _take_in(belief: Belief, settings: Settings, dice: Generator, delay: float, 
     vec.store(belief.ball, vec.step(position, velocity, delay))
     speed = vec.length(velocity)
     if belief.glimpses == _FIRST_SIGHT:
-        _misjudge(belief, settings, dice, speed)
+        _misjudge(belief, dice)
+        _scale_errors(belief, settings, speed)
         belief.rethink = time
     belief.played |= speed >= _MOVING and belief.glimpses >= _GOOD_LOOK
     if speed < _MOVING and not belief.played:
@@ -253,6 +258,8 @@ def _take_in(belief: Belief, settings: Settings, dice: Generator, delay: float, 
         sure = time + delay >= belief.kick + _CHOOSING_HEIGHT
     if time >= belief.rethink and sure:  # He does not act on a first blur, unless the ball is upon him.
         belief.rethink = time + (_RETHINK - 0.5) * _GLIMPSE
+        if estimate.hung > _HANGING:
+            _scale_errors(belief, settings, speed)
         _read(belief, SEEN, time, (position, velocity, vec.of(estimate.spin)), vec.of(estimate.bend))
 
 
@@ -264,12 +271,17 @@ def _read(belief: Belief, kind: int, time: float, ball: physics.Ball, bend: Vec)
 
 
 @kernel
-def _misjudge(belief: Belief, settings: Settings, dice: Generator, speed: float) -> None:
+def _misjudge(belief: Belief, dice: Generator) -> None:
     """Draw the hands' errors for a new flight. Most of a misjudgement is common to both."""
-    directions, slips = (random.normal(dice), random.normal(dice)), (random.normal(dice), random.normal(dice))
+    common = random.normal(dice)
     for side in range(2):
-        slip = vec.step(vec.scale(slips[0], 0.95), slips[side], 0.3)
-        wide = vec.scale(vec.unit(directions[side]), settings.offset)
-        vec.put(
-            belief.hand_errors, side, vec.step(wide, slip, settings.hand_error * speed / _REFERENCE_SPEED)
-        )
+        vec.put(belief.slips[side], 0, vec.unit(random.normal(dice)))
+        vec.put(belief.slips[side], 1, vec.step(vec.scale(common, 0.95), random.normal(dice), 0.3))
+
+
+@kernel
+def _scale_errors(belief: Belief, settings: Settings, speed: float) -> None:
+    """The faster the ball is going, the less sure his hands are."""
+    for side in range(2):
+        wide, slip = vec.scale(vec.at(belief.slips[side], 0), settings.offset), vec.at(belief.slips[side], 1)
+        vec.put(belief.hand_errors, side, vec.step(wide, slip, settings.hand_error * speed / _REFERENCE_SPEED))

@@ -1,4 +1,4 @@
-"""How he carries himself between saves: tall or set, at his post, the split step, and his dejection at a goal."""
+"""His bearing between saves: tall, set or at his post, the split step, and dejection at a goal."""
 
 import math
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Keeping back and legs within what a supple person can do, whatever a clip or an edit asks of them."""
+"""Keeping back, arms and legs within what a supple person can do, whatever a clip or an edit asks of them."""
 
 import math
 from typing import NamedTuple
@@ -42,6 +42,7 @@ def _range(name: str, beyond: float) -> _Range:
 
 
 _TWIST = _range("spine_twist", _BEYOND[SUPPLE])
+_BEHIND, _FOREARM = (_range(f"left_{name}", _BEYOND[STRAINED]) for name in ("shoulder_behind", "forearm_twist"))
 _FLEX, _ABDUCT, _ROTATE, _KNEE, _ANKLE = (
     tuple(_range(f"left_{name}", beyond) for beyond in _BEYOND)
     for name in ("hip_flex", "hip_abduct", "hip_rotate", "knee", "ankle")
@@ -56,6 +57,25 @@ def limit_back(pose: Floats) -> None:
     if excess != 0.0:
         for joint in (h.SPINE, h.SPINE1, h.CHEST):
             body.turn(pose, joint, quat.about(quat.rotate(body.rotation(pose, joint), vec.Y), -excess / 3.0))
+
+
+@kernel
+def limit_arms(pose: Floats) -> None:
+    """Bring an arm that is strained behind him forward, and untwist a forearm."""
+    ahead = quat.rotate(body.rotation(pose, h.CHEST), vec.Z)
+    for side in range(2):
+        arm, along = h.ARM[side], (h.OUTWARD[side], 0.0, 0.0)
+        upper = quat.rotate(body.rotation(pose, arm), along)
+        back = -vec.dot(upper, ahead)
+        excess = _excess(back, math.sqrt(max(1.0 - back * back, 0.0)), _BEHIND)
+        if excess > 0.0:
+            body.turn(pose, arm, quat.about(vec.unit(vec.cross(upper, ahead)), excess))
+        forearm = quat.rotate(body.rotation(pose, arm + 1), along)
+        unbent = quat.mul(quat.between(forearm, upper), body.rotation(pose, arm + 2))
+        x, _, _, w = quat.mul(quat.inverse(body.rotation(pose, arm)), unbent)
+        excess = _excess(2.0 * x * w, w * w - x * x, _FOREARM)
+        if excess != 0.0:
+            body.turn(pose, arm + 2, quat.about(forearm, -h.OUTWARD[side] * excess))
 
 
 @kernel

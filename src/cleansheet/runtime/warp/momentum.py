@@ -1,4 +1,4 @@
-"""The last word on all of him: whatever a blend asks, he falls when he is aloft, and has only so much speed."""
+"""The last word on all of him: whatever a blend asks, he falls when aloft, and goes only so fast."""
 
 import math
 

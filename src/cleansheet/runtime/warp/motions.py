@@ -7,6 +7,7 @@ from cleansheet.geometry.records import assign, scratch
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
+from cleansheet.runtime import meeting
 from cleansheet.runtime.asset import THESIS, Asset
 from cleansheet.runtime.intent import KNEELING, LYING, SCRAMBLE, STAND, UP
 from cleansheet.runtime.state import State, Warp, now
@@ -170,6 +171,8 @@ def _begin_technique(asset: Asset, state: State) -> None:
     warp.take_off.left = 0.0
     if kind in (JUMP, PUNCH, HOP):
         kind += MIRRORED * _step_into_jump(asset, state, left)
+    elif performing.unmirrored(kind) == SMOTHER and warp.playing == STEPS and warp.steps.shares[0] > 0.0:
+        kind = _smother_in_stride(asset, state)
     if warp.hands.holding:  # The arms go on from where they carry the ball.
         inertia.start(warp.inertializer, state.pose)
         warp.hands.progress = 0.0
@@ -195,6 +198,16 @@ def _step_into_jump(asset: Asset, state: State, left: float) -> int:
     )
     before = warp.trail.earlier
     return take_off.start(warp.take_off, spots, state.pose, before, warp.planted, lead, state.settings.tick)
+
+
+@kernel
+def _smother_in_stride(asset: Asset, state: State) -> int:
+    """Out of a run he goes down on the side of the knee that is coming through, or his legs would cross."""
+    warp, intent, techniques = state.warp, state.mind.intent, asset.header.techniques
+    kind = SMOTHER + MIRRORED * warp.steps.side
+    ball = facing.to_world(vec.of(intent.place), vec.of(techniques[intent.technique].ball))
+    vec.store(intent.place, meeting.place_for(asset.header, kind, ball, intent.place[1]))
+    return kind
 
 
 @kernel

@@ -3,6 +3,7 @@
 import math
 
 from cleansheet.editing import ik
+from cleansheet.editing.foot_lock import place_toe
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -22,6 +23,8 @@ from cleansheet.runtime.warp.sampling import PLANTED, sample
 from cleansheet.synthesis import facing
 
 _STOPPING = 0.1  # s of travel in which he stops, after a jump
+_BRACING = 0.25  # s before he lands over which his feet go out for that,
+_MOST_BRACE = 0.32  # by up to this many metres
 _STEERING = 1.5  # m/s at which a run-up, a take-off or a smother follows a ball that is not where he expected
 _REDIRECT = 3.0  # m/s at which a boot or a fist does
 _MOST_MISS = 0.4  # m
@@ -108,6 +111,8 @@ def advance(act: Performance, asset: Asset, dt: float, pose: Floats, planted: Fl
         vec.store(act.miss, vec.sub(vec.of(act.miss), step))
     centre, act.airborne = _pose(act, asset, act.time, pose, planted)
     vec.store(act.centre, centre)
+    if kind in (JUMP, PUNCH, HOP):
+        _brace(act, asset.header.techniques[act.kind], pose)
     if kind in (KICK, PUNCH):
         wanted = vec.toward(vec.ZERO, vec.of(act.miss), _MOST_MISS)
         vec.store(act.stretch, vec.toward(vec.of(act.stretch), wanted, _REDIRECT * dt))
@@ -163,6 +168,15 @@ def aim(act: Performance, both: Hands, asset: Asset, intent: Intent, time: float
             vec.put(errors, side, vec.scale(inward, _SQUEEZE))
     grips.aim(both.aim, pose, ball, incoming, _NO_HAND, vec.ZERO, errors, spread, asset.header.model.pockets)
     hands.time_reach(both, pose, ball, when - act.time, False)
+
+
+@kernel
+def _brace(act: Performance, technique: Technique, pose: Floats) -> None:
+    """He comes down from a jump with his feet out ahead, toward where he will stop."""
+    share = vec.smoothstep(1.0 + (act.time - technique.flight[1] + technique.moment) / _BRACING)
+    ahead = vec.toward(vec.ZERO, vec.sub(_frame(act, technique, 9.0), _frame(act, technique, act.time)), _MOST_BRACE)
+    for side in range(2 if share else 0):
+        place_toe(pose, side, vec.step(body.position(pose, h.TOE[side]), ahead, share))
 
 
 @kernel

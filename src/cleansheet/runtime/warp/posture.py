@@ -29,7 +29,7 @@ from cleansheet.runtime.warp import (
 )
 from cleansheet.runtime.warp.gaze import look_at, turn_trunk
 from cleansheet.runtime.warp.grips import Grip
-from cleansheet.runtime.warp.joint_limits import STRAINED, SUPPLE, limit_back, limit_legs
+from cleansheet.runtime.warp.joint_limits import STRAINED, SUPPLE, limit_arms, limit_back, limit_legs
 from cleansheet.runtime.warp.motions import DIVE, RISE, STEPS, TECHNIQUE
 
 _SHY = 0.04  # m from a post at which he begins to shrink from it
@@ -41,6 +41,7 @@ def finish(asset: Asset, state: State) -> None:
     warp, pose, model, dt = state.warp, state.pose, asset.header.model, state.settings.tick
     diving, keyed = warp.playing == DIVE, warp.playing == TECHNIQUE
     flying = (diving and warp.dive.airborne) or (keyed and warp.performance.airborne)
+    _shift_again(state, flying)
     if keyed:
         take_off.plant(warp.take_off, pose, warp.foot_lock, warp.planted, dt)
     pin_feet(pose, warp.foot_lock, warp.planted, model.toe_heights, dt)
@@ -51,7 +52,7 @@ def finish(asset: Asset, state: State) -> None:
         recoil.strike(warp.recoil, pose, blow)
         hands.knock(warp.hands, pose, blow)
     recoil.bend(warp.recoil, pose, dt)
-    flying &= not _settle(model, state, flying)
+    flying &= not _settle(model, state)
     hands.part(warp.hands, pose, warp.ready, diving and dive.gathering(warp.dive, move), dt)
     _use_hands(model, state, vec.smoothstep(_reach(state)))
     _make_way(model, state)
@@ -59,6 +60,8 @@ def finish(asset: Asset, state: State) -> None:
     limit_legs(pose, model.floors, warp.planted, SUPPLE)
     _limit_rates(model, state, performing.swinging_limb(warp.performance) if keyed else -1)
     limit_legs(pose, model.floors, warp.planted, STRAINED)
+    if not warp.hands.holding:
+        limit_arms(pose)
     lowest = 0.0
     for joint in range(h.BODY):
         lowest = min(lowest, body.position(pose, joint)[1])
@@ -82,20 +85,23 @@ def finish(asset: Asset, state: State) -> None:
 @kernel
 def finish_as_the_thesis(asset: Asset, state: State) -> None:
     """Doyle's method blends the reach at a constant rate, and mends neither flight, feet nor limbs."""
-    _settle(asset.header.model, state, False)
+    _shift_again(state, False)
+    _settle(asset.header.model, state)
     _use_hands(asset.header.model, state, _reach(state))
     _make_way(asset.header.model, state)
 
 
 @kernel
-def _settle(model: BodyModel, state: State, flying: bool) -> bool:
-    """Repeat the last shift, so that the hands aim from the right place. Clear the turf, and look.
+def _shift_again(state: State, flying: bool) -> None:
+    """Repeat the last shift, so that feet and hands aim from the right place."""
+    vec.store(state.warp.shift, vec.scale(vec.of(state.warp.shift), 1.0 if flying else _SETTLING))
+    body.shift(state.pose, vec.of(state.warp.shift))
 
-    Returns whether the turf has raised him.
-    """
+
+@kernel
+def _settle(model: BodyModel, state: State) -> bool:
+    """Clear the turf, and look. Returns whether the turf has raised him."""
     warp, pose = state.warp, state.pose
-    vec.store(warp.shift, vec.scale(vec.of(warp.shift), 1.0 if flying else _SETTLING))
-    body.shift(pose, vec.of(warp.shift))
     target, attention = _watched(state)
     free = (warp.playing in (STEPS, RISE) and not warp.hands.progress) * (
         1.0 - warp.steps.shares[0] * (warp.playing == STEPS)
