@@ -16,6 +16,7 @@ from cleansheet.geometry.jit import inlined_kernel
 from cleansheet.geometry.records import Bytes, Flags, Record, Vector, table
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime import techniques
+from cleansheet.synthesis import gait_cycles
 
 MAGIC = int.from_bytes(b"CSKEEPER", "little")
 VERSION = 1
@@ -250,6 +251,7 @@ class Header(Record):
     dejected: Track
     """Those three are loops, with the feet on the same spots."""
     techniques: Annotated[Sequence[Technique], techniques.COUNT]
+    cycles: Annotated[Sequence[gait_cycles.Cycle], gait_cycles.COUNT]
     moves: Span
     get_ups: Span
     keys: Span

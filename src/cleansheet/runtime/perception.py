@@ -26,6 +26,8 @@ _SIGHTS = 128  # that can be on their way to him: enough for the slowest reactio
 _FIRST_SIGHT = 3  # glimpses of a new flight that he needs before he acts on it
 _GOOD_LOOK = 8  # glimpses after which noise cannot make a still ball seem to move
 _RETHINK = 4  # glimpses between readings
+# A leg answers later than a hand. The seconds are a fit to the share of real open-play shots that is saved.
+LEGS_LAG = 0.025
 _ROUGHLY = 0.45  # m within which he must know where the ball is going, to act on it
 _NO_TIME = 0.5  # s of flight under which he acts all the same
 _MOVING = 1.5  # m/s from which a ball has been played
@@ -159,6 +161,14 @@ def expect_shot(belief: Belief, kick: float) -> None:
 
 
 @kernel
+def until_legs_answer(belief: Belief, settings: Settings) -> float:
+    """Seconds before he can begin a dive for a flight that he has only just seen."""
+    if belief.kind != SEEN or belief.told or knows_the_shot(settings):
+        return 0.0
+    return max(LEGS_LAG - max(belief.glimpses - _FIRST_SIGHT, 0) * _GLIMPSE, 0.0)
+
+
+@kernel
 def forget(belief: Belief) -> None:
     """The ball has been put down for another shot."""
     belief.kind, belief.played, belief.guess_at = NOTHING, False, math.inf
@@ -284,4 +294,6 @@ def _scale_errors(belief: Belief, settings: Settings, speed: float) -> None:
     """The faster the ball is going, the less sure his hands are."""
     for side in range(2):
         wide, slip = vec.scale(vec.at(belief.slips[side], 0), settings.offset), vec.at(belief.slips[side], 1)
-        vec.put(belief.hand_errors, side, vec.step(wide, slip, settings.hand_error * speed / _REFERENCE_SPEED))
+        vec.put(
+            belief.hand_errors, side, vec.step(wide, slip, settings.hand_error * speed / _REFERENCE_SPEED)
+        )

@@ -8,7 +8,7 @@ from cleansheet.geometry import trig, vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import Record, Vector
 from cleansheet.geometry.vec import Vec
-from cleansheet.synthesis.procedural_steps import time_to_go
+from cleansheet.synthesis.step_path import time_to_go
 
 MOST_PLAYERS = 32
 NO_ONE = -1

@@ -12,7 +12,7 @@ from cleansheet.runtime.asset import Header
 from cleansheet.runtime.flights import Flight
 from cleansheet.runtime.intent import BLOCK, REFLEX, SAVE, SAVING, STAND, STEP, Intent, Offer, Report
 from cleansheet.runtime.mind import RECONSIDER, RESTLESS, Mind, resolve
-from cleansheet.runtime.perception import GUESSED, NOTHING, Belief
+from cleansheet.runtime.perception import GUESSED, LEGS_LAG, NOTHING, Belief
 from cleansheet.runtime.settings import Settings, knows_the_shot
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
@@ -132,7 +132,7 @@ def _better_on_his_feet(offer: Offer) -> bool:
     """Whether to throw out a hand: it gets there when the save would not, or else neither does."""
     if not offer.has_reflex:
         return False
-    late = offer.take_off > offer.arrival + _TOO_LATE or (offer.needless and not offer.wait)
+    late = offer.take_off > offer.arrival + _TOO_LATE or (offer.needless and offer.wait <= LEGS_LAG)
     if late and (offer.short > _BEATEN or offer.reflex_short < _NEARLY):
         return True
     return offer.reflex_short <= 0.0 and offer.short > _LATE

@@ -27,7 +27,7 @@ from cleansheet.runtime.warp.reflex import Reflex
 from cleansheet.runtime.warp.take_off import TakeOff
 from cleansheet.runtime.warp.trailing_leg import TrailingLeg
 from cleansheet.synthesis.inertia import Inertializer
-from cleansheet.synthesis.procedural_steps import Steps
+from cleansheet.synthesis.steps import Steps
 
 
 class Warp(Record):

@@ -104,17 +104,25 @@ def carry(
 
 
 @kernel
+def twist(joint: int, turn: float) -> float:
+    """A joint's part in his hips' `turn`, and in keeping his chest and his head toward what he faces."""
+    back = -math.sin(turn) * 1.5  # Running straight away from that, he looks where he is going.
+    chest = vec.clamp(back, -_MOST_TWIST, _MOST_TWIST)
+    if joint <= h.CHEST:
+        return turn if joint == h.HIPS else chest / 3.0
+    return 0.5 * vec.clamp(back - chest, -_MOST_GLANCE, _MOST_GLANCE) if joint <= h.HEAD else 0.0
+
+
+@kernel
 def _local(joint: int, gait: Gait, turn: float, swing: float) -> Quat:
-    # Running straight away from what he faces, he looks where he is going.
-    back = -math.sin(turn) * 1.5
-    twist, swung = vec.clamp(back, -_MOST_TWIST, _MOST_TWIST), gait.arms * swing
+    swung = gait.arms * swing
     if joint == h.HIPS:
         return quat.mul(quat.about(vec.Y, -_HIP_SWING * swung), quat.about(vec.X, gait.pitch + _PELVIS))
     if joint <= h.CHEST:
-        return quat.from_rotvec((0.03 - _PELVIS / 3.0, (twist + _CHEST_SWING * swung) / 3.0, 0.0))
+        return quat.from_rotvec((0.03 - _PELVIS / 3.0, twist(joint, turn) + _CHEST_SWING * swung / 3.0, 0.0))
     if joint <= h.HEAD:
-        glance = vec.clamp(back - twist, -_MOST_GLANCE, _MOST_GLANCE) - (_CHEST_SWING - _HIP_SWING) * swung
-        return quat.from_rotvec((-0.5 * gait.pitch, 0.5 * glance, 0.0))
+        glance = twist(joint, turn) - 0.5 * (_CHEST_SWING - _HIP_SWING) * swung
+        return quat.from_rotvec((-0.5 * gait.pitch, glance, 0.0))
     if joint in h.THIGH or joint in h.SHIN:
         return quat.about(vec.X, _KNEE if joint in h.SHIN else -0.5 * _KNEE - gait.pitch)
     out = h.OUTWARD[int(joint >= h.SHOULDER[1])]

@@ -15,13 +15,13 @@ from cleansheet import files
 from cleansheet.errors import InputError, require_number
 from cleansheet.formats.spreadsheets import Column, read_table
 from cleansheet.geometry.vec import Vec
-from cleansheet.keeper.clips import sending
+from cleansheet.keeper.clips import sending, stepping
 from cleansheet.keeper.repertoire import Kind
 
 VERSION = 1
 FINDINGS_FILE, CONTACTS_FILE = "clips.toml", "ball_contacts.csv"
 SAVE_KINDS: tuple[str, ...] = get_args(Kind)
-KINDS = (*SAVE_KINDS, *sending.KINDS, "idle", "get_up", "skip")
+KINDS = (*SAVE_KINDS, *sending.KINDS, *stepping.KINDS, "idle", "get_up", "skip")
 
 _COLUMNS = (
     Column("file", aliases=("clip", "name", "filename"), text=True),

@@ -11,9 +11,10 @@ import numpy as np
 from cleansheet.errors import InputError, InputWarning
 from cleansheet.files import PathLike
 from cleansheet.formats.reading import ANIMATED, motion_files, read_asset
-from cleansheet.keeper.clips import sending, tidy
+from cleansheet.keeper.clips import sending, stepping, tidy
 from cleansheet.keeper.clips.findings import SAVE_KINDS, Finding, Note, read_notes
 from cleansheet.keeper.clips.sending import Sending
+from cleansheet.keeper.clips.stepping import Stepping
 from cleansheet.keeper.clips.study import Study
 from cleansheet.keeper.repertoire import Kind, Reference
 from cleansheet.motion import humanoid as h
@@ -36,6 +37,8 @@ class ClipSet:
     """Of the first save."""
     sendings: tuple[Sending, ...] = ()
     """Rolls, throws, punts and kicks. He uses the first of each."""
+    gaits: tuple[Stepping, ...] = ()
+    """Side steps, walks, runs and back-pedals. He uses the straightest of each."""
 
 
 def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Path]] = iter) -> ClipSet:
@@ -47,7 +50,7 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
     notes, rigs = _match_notes(root, [*clips, *(finding.name for finding in findings)]), _Rigs(clips.values())
     saves: dict[Reference, Rig] = {}
     others: dict[str, list[Clip]] = {"idle": [], "get_up": [], "skip": []}
-    sendings = []
+    sendings, gaits = [], []
     for name, clip in clips.items():
         try:
             rig = rigs.of(clip)
@@ -60,6 +63,8 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
             saves[made] = rig
         elif isinstance(made, Sending):
             sendings.append(made)
+        elif isinstance(made, Stepping):
+            gaits.append(made)
         else:
             others[finding.kind].append(made)
     findings.sort(key=lambda finding: finding.name)
@@ -79,6 +84,7 @@ def load_clips(folder: PathLike, *, progress: Callable[[list[Path]], Iterable[Pa
         get_ups=tuple(map(tidy.unhurried_get_up, others["get_up"])),
         rig=saves[first],
         sendings=tuple(sendings),
+        gaits=tuple(gaits),
     )
 
 
@@ -145,9 +151,16 @@ class _Rigs:
         return rest.names, (rest.offsets.round(3) + 0.0).tobytes(), (rest.rotations.round(3) + 0.0).tobytes()
 
 
-def _examine(name: str, standard: Clip, note: Note) -> tuple[Finding, Reference | Sending | Clip]:
+def _examine(name: str, standard: Clip, note: Note) -> tuple[Finding, Reference | Sending | Stepping | Clip]:
     clip, place = tidy.on_the_line(standard)
     study = Study(replace(clip, name=name))
+    if note.kind in stepping.KINDS or (note.kind is None and note.contact_time is None):
+        if (gait := stepping.recognise(study, note.kind)) and stepping.usable(gait):
+            return Finding(name=name, kind=gait.kind, reason="is how he carries himself in that gait"), gait
+        if gait:
+            return Finding(name=name, kind="skip", reason="is a step or a run at an angle to his trunk"), clip
+        if note.kind:
+            raise InputError(f"{note.place}: it is not two or more regular steps, as a {note.kind} is.")
     kind, found = study.verdict()
     if note.kind in sending.KINDS or (kind == "skip" and note.kind is None and note.contact_time is None):
         if sent := sending.recognise(study, note.kind):

@@ -49,7 +49,7 @@ def recognise(study: Study, kind: str | None = None) -> Sending | None:
         "roll": ahead[:, list(h.HAND)] * (hands[..., 1] < _NEAR_THE_GROUND) / _ROLLING,
     }
     if kind is None:
-        upright = joints[:, h.HIPS, 1].min() > _UPRIGHT
+        upright = joints[:, [h.HIPS, h.HEAD], 1].min() > _UPRIGHT
         kind = next(
             (name for name in vigour if vigour[name].max() > 1.0 and (carries or name == "kick")), None
         )

@@ -162,5 +162,5 @@ class Study:
         if self._lies[self._early].any():
             return "goes to ground without reaching for a ball, as a tackle or a fall does"
         if np.linalg.norm(self._joints[-1, h.HIPS] - self._joints[0, h.HIPS]) > 1.0:
-            return "is a step or a run, with or without a kick"
+            return "is a run with a kick, a turn or a change of pace"
         return "is a kick" if self._kicks() else "never reaches for a ball"

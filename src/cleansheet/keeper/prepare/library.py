@@ -21,6 +21,7 @@ from cleansheet.motion.mirror import mirror_standard
 from cleansheet.runtime.asset import WARP, Ability, Move
 from cleansheet.runtime.warp import block
 from cleansheet.runtime.warp.limb_rate_limits import SNATCH
+from cleansheet.synthesis.gait_cycles import Cycle
 
 _SPRINT = 7.0  # m/s, for the built-in keeper
 _FETCH_RANGE = 7.0  # m
@@ -53,6 +54,8 @@ class Library:
     ability: Ability
     snatch: float
     """As `Header.snatch`."""
+    cycles: tuple[Cycle, ...] = ()
+    """The user's own gaits."""
 
 
 def library_of(

@@ -85,6 +85,8 @@ def _tables(library: Library) -> tuple[Header, dict[str, NDArray[Any]]]:
             let_go=one.let_go,
             flight=one.flight,
         )
+    for index, cycle in enumerate(library.cycles):
+        header.cycles[index] = cycle  # type: ignore[index]
     all_keys = np.frombuffer(b"".join(frames.data for frames in keys), Key.dtype)
     return header, {"moves": moves, "get_ups": get_ups, "keys": all_keys}
 

@@ -11,6 +11,7 @@ from cleansheet.editing.retarget import retarget_standard
 from cleansheet.errors import InputError
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.clips import ClipSet
+from cleansheet.keeper.clips.stepping import cycles_of
 from cleansheet.keeper.prepare import thesis
 from cleansheet.keeper.prepare.library import Library, library_of
 from cleansheet.keeper.prepare.moves import played_as
@@ -46,7 +47,7 @@ def _library(
     for kind, clip, moment in reversed(clips.sendings if clips else ()):
         index = techniques.NAMES.index(kind)
         performed[index] = from_clip(index, _clip_on(build, clip), moment, build)
-    return replace(library, techniques=tuple(performed))
+    return replace(library, techniques=tuple(performed), cycles=cycles_of(clips.gaits if clips else ()))
 
 
 def _styled(save: Reference, style: Recipe | None) -> Reference:

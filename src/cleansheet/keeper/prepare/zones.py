@@ -12,9 +12,8 @@ from cleansheet.keeper.prepare.moves import PhasedSave
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import POCKET, SHOULDER, TRACK_SAMPLES, Move, Zone
 
-_COMFORT = 0.86  # share of his full reach at which he likes to meet the ball,
-# The same in a built-in dive, a fit to real elbows; and in a user's, a fit to the catches of four clips.
-_LONG_ARMS = (1.02, 0.95)
+_COMFORT = 0.86  # share of his full reach at which he likes to meet the ball
+_LONG_ARMS = 1.02  # The same in a built-in dive, a fit to real elbows.
 _SPARE = 0.015  # m that such arms still have in hand
 _FILLING = 40.0  # The cost by which a built-in save must beat one of the user's.
 _AWKWARD = (70.0, 15.0)  # The cost that is worth a step, for a built-in save and for one of the user's few.
@@ -46,7 +45,11 @@ def zones_of(saves: Sequence[PhasedSave], build: Build) -> list[Move]:
 def _zone(save: PhasedSave, build: Build, handicap: float) -> Zone:
     reach = 0.97 * build.arm + 1.1 * abs(build.pockets[0, 0])
     take_off, start = save.bodies[save.frame(save.take_off)], save.centres[save.frame(save.take_off)]
-    pivot, tracks = start, _tracks(save, reach)
+    # A built-in dive was baked to get both hands there. A user's may reach with one, and is not trusted to.
+    stretches = save.goes_down and not save.from_clips
+    pivot, tracks = start, _tracks(save, reach * (_LONG_ARMS if stretches else _COMFORT))
+    if not save.from_clips:
+        reach = max(reach, np.linalg.norm(tracks[SHOULDER:, -1] - tracks[POCKET, -1], axis=1).max() + _SPARE)
     if save.launched and save.stride:
         pivot = take_off[h.TOE[save.side], 4:]
     elif save.launched or save.lunges or np.isinf(save.leaves[0]):
@@ -56,7 +59,7 @@ def _zone(save: PhasedSave, build: Build, handicap: float) -> Zone:
         contact=save.contact,
         flight=save.landing - save.take_off,
         launched=save.launched,
-        reach=max(reach, np.linalg.norm(tracks[SHOULDER:, -1] - tracks[POCKET, -1], axis=1).max() + _SPARE),
+        reach=reach,
         fastest=bounds.fastest_wind_up(save),
         hardest_landing=bounds.hardest_landing(save),
         landing_height=save.centres[save.frame(save.landing), 1],
@@ -70,17 +73,12 @@ def _zone(save: PhasedSave, build: Build, handicap: float) -> Zone:
     )
 
 
-def _tracks(save: PhasedSave, reach: float) -> Floats:
+def _tracks(save: PhasedSave, furthest: float) -> Floats:
     frames = [save.frame(time) for time in np.linspace(0.0, save.contact, TRACK_SAMPLES)]
     chest, shoulders = save.bodies[frames, h.CHEST, :4], save.bodies[frames][:, list(h.ARM), 4:]
     middle = shoulders.mean(axis=1)
     out = quaternions.rotate(quaternions.inverse(chest[-1]), np.subtract(save.reference.ball, middle[-1]))
-    out *= min(
-        1.0,
-        (_LONG_ARMS[save.from_clips] if save.goes_down else _COMFORT)
-        * reach
-        / max(float(np.linalg.norm(out)), 1e-6),
-    )
+    out *= min(1.0, furthest / max(float(np.linalg.norm(out)), 1e-6))
     return np.stack(
         [save.centres[frames], middle + quaternions.rotate(chest, out), *shoulders.swapaxes(0, 1)]
     )

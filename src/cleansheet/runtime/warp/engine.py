@@ -12,7 +12,7 @@ from cleansheet.geometry.records import assign, clear, scratch
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
-from cleansheet.runtime import flights
+from cleansheet.runtime import flights, perception
 from cleansheet.runtime import intent as intents
 from cleansheet.runtime.asset import THESIS, Asset
 from cleansheet.runtime.flights import Flight
@@ -34,7 +34,8 @@ from cleansheet.runtime.warp import dive as dives
 from cleansheet.runtime.warp.dive import Dive
 from cleansheet.runtime.warp.ground_block import reach_from_the_ground
 from cleansheet.runtime.warp.motions import BLOCK, DIVE, REFLEX, STEPS, TECHNIQUE
-from cleansheet.synthesis import facing, inertia, procedural_steps
+from cleansheet.synthesis import facing, inertia, step_path
+from cleansheet.synthesis import steps as stepping
 from cleansheet.synthesis.facing import Place
 
 TICK = 1.0 / 60.0  # s
@@ -60,14 +61,14 @@ def start(asset: Asset, state: State, place: Place, ball: Vec) -> None:
     warp = state.warp
     clear(warp)
     speed = _SHUFFLE * state.settings.athleticism * math.sqrt(asset.header.model.size)
-    procedural_steps.start(warp.steps, place, speed)
+    stepping.start(warp.steps, place, speed)
     warp.bearing.hop = math.inf
     motions.advance(asset, warp, 0.0, warp.source)
     assign(warp.ready, warp.source)
     warp.bearing.spring[0, 2] = bearing.guarding(place, ball)
     warp.steps.narrow, rest = bearing.feet_together(warp.bearing), scratch(body.BODY_DTYPE)
     bearing.stand(warp.bearing, asset, 0.0, rest, warp.planted)
-    procedural_steps.draw_in(warp.steps, rest)
+    stepping.draw_in(warp.steps, rest)
     motions.advance(asset, warp, 0.0, warp.source)
     assign(state.pose, warp.source)
     inertia.start(warp.inertializer, state.pose)
@@ -92,9 +93,11 @@ def offer(asset: Asset, state: State) -> None:
             planned, asset, state.settings, intent.flight, now(state), warp.dive
         )
     else:
+        lag = 0.0 if intent.ordered else perception.until_legs_answer(state.belief, state.settings)
         made.possible = planning.choose(
-            planned, asset, state.settings, intent.flight, now(state), vec.of(intent.place)
+            planned, asset, state.settings, intent.flight, now(state) + lag, vec.of(intent.place)
         )
+        planned.fit.wait, planned.fit.arrival = planned.fit.wait + lag, planned.fit.arrival + lag
         planned.guessed = intent.guess
     if made.possible:
         _describe(made, planned, asset, intent.flight)
@@ -175,9 +178,7 @@ def _haste(state: State) -> float:
     at_ease = (
         mood.spring[0, 0] > 0.5 and state.belief.ball[1] < 1.0 and intent.place[2] > steps.place[2] - 2.0
     )
-    return min(
-        procedural_steps.WALK if at_ease or mood.sulking or state.contact.held else _JOG * sprint, sprint
-    )
+    return min(step_path.WALK if at_ease or mood.sulking or state.contact.held else _JOG * sprint, sprint)
 
 
 @kernel
@@ -259,7 +260,7 @@ def _report(asset: Asset, state: State) -> None:
     if report.down:
         vec.store(report.place, facing.place_of(state.pose))
         clear(report.velocity)
-    vec.store(report.stopping_place, procedural_steps.stopping_place(warp.steps))
+    vec.store(report.stopping_place, step_path.stopping_place(warp.steps))
     report.arrived = on_feet and warp.steps.settled
     report.standing = (
         on_feet and warp.waiting == STEPS and warp.recoil.left <= 0.0 and not warp.bearing.sulking

@@ -42,7 +42,9 @@ def _range(name: str, beyond: float) -> _Range:
 
 
 _TWIST = _range("spine_twist", _BEYOND[SUPPLE])
-_BEHIND, _FOREARM = (_range(f"left_{name}", _BEYOND[STRAINED]) for name in ("shoulder_behind", "forearm_twist"))
+_BEHIND, _FOREARM = (
+    _range(f"left_{name}", _BEYOND[STRAINED]) for name in ("shoulder_behind", "forearm_twist")
+)
 _FLEX, _ABDUCT, _ROTATE, _KNEE, _ANKLE = (
     tuple(_range(f"left_{name}", beyond) for beyond in _BEYOND)
     for name in ("hip_flex", "hip_abduct", "hip_rotate", "knee", "ankle")

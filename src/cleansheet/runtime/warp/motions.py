@@ -25,7 +25,7 @@ from cleansheet.runtime.warp import (
     trailing_leg,
 )
 from cleansheet.runtime.warp.sampling import sample
-from cleansheet.synthesis import facing, inertia, procedural_steps
+from cleansheet.synthesis import facing, inertia, procedural_steps, steps
 
 STEPS, DIVE, BLOCK, RISE, REFLEX, TECHNIQUE = range(6)
 
@@ -101,7 +101,7 @@ def advance(asset: Asset, warp: Warp, dt: float, pose: Floats) -> None:
         warp.idle += dt
         bearing.stand(warp.bearing, asset, warp.idle, pose, warp.planted)
         warp.steps.narrow = bearing.feet_together(warp.bearing)
-        procedural_steps.step(pose, warp.planted, warp.steps, dt)
+        procedural_steps.step(pose, warp.planted, warp.steps, asset.header.cycles, dt)
         bearing.split_step(warp.bearing, pose, warp.planted)
 
 
@@ -275,6 +275,6 @@ def _stand(asset: Asset, warp: Warp, pose: Floats) -> None:
     rest = scratch(body.BODY_DTYPE)
     sample(rest, warp.planted, asset, asset.header.set_position, 0.0)
     place = facing.aligning(vec.reject(body.position(rest, h.HIPS), vec.Y), facing.place_of(pose))
-    procedural_steps.start(warp.steps, place, warp.steps.speed)
-    procedural_steps.keep_feet(warp.steps, rest, pose)
+    steps.start(warp.steps, place, warp.steps.speed)
+    steps.keep_feet(warp.steps, rest, pose)
     warp.playing, warp.idle = STEPS, 0.0

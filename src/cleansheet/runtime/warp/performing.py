@@ -174,7 +174,9 @@ def aim(act: Performance, both: Hands, asset: Asset, intent: Intent, time: float
 def _brace(act: Performance, technique: Technique, pose: Floats) -> None:
     """He comes down from a jump with his feet out ahead, toward where he will stop."""
     share = vec.smoothstep(1.0 + (act.time - technique.flight[1] + technique.moment) / _BRACING)
-    ahead = vec.toward(vec.ZERO, vec.sub(_frame(act, technique, 9.0), _frame(act, technique, act.time)), _MOST_BRACE)
+    ahead = vec.toward(
+        vec.ZERO, vec.sub(_frame(act, technique, 9.0), _frame(act, technique, act.time)), _MOST_BRACE
+    )
     for side in range(2 if share else 0):
         place_toe(pose, side, vec.step(body.position(pose, h.TOE[side]), ahead, share))
 
