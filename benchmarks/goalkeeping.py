@@ -12,7 +12,7 @@ import cleansheet as cs
 from cleansheet.football import collisions, obstacles
 from cleansheet.geometry import quaternions
 from cleansheet.keeper.evaluation import evaluate, suite
-from cleansheet.keeper.evaluation.scenes import Scene
+from cleansheet.keeper.evaluation.scenes import DRAWN, Scene
 from cleansheet.keeper.replay import Replay
 from cleansheet.synthesis import facing
 
@@ -164,13 +164,14 @@ class Game:
 RECORDED = {"ball": "ball", "held": "held", "bodies": "body", "grips": "grip"}
 
 
-def unbroken(minutes=10):
+def unbroken(minutes=10, rounds=5):
     """Shots and scenes in turn. Each begins with the ball put down, and he sends any that he holds."""
     warnings.simplefilter("ignore", cs.InputWarning)
     futsal = cs.Goal(3, 2, penalty_spot=6)
-    for goal, at, heading in ((cs.Goal(), 52.5, -0.5), (cs.Goal(), -52.5, 0.5), (futsal, 20.0, -0.5)):
-        game, rng = Game(goal, (at, 0.0, 0.0), heading * math.pi), np.random.default_rng(round(at) % 7)
-        suites = [suite(name, 999, goal=goal) for name in ("open-play", "one-on-one", "crosses", "rebounds")]
+    ends = (cs.Goal(), 52.5, -0.5), (cs.Goal(), -52.5, 0.5), (futsal, 20.0, -0.5)
+    for seed, (goal, at, heading) in enumerate(ends * rounds, 100):
+        game, rng = Game(goal, (at, 0.0, 0.0), heading * math.pi), np.random.default_rng(seed)
+        suites = [suite(name, 999, goal=goal, seed=seed) for name in ("open-play", *DRAWN)]
         actions, faults, stuck = 0, Counter(), 0
         while game.time < 60 * minutes:
             attempt, actions, game.frames = suites[rng.integers(4)][actions], actions + 1, []
@@ -195,10 +196,8 @@ def unbroken(minutes=10):
                 for _ in range(270):
                     game.step()
                 stuck += game.frames[-1].held
-            else:
-                order = ""
             failures = " ".join(game.replay().quality().failures)
-            faults[failures + " in a punt" * (order == "punt" and failures == "pop")] += bool(failures)
+            faults[failures] += bool(failures)
         print(f"{goal.width} m goal at {at}: {actions} actions, {stuck} stuck or in the net, {dict(+faults)}")
 
 

@@ -123,6 +123,21 @@ def test_he_gets_back_under_a_lob(pro):
     assert evaluate(pro, lobs, quality=False).saved == len(lobs)
 
 
+def test_he_guards_his_near_post(pro):
+    shots = [
+        cs.Shot.at(side * 3.2, y, speed=25, origin=(side * across, 0.11, out))
+        for across, out in ((10, 3), (11.5, 3.8), (13, 5))
+        for side in (1, -1)
+        for y in (0.2, 0.6, 1.0, 1.5, 2.0)
+    ]
+    assert evaluate(pro, shots, quality=False).saved >= 0.9 * len(shots)
+
+
+def test_he_comes_out_within_the_quality_bounds(pro):
+    scenes = [*suite("one-on-one", 15, seed=1), *suite("crosses", 15, seed=1)]
+    assert evaluate(pro, scenes).out_of_bounds == 0
+
+
 def test_coming_out_concedes_less_than_staying(pro):
     scenes = list(suite("one-on-one", 60))
     staying = [replace(scene, order="stay") for scene in scenes]
@@ -131,12 +146,12 @@ def test_coming_out_concedes_less_than_staying(pro):
 
 def test_he_deals_with_most_crosses_and_second_shots(pro):
     rates = {
-        band.name: band.rate for band in evaluate(pro, suite("crosses", 50), quality=False).bands()["kind"]
+        band.name: band.rate for band in evaluate(pro, suite("crosses", 100), quality=False).bands()["kind"]
     }
-    assert rates["within reach"].saved >= 0.65 * rates["within reach"].on_target > 10
-    assert rates["out of reach"].saved > 0.5 * rates["out of reach"].on_target
+    assert rates["within reach"].saved >= 0.85 * rates["within reach"].on_target > 10
+    assert rates["out of reach"].saved >= 0.95 * rates["out of reach"].on_target
     rebounds = evaluate(pro, suite("rebounds", 40), quality=False)
-    assert rebounds.saved >= 0.4 * rebounds.on_target > 5
+    assert rebounds.saved >= 0.5 * rebounds.on_target > 5
 
 
 def test_a_scene_is_reported_and_exported(tmp_path, capsys):

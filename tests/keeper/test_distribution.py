@@ -59,8 +59,7 @@ def test_it_leaves_from_his_hand_or_boot_and_at_its_speed(order, distance, gain)
     assert math.dist(path[1], release.position) < 0.25
     assert gain * 30 * math.dist(path[0], path[2]) == pytest.approx(release.speed, rel=0.15)
     assert not frames[at + 1].held and frames[at].held == (order != "kick")
-    if gain == 1.0:
-        assert not Replay.of(match, frames, undecided=True).quality().failures
+    assert not Replay.of(match, frames, undecided=True).quality().failures
 
 
 def test_a_place_beyond_him_gets_his_best_and_a_warning():

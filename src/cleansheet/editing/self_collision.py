@@ -19,6 +19,7 @@ from cleansheet.motion.shape import PARTS, Shape
 _GIVE = 0.015  # m by which flesh yields
 _BOOT = 0.02  # m by which a boot, which does not, stands out from the foot's capsule
 _CORE = 0.06  # m
+_KNEELING = 0.15  # m by which one knee is above the other, beyond its ankle's height
 _GROUNDED = 0.2  # m below which a foot cannot be pushed down
 _MOST_SWIVEL, _MOST_TIP = 0.5, 0.12  # rad
 _HEAD, _ARM = PARTS.index("head"), PARTS.index("left_arm")
@@ -115,6 +116,9 @@ def clear_elbow(pose: Floats, shape: Capsules, side: int) -> None:
 def clear_knees(pose: Floats, shape: Capsules) -> None:
     """Open the knees for forearms that reach down between them. The feet stay as they are."""
     for side in range(2):
+        # On one knee the other is under his shoulder. Opened, it would snap back as the arm went over it.
+        raised = pose[h.SHIN[side], 5] - pose[h.SHIN[1 - side], 5] - pose[h.FOOT[side], 5]
+        free = 1.0 - vec.smoothstep(raised / _KNEELING)
         for _ in range(2):  # Twice, since a swivel is not quite in the direction of the push.
             push = overlap(pose, shape, _THIGH + side, _FOREARM + side)
             if push == vec.ZERO:
@@ -122,7 +126,7 @@ def clear_knees(pose: Floats, shape: Capsules) -> None:
             outward = h.OUTWARD[side] * vec.dot(
                 vec.unit(push), quat.rotate(body.rotation(pose, h.HIPS), vec.X)
             )
-            _swivel_along(pose, h.THIGH[side], vec.scale(push, vec.smoothstep(outward / 0.3)))
+            _swivel_along(pose, h.THIGH[side], vec.scale(push, free * vec.smoothstep(outward / 0.3)))
 
 
 @kernel

@@ -80,6 +80,8 @@ class Contact(Record):
     """Whether it has settled there. Only then is the host told of a catch."""
     grip: float
     """How far his fingers are closed, from 0 to 1."""
+    passes_through: bool
+    """Whether it cannot hit him, as his hand or boot sends it and follows through."""
     sweep: Sweep
     """Over this tick."""
     hits: Annotated[Hits, MAX_HITS]
@@ -146,13 +148,14 @@ def fly(contact: Contact, model: BodyModel, settings: Settings, time: float, sha
         sweep = scratch(Sweep)
         part_of_tick(sweep, contact.sweep, share, share + dt / settings.tick)
     vec.store(contact.grasp.incoming, vec.at(contact.ball, VELOCITY))
+    solid = 0 if contact.passes_through else len(PARTS)
     contact.hit_count = collisions.advance(
         contact.ball,
         dt,
         size,
-        sweep.before,
-        sweep.after,
-        model.capsules.radii,
+        sweep.before[:solid],
+        sweep.after[:solid],
+        model.capsules.radii[:solid],
         RESTITUTION,
         FRICTION,
         contact.hits,

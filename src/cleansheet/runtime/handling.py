@@ -20,7 +20,6 @@ from cleansheet.synthesis import facing
 _STRUCK = RADIUS + 0.15  # m from his instep within which the ball's centre must be, or he has missed it
 _SCATTER = 2.0  # rad, and as a share of the speed, for each metre of `Skill.hand_error`
 _THROUGH_THE_BALL = (-0.15, 0.35)  # s from the kick in which his boot sends it, and does not just bump it
-_FAR_BELOW = -100.0  # m
 _KNUCKLES = 0.65  # restitution, assumed
 _LOFT = 0.6  # the tangent of the angle at which he means to punch it away
 
@@ -29,9 +28,7 @@ _LOFT = 0.6  # the tangent of the angle at which he means to punch it away
 def follow(header: Header, state: State) -> None:
     """After a tick in which he sends the ball: carry it, drop it, or let it go."""
     act, touch, dt = state.warp.performance, state.contact, state.settings.tick
-    if act.passes_through and not touch.held:
-        contact.let_go(touch, header.model, state.pose)
-    act.passes_through = False
+    touch.passes_through = False
     if state.warp.playing != TECHNIQUE or act.kind >= JUMP:
         return
     if 0.5 * dt < act.time < 1.5 * dt:
@@ -39,11 +36,7 @@ def follow(header: Header, state: State) -> None:
     elif touch.held and act.time < dt:
         _carry(header, state)
     about_to = act.kind == KICK and _THROUGH_THE_BALL[0] < act.time < dt
-    act.passes_through = about_to or (act.sent and act.time < _THROUGH_THE_BALL[1])
-    if act.passes_through:
-        for part in range(len(touch.sweep.after)):
-            for end in range(2):
-                touch.sweep.before[part, end, 1] = touch.sweep.after[part, end, 1] = _FAR_BELOW
+    touch.passes_through = about_to or (act.sent and act.time < _THROUGH_THE_BALL[1])
 
 
 @kernel

@@ -13,6 +13,7 @@ import numpy as np
 from cleansheet.geometry import quat, quaternions, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.quat import Quat
 from cleansheet.geometry.records import Record, assign, scratch
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
@@ -26,6 +27,7 @@ SPRINTS_FROM = (4.6, 6.5)  # m/s over which a jog gives way to a sprint, for `ga
 
 _JOINTS, _TERMS = h.THIGH[0], 5
 _SHARES = np.dtype((np.float64, (COUNT,)))
+_ROOM = 0.16  # rad further out that the arms swing, since his knees may come higher than the clip's
 _SIDE_STEPPING = (0.2, 1.0)  # m/s across over which a side step takes over from the standing loop
 
 
@@ -48,7 +50,10 @@ def basis(phases: Floats) -> Floats:
 
 def fit(rotations: Floats, phases: Floats) -> Cycle:
     """The cycle that is nearest to standard local `rotations`, of one who faces +Z, at their `phases`."""
-    turns = quaternions.to_rotvec(rotations[:, :_JOINTS]).reshape(len(phases), -1)
+    upper = rotations[:, :_JOINTS].copy()
+    for arm, out in zip(h.ARM, h.OUTWARD, strict=True):
+        upper[:, arm] = quaternions.multiply(quat.about(vec.Z, out * _ROOM), upper[:, arm])
+    turns = quaternions.to_rotvec(upper).reshape(len(phases), -1)
     series = np.linalg.lstsq(basis(phases), turns)[0].reshape(_TERMS, _JOINTS, 3)
     return Cycle.new(given=True, series=series.swapaxes(0, 1))
 
@@ -95,19 +100,22 @@ def _over(value: float, span: tuple[float, float]) -> float:
 
 @kernel
 def _blend(pose: Floats, cycle: Cycle, beat: Vec, turn: float, weight: float, arms: float) -> None:
+    """The pelvis stays as the legs need it, and the small of his back makes up the difference."""
     before = scratch(body.BODY_DTYPE)
     assign(before, pose)
-    for joint in range(h.BODY):
-        local, offset = body.local_rotation(before, joint), body.position(before, joint)
-        if joint != h.HIPS:
-            offset = body.seen_from(before, h.PARENTS[joint], offset)
-        if joint < _JOINTS:
-            rotation = vec.ZERO
-            for term, factor in enumerate(terms(beat[0], beat[1])):
-                rotation = vec.step(rotation, vec.at(cycle.series[joint], term), factor)
-            own = quat.mul(quat.about(vec.Y, gaits.twist(joint, turn)), quat.from_rotvec(rotation))
-            local = quat.slerp(local, own, weight * arms if joint >= h.SHOULDER[0] else weight)
-        body.attach(pose, joint, offset, local)
-    for side in range(2):  # The legs keep their bearing, whatever the pelvis does.
-        was = quat.mul(body.rotation(before, h.THIGH[side]), quat.inverse(body.rotation(pose, h.THIGH[side])))
-        body.turn(pose, h.THIGH[side], was)
+    for joint in range(h.SPINE, _JOINTS):
+        own = _rotation(cycle, joint, beat, turn)
+        if joint == h.SPINE:
+            pelvis = quat.mul(quat.inverse(body.rotation(pose, h.HIPS)), _rotation(cycle, h.HIPS, beat, turn))
+            own = quat.mul(pelvis, own)
+        share = weight * arms if joint >= h.SHOULDER[0] else weight
+        offset = body.seen_from(before, h.PARENTS[joint], body.position(before, joint))
+        body.attach(pose, joint, offset, quat.slerp(body.local_rotation(before, joint), own, share))
+
+
+@kernel
+def _rotation(cycle: Cycle, joint: int, beat: Vec, turn: float) -> Quat:
+    rotation = vec.ZERO
+    for term, factor in enumerate(terms(beat[0], beat[1])):
+        rotation = vec.step(rotation, vec.at(cycle.series[joint], term), factor)
+    return quat.mul(quat.about(vec.Y, gaits.twist(joint, turn)), quat.from_rotvec(rotation))

@@ -28,6 +28,7 @@ _CROSSED = 0.22  # m less
 _DODGING = 3.0  # m/s at which it gets there
 _HIPS_AHEAD = (0.04, 0.12)  # s of his hips' turn that a foot allows for, and the end of its step
 _FOOT = 0.13  # m from toe to ankle
+_MOST_HURRY = 1.65  # times its usual pace
 _QUICKEST = 0.2  # s of a swing that is hurried
 _PIVOT = 0.7  # rad from his hips' heading, beyond which a foot turns on its toe
 _FLIGHT = 0.095  # s for which both feet can be off the ground
@@ -121,7 +122,7 @@ def _urgency(steps: Steps, toes: tuple[Vec, Vec], gait: Gait, size: float) -> fl
     flight, time = vec.clamp(gait.swing - gait.step, 0.02, _FLIGHT), 0.0
     while steps.progress[other] >= 1.0 and time + flight < left:
         if _left_behind(steps, other, toes[other], size, time):
-            return min(left / (time + flight), max(gait.swing / _QUICKEST, 1.0)) - 1.0
+            return min(left / (time + flight), vec.clamp(gait.swing / _QUICKEST, 1.0, _MOST_HURRY)) - 1.0
         time += 0.02
     return 0.0
 

@@ -28,7 +28,7 @@ _SLOWEST = 0.5  # m/s
 _RUNNING = 2.0  # m/s
 _STRIDE_TIMES = (0.3, 1.6)  # s for two steps
 _IRREGULAR = 0.09  # m, the RMS by which his hands and feet may miss the cycle
-_RECURRING = 0.45  # share of a recording that must be whole strides
+_RECURRING = 0.45  # share of a recording that must be whole steps
 _ASKEW = math.radians(28.0)  # by which his hips and chest may point off the gait's own way
 _TOE_OFF = 0.035  # s from a foot's lifting until it is furthest behind him
 
@@ -110,7 +110,7 @@ def _travel(joints: Floats, fps: float) -> Floats:
 
 
 def _phases(ahead: Floats, fps: float) -> Floats | None:
-    """From how far `ahead` of the hips each joint is: NaN outside whole strides, and None with none."""
+    """From how far `ahead` of the hips each joint is: NaN outside the steps, and None without a stride."""
     lifts = []
     for side, toe in enumerate(h.TOE):
         behind = ahead[:, toe] < np.mean(np.percentile(ahead[:, toe], (10, 90)))
@@ -119,7 +119,6 @@ def _phases(ahead: Floats, fps: float) -> Floats | None:
             if 0 < frame < len(ahead) - 1:
                 lifts.append((frame - _TOE_OFF * fps, side))
     lifts.sort()
-    lifts = lifts[: len(lifts) - 1 + len(lifts) % 2]
     if len(lifts) < 3:
         return None
     frames, sides = np.transpose(lifts)

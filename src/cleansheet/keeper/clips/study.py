@@ -65,7 +65,7 @@ class Study:
             spread = self._apart[0] > 1.3
             return ("skip", "is a reference pose") if spread else ("idle", "stands ready")
         frame = self._dive() if self._lies[self._early].any() else self._catch()
-        if frame is None:
+        if not frame:
             return "skip", self._what_else()
         if self._joints[frame, h.HIPS, 2] > _RUNS_OUT:
             return "skip", "runs out to meet the ball, too far for a save on the line"
@@ -162,5 +162,5 @@ class Study:
         if self._lies[self._early].any():
             return "goes to ground without reaching for a ball, as a tackle or a fall does"
         if np.linalg.norm(self._joints[-1, h.HIPS] - self._joints[0, h.HIPS]) > 1.0:
-            return "is a run with a kick, a turn or a change of pace"
+            return "is a step or a run with a kick, a turn or a change of pace"
         return "is a kick" if self._kicks() else "never reaches for a ball"

@@ -303,7 +303,7 @@ SMOTHER = Keyed(
         _key(0.72, (-0.06, 0.17, 1.18), _ON_HIS_SIDE, arm_flex=92, elbow=66),
     ),
     (Footfall(RIGHT, 0.0, 0.2, -0.2, 0.2, -20),),
-    moment=0.38,
+    moment=0.46,
 )
 # fmt: on
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from cleansheet.editing import foot_lock
-from cleansheet.football.collisions import OVER_THE_LINE
 from cleansheet.geometry import trig, vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.records import assign, clear, scratch
@@ -46,6 +45,8 @@ _OVERSHOOT = 1.0  # m beyond the ball that a dive must be going, to be the wrong
 _CLOSING = 0.025  # m that both hands go toward a ball as they close. It rolls in the rest of the way.
 _GETTING_SET = 0.3  # s on his feet before he counts as set
 _NEAR_THE_LINE = 1.5  # m
+_COMING_DOWN = 0.5  # s after a catch by which he has stopped going toward it
+_GLANCES = (0.25, 0.5, 0.75, 1.0)  # shares of that
 _NEARBY = 3.3  # m within which, with no ball to get to, he stays square to the field and shuffles
 _JOG = 0.65  # of his sprint, at which he changes place
 _SHUFFLING, _WALKING, _RUNNING = map(intents.ACTIVITIES.index, ("shuffle", "walk", "run"))
@@ -130,7 +131,7 @@ def move(asset: Asset, state: State) -> None:
 def close_hands(asset: Asset, state: State) -> bool:
     """Close both hands on the ball of `contact.grasp`, if they can get there and keep it out."""
     warp, grasp = state.warp, state.contact.grasp
-    if warp.playing == DIVE and state.settings.sprint and _lands_in_goal(asset, state):
+    if warp.playing == DIVE and state.settings.sprint and _lands_behind(asset, state):
         return False
     centre = vec.toward(vec.of(grasp.pocket), vec.of(grasp.centre), _CLOSING)
     if hands.close(warp.hands, state.pose, asset.header, warp.trail, centre, vec.of(grasp.incoming)):
@@ -150,15 +151,18 @@ def _describe(made: Offer, planned: Dive, asset: Asset, flight: Flight) -> None:
 
 
 @kernel
-def _lands_in_goal(asset: Asset, state: State) -> bool:
+def _lands_behind(asset: Asset, state: State) -> bool:
     """Whether his dive would carry a ball that he caught now over the line."""
     dive, pose, ball = state.warp.dive, scratch(body.BODY_DTYPE), vec.of(state.contact.grasp.centre)
-    if ball[2] > _NEAR_THE_LINE or abs(ball[0]) > 0.5 * state.settings.width:
+    if ball[2] > _NEAR_THE_LINE:
         return False
-    dives.pose_at(dive, asset, dive.duration, pose)
-    carried = body.position(pose, h.HIPS)[2] - body.position(state.pose, h.HIPS)[2]
-    hands_at = 0.5 * (body.position(pose, h.HAND[0])[2] + body.position(pose, h.HAND[1])[2])
-    return min(ball[2] + carried, hands_at - OVER_THE_LINE) < 0.0
+    held = body.seen_from(state.pose, h.CHEST, ball)
+    for share in _GLANCES:  # It goes from where he caught it toward where the clip has his hands.
+        dives.pose_at(dive, asset, dive.time + share * min(dive.duration - dive.time, _COMING_DOWN), pose)
+        hands_at = 0.5 * (body.position(pose, h.HAND[0])[2] + body.position(pose, h.HAND[1])[2])
+        if min(body.point(pose, h.CHEST, held)[2], hands_at) < 0.0:
+            return True
+    return False
 
 
 @kernel

@@ -42,8 +42,8 @@ def _range(name: str, beyond: float) -> _Range:
 
 
 _TWIST = _range("spine_twist", _BEYOND[SUPPLE])
-_BEHIND, _FOREARM = (
-    _range(f"left_{name}", _BEYOND[STRAINED]) for name in ("shoulder_behind", "forearm_twist")
+_BEHIND, _FOREARM, _WRIST = (
+    _range(f"left_{name}", _BEYOND[STRAINED]) for name in ("shoulder_behind", "forearm_twist", "wrist_bend")
 )
 _FLEX, _ABDUCT, _ROTATE, _KNEE, _ANKLE = (
     tuple(_range(f"left_{name}", beyond) for beyond in _BEYOND)
@@ -63,7 +63,7 @@ def limit_back(pose: Floats) -> None:
 
 @kernel
 def limit_arms(pose: Floats) -> None:
-    """Bring an arm that is strained behind him forward, and untwist a forearm."""
+    """Bring an arm that is strained behind him forward, unbend a wrist, and untwist a forearm."""
     ahead = quat.rotate(body.rotation(pose, h.CHEST), vec.Z)
     for side in range(2):
         arm, along = h.ARM[side], (h.OUTWARD[side], 0.0, 0.0)
@@ -73,6 +73,11 @@ def limit_arms(pose: Floats) -> None:
         if excess > 0.0:
             body.turn(pose, arm, quat.about(vec.unit(vec.cross(upper, ahead)), excess))
         forearm = quat.rotate(body.rotation(pose, arm + 1), along)
+        hand = quat.rotate(body.rotation(pose, arm + 2), along)
+        axis = vec.cross(hand, forearm)
+        excess = _excess(vec.length(axis), vec.dot(hand, forearm), _WRIST)
+        if excess > 0.0:
+            body.turn(pose, arm + 2, quat.about(vec.unit(axis), excess))
         unbent = quat.mul(quat.between(forearm, upper), body.rotation(pose, arm + 2))
         x, _, _, w = quat.mul(quat.inverse(body.rotation(pose, arm)), unbent)
         excess = _excess(2.0 * x * w, w * w - x * x, _FOREARM)

@@ -1,5 +1,7 @@
 """The warp engine's state machine: which motion gives his pose, and how one gives way to the next."""
 
+import math
+
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -36,13 +38,15 @@ _DIVE_TO_DIVE = 0.06
 _INTO_TECHNIQUE = 0.08
 _FROM_THE_KNEES = 0.11
 _FROM_A_RUN = 0.022  # for each m/s
+_TURNING = 0.05  # for each radian that he must turn out of one
 _INTO_RISE = 0.11
 _INTO_STEPS = 0.14
 
 _BESIDE = 0.08  # m from under his hips at which he plants the foot that he jumps off
 _BEHIND = 0.06  # s of his travel by which it is behind them as he leaves it
 _SLIDING = 2.0  # m/s from which he slides into a spread or a smother
-_CROSSED = 0.25  # m
+_CROSSED = 0.25  # m out of place, from which a foot steps out as a run ends
+_IN_THE_WAY = 0.07  # The same, for the foot that the other sweeps toward in a collapse.
 _SPRINGING = 0.3  # s that he takes to get from his knees to his feet
 _HALF_UP = 0.5  # m, the least height of his hips from which he can
 _KNEES = 0.3  # m, and from which he can spread himself or dive on a ball
@@ -71,9 +75,14 @@ def play(asset: Asset, state: State) -> None:
         get_up.turn_toward(warp.rise, asset, warp.source, warp.planted, vec.of(state.belief.ball), dt)
     if half_life:
         advance(asset, warp, 0.0, warp.inertializer.entry)
-        inertia.cut(warp.inertializer, half_life)
-        for side in range(2 if running else 0):
-            warp.foot_lock.torn[side] |= _wrong_footed(state.pose, warp.inertializer.entry, side)
+        turn = facing.wrapped(facing.place_of(warp.inertializer.entry)[1] - facing.place_of(state.pose)[1])
+        spins = running > 0.0 and warp.playing != TECHNIQUE  # A jump must be round before his arms go up.
+        inertia.cut(warp.inertializer, max(half_life, _TURNING * abs(turn) * spins))
+        move = asset.moves[warp.dive.move]
+        collapsing = warp.playing == DIVE and move.goes_down and not move.steps
+        for side in range(2):
+            most = _IN_THE_WAY if collapsing and side != move.side else _CROSSED if running else math.inf
+            warp.foot_lock.torn[side] |= _wrong_footed(state.pose, warp.inertializer.entry, side) > most
     advance(asset, warp, dt, warp.source)
     inertia.blend(warp.inertializer, warp.source, dt)
     assign(state.pose, warp.inertializer.pose)
@@ -177,7 +186,8 @@ def _begin_technique(asset: Asset, state: State) -> None:
         inertia.start(warp.inertializer, state.pose)
         warp.hands.progress = 0.0
     sliding = performing.unmirrored(kind) >= SPREAD and vec.length(_hips_velocity(warp)) > _SLIDING
-    if warp.playing == RISE or sliding:  # His feet slide out from under him.
+    caught_out = performing.unmirrored(kind) == SMOTHER and not warp.steps.settled
+    if warp.playing == RISE or sliding or caught_out:  # His feet slide out from under him.
         warp.foot_lock.torn[0] = warp.foot_lock.torn[1] = True
     hands.let_go(warp.hands)
     performing.start(warp.performance, asset, intent, kind, warp.inertializer.pose, left)
@@ -211,11 +221,11 @@ def _smother_in_stride(asset: Asset, state: State) -> int:
 
 
 @kernel
-def _wrong_footed(pose: Floats, entry: Floats, side: int) -> bool:
-    """Whether a stride has left a foot so far in from where the new motion has it that it must step out."""
+def _wrong_footed(pose: Floats, entry: Floats, side: int) -> float:
+    """How far in from where the new motion has it a step has left a foot."""
     apart = vec.sub(body.position(entry, h.TOE[side]), body.position(entry, h.TOE[1 - side]))
     astray = vec.sub(body.position(entry, h.TOE[side]), body.position(pose, h.TOE[side]))
-    return vec.dot(astray, vec.unit(apart)) > _CROSSED
+    return vec.dot(astray, vec.unit(apart))
 
 
 @kernel

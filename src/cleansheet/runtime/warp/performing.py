@@ -59,8 +59,6 @@ class Performance(Record):
     airborne: bool
     sent: bool
     """Whether he has let go of the ball, kicked it or punched it."""
-    passes_through: bool
-    """Whether it cannot hit him."""
 
 
 @kernel

@@ -67,9 +67,6 @@ def finish(asset: Asset, state: State) -> None:
         lowest = min(lowest, body.position(pose, joint)[1])
     # An elbow or a foot that has found no way out of the turf props him up.
     _shove(state, (0.0, -lowest, 0.0))
-    for _ in range(2):  # So does a post, for a limb that was too slow to get out of its way.
-        if not _shove(state, out_of_posts(pose, model.capsules, state.settings.frame, 0.0)):
-            break
     for _ in range(3):
         if not _shove(state, out_of_net(warp.net_sides, pose, model.capsules, state.settings.frame[1, 0, 0])):
             break
@@ -79,6 +76,9 @@ def finish(asset: Asset, state: State) -> None:
         _shove(state, momentum.check(pose, warp.trail, dt))
     if warp.aloft and not flying:
         _shove(state, (0.0, momentum.drop(pose, warp.trail, model, dt), 0.0))
+    for _ in range(2):  # A post stops him, if a limb was too slow to get out of its way.
+        if not _shove(state, out_of_posts(pose, model.capsules, state.settings.frame, 0.0)):
+            break
     warp.aloft = momentum.is_aloft(pose, model)
 
 
