@@ -33,6 +33,7 @@ from cleansheet.runtime.warp.joint_limits import STRAINED, SUPPLE, limit_arms, l
 from cleansheet.runtime.warp.motions import DIVE, RISE, STEPS, TECHNIQUE
 
 _SHY = 0.04  # m from a post at which he begins to shrink from it
+_LYING = 0.35  # m, the height of his chest under which turning it would drive an arm into the turf
 _SETTLING = 0.92  # share of the body's balancing shift that is left a tick after landing
 
 
@@ -106,6 +107,7 @@ def _settle(model: BodyModel, state: State) -> bool:
     free = (warp.playing in (STEPS, RISE) and not warp.hands.progress) * (
         1.0 - warp.steps.shares[0] * (warp.playing == STEPS)
     )
+    free *= vec.smoothstep(body.position(pose, h.CHEST)[1] / (_LYING * model.size) - 1.0)
     turn_trunk(pose, warp.gaze[0], target, attention * free, state.settings.tick)
     limit_back(pose)
     height = body.position(pose, h.HIPS)[1]
