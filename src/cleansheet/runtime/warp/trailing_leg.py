@@ -21,10 +21,8 @@ _STAY = 0.08  # s that it waits after the ball
 _RETURN = 0.3  # s in which it comes back
 _BOOT = 0.2  # m beyond the ankle within which a ball is worth trying for
 _SHIN = 0.15  # m above the ankle at which he would like to meet it
-
-
-_OUTWARD = (0.08, 0.6)  # The sines of the least and the most that the leg can open, clear of the other.
-_FORWARD = (0.1, 0.7)  # The same, toward the field.
+_OUTWARD = (0.08, 0.76)  # The sines of the least and the most that the leg can open, clear of the other.
+_FORWARD = (0.1, 0.62)  # The same, toward the field.
 
 
 class TrailingLeg(Record):
