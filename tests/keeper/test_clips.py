@@ -169,6 +169,7 @@ def test_a_folder_with_no_save_says_why(tmp_path):
 
 def test_the_command_reports_and_draws(folder, tmp_path, capsys):
     picture = tmp_path / "zones.png"
+    cs.write(simple_walk(turn=1.0), folder / "turning.bvh")
     for flags in (["--json", "-o", str(picture)], ["--no-fill"]):
         with pytest.raises(SystemExit, match="0"):
             main(["clips", str(folder), *flags])

@@ -103,8 +103,8 @@ def test_a_ball_that_he_cannot_hold_is_turned_wide(x):
     assert replay.outcome == "parried" and across * np.sign(x) > abs(out)
 
 
-def penalties(pro, shot):
-    return [cs.record(cs.Match(pro, seed=seed), shot) for seed in range(16)]
+def penalties(pro, shot, count=16):
+    return [cs.record(cs.Match(pro, seed=seed), shot) for seed in range(count)]
 
 
 def test_at_a_penalty_he_picks_a_side_and_still_chooses_his_height(pro):
@@ -120,9 +120,9 @@ def test_he_recovers_for_a_soft_penalty(pro):
 
 
 def test_he_trails_a_leg_for_a_central_penalty(pro):
-    replays = penalties(pro, cs.Shot.at(0.5, 0.4, speed=24))
+    replays = penalties(pro, cs.Shot.at(0.5, 0.4, speed=24), 64)
     parts = [next((e.part for e in r.events if e.part), "") for r in replays if not stays_up(r)]
-    assert sum(part.endswith(("shin", "foot", "thigh")) for part in parts) >= 3
+    assert sum(part.endswith(("shin", "foot", "thigh")) for part in parts) >= 16
 
 
 def test_he_stands_tall_when_play_is_far_away_and_sinks_as_it_nears():

@@ -69,6 +69,7 @@ def _best_stride(database: Database, speed: float) -> Clip:
             fits = (times >= _CYCLE[0]) & (times <= _CYCLE[1]) & (frames <= ends[frames, None])
             fits &= (seams < _SEAM) & (np.abs(turns) < 0.5 * _MOST_TURN) & (speeds > MOVING * database.size)
             costs = np.where(fits, seams + 0.2 * np.abs(turns) + 0.3 * np.abs(speeds / speed - 1.0), np.inf)
+            costs = costs.round(6)  # A looped walk has equal strides, and rounding error must not choose.
             if costs.min() < best:
                 a, b = np.unravel_index(costs.argmin(), costs.shape)
                 best, found = costs.min(), clip[frames[a] - start : frames[b] - start + 1]

@@ -92,6 +92,8 @@ def test_his_toes_tuck_under_without_a_flip_as_he_gets_up(keeper):
 
 def test_an_elbow_does_not_flip_when_he_lands_on_his_front_with_the_ball(data):
     keeper = cs.Keeper(clips=data / "keeper-clips", fill=False)
-    replay = cs.record(cs.Match(keeper), suite()[11].shot)
-    assert replay.outcome == "caught" and replay.quality().failures == ()
-    assert largest_turn(replay.bodies) < 45.0
+    replays = [cs.record(cs.Match(keeper), attempt.shot) for attempt in suite()[:40]]
+    prone = [one for one in replays if one.decision.clip == "dive_mid_far"]
+    assert sum(replay.outcome == "caught" for replay in prone) >= 4
+    for replay in prone:
+        assert replay.quality().failures == () and largest_turn(replay.bodies) < 45.0

@@ -156,7 +156,7 @@ def _examine(name: str, standard: Clip, note: Note) -> tuple[Finding, Reference 
     study = Study(replace(clip, name=name))
     if note.kind in stepping.KINDS or (note.kind is None and note.contact_time is None):
         if (gait := stepping.recognise(study, note.kind)) and stepping.usable(gait):
-            return Finding(name=name, kind=gait.kind, reason="is how he carries himself in that gait"), gait
+            return Finding(name=name, kind=gait.kind, reason="is a step or a run"), gait
         if gait:
             return Finding(name=name, kind="skip", reason="is a step or a run at an angle to his trunk"), clip
         if note.kind:

@@ -13,7 +13,7 @@ from cleansheet.runtime import techniques
 KINDS = techniques.NAMES[: techniques.JUMP]
 
 _UPRIGHT = 0.45  # m that his hips stay above
-_KICKING = 7.0  # m/s of a foot, beyond that of the hips
+_KICKING = 6.5  # m/s of a foot, beyond that of the hips
 _THROWING = 4.0  # The same, of a hand above the shoulder.
 _ROLLING = 2.0  # and of one near the ground
 _NEAR_THE_GROUND = 0.5  # m
@@ -43,13 +43,14 @@ def recognise(study: Study, kind: str | None = None) -> Sending | None:
     off_the_boot = kind if kind in ("punt", "kick") else "punt" if carries and not puts_down else "kick"
     overarm = (hands[..., 1] > joints[:, list(h.ARM), 1]) & apart[:, None]  # A throw-in has two hands.
     high = ((feet[..., 1] > _FOLLOW_THROUGH) & (feet[..., 2] > joints[:, h.HIPS, None, 2] + 0.4)).any(axis=0)
+    high = high & (hands[..., 1].min(axis=1) < joints[:, h.HEAD, 1]).all()  # Or that leg drives a jump.
     vigour = {
         off_the_boot: ahead[:, list(h.FOOT)] * high / _KICKING,
         "throw": ahead[:, list(h.HAND)] * overarm / _THROWING,
         "roll": ahead[:, list(h.HAND)] * (hands[..., 1] < _NEAR_THE_GROUND) / _ROLLING,
     }
     if kind is None:
-        upright = joints[:, [h.HIPS, h.HEAD], 1].min() > _UPRIGHT
+        upright = np.all((joints[:, h.HIPS, 1] > _UPRIGHT) & (joints[:, h.HEAD, 1] > joints[:, h.HIPS, 1]))
         kind = next(
             (name for name in vigour if vigour[name].max() > 1.0 and (carries or name == "kick")), None
         )
