@@ -43,6 +43,11 @@ def sending(order, distance):
     return replay, next(event.time for event in replay.events if event.kind == "release")
 
 
+def near_post():
+    replay = cs.record(cs.Match(KEEPER), cs.Shot.at(3.2, 1.5, speed=25, origin=(11.5, 0.11, 3.8)))
+    return replay, replay.contact_time
+
+
 def scene(name, event, activity, above=0.0):
     """The first of a suite in which he does that, and it comes off."""
     for index in count():
@@ -60,6 +65,7 @@ ACTIONS = {
     "cross_step": (lambda: (going((4, 0, 6)), 0.7), 0.4, 0.4),
     "back_pedal": (lambda: (going((0, 0, 2)), 0.8), 0.2, 0.2),
     "spread": (lambda: scene("one-on-one", "touch", "spread"), 0.3, 0.2),
+    "near_post": (near_post, 0.35, 0.15),
     "smother": (lambda: scene("one-on-one", "catch", "smother"), 0.4, 0.3),
     "claim": (lambda: scene("crosses", "catch", "jump", 2.35), 0.45, 0.4),
     "punch": (lambda: scene("crosses", "punch", "jump"), 0.4, 0.15),

@@ -49,7 +49,7 @@ def test_a_ball_along_the_ground_gets_there_at_an_easy_pace(order, to):
 
 @pytest.mark.parametrize(
     ("order", "distance", "gain"),
-    [("roll", 20, 1.0), ("throw", 25, 1.0), ("punt", 45, 1.3), ("kick", 45, 1.3)],
+    [("roll", 20, 1.0), ("throw", 25, 1.0), ("punt", 55, 1.3), ("kick", 55, 1.3)],
 )
 def test_it_leaves_from_his_hand_or_boot_and_at_its_speed(order, distance, gain):
     match = ready(order)

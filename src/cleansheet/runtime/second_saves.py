@@ -17,6 +17,7 @@ from cleansheet.synthesis import facing
 
 # All are assumed.
 _NO_TIME = 0.55  # s until a shot, within which he cannot get up and dive
+_STRUCK = 4.0  # m/s under which a ball is one that he has spilled, and goes after
 _LOW = 1.3  # m up to which he then spreads himself from his knees
 _SLIDE = 0.6  # m across that he can go as he does
 _OFF_CENTRE = 0.25  # m from his middle at which he would like the ball
@@ -52,6 +53,8 @@ def _spreads(mind: Mind, belief: Belief, report: Report, time: float) -> bool:
     """Slide across into a spread, if the intent's flight is low and upon him. Returns whether he does."""
     flight, local = mind.intent.flight, scratch(Flight)
     coming = meeting.ball_at(flight, time)[1]
+    if vec.length(coming) < _STRUCK:
+        return False
     place = report.place[0], trig.atan2(-coming[0], -coming[2]), report.place[2]
     flights.seen_from(local, flight, place)
     arrival, (x, y, _), _ = flights.at_depth(local, 0.0)

@@ -13,7 +13,8 @@ from cleansheet.motion import humanoid as h
 from cleansheet.runtime.asset import POCKET, SHOULDER, TRACK_SAMPLES, Move, Zone
 
 _COMFORT = 0.86  # share of his full reach at which he likes to meet the ball
-_LONG_ARMS = 1.02  # The same in a built-in dive, a fit to real elbows.
+# The same in a built-in dive, a fit to real elbows; and in a user's, a fit to the saves of four clips.
+_LONG_ARMS = (1.02, 0.95)
 _SPARE = 0.015  # m that such arms still have in hand
 _FILLING = 40.0  # The cost by which a built-in save must beat one of the user's.
 _AWKWARD = (70.0, 15.0)  # The cost that is worth a step, for a built-in save and for one of the user's few.
@@ -45,10 +46,9 @@ def zones_of(saves: Sequence[PhasedSave], build: Build) -> list[Move]:
 def _zone(save: PhasedSave, build: Build, handicap: float) -> Zone:
     reach = 0.97 * build.arm + 1.1 * abs(build.pockets[0, 0])
     take_off, start = save.bodies[save.frame(save.take_off)], save.centres[save.frame(save.take_off)]
-    # A built-in dive was baked to get both hands there. A user's may reach with one, and is not trusted to.
-    stretches = save.goes_down and not save.from_clips
-    pivot, tracks = start, _tracks(save, reach * (_LONG_ARMS if stretches else _COMFORT))
-    if not save.from_clips:
+    liked = _LONG_ARMS[save.from_clips] if save.goes_down else _COMFORT
+    pivot, tracks = start, _tracks(save, liked * reach)
+    if not save.from_clips:  # It was baked to get both hands there. A user's may reach with only one.
         reach = max(reach, np.linalg.norm(tracks[SHOULDER:, -1] - tracks[POCKET, -1], axis=1).max() + _SPARE)
     if save.launched and save.stride:
         pivot = take_off[h.TOE[save.side], 4:]
