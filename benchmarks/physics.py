@@ -7,6 +7,7 @@ Times are of this thread's CPU, so a busy machine matters little. `plot` redraws
 
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import mujoco
@@ -15,6 +16,7 @@ import numpy as np
 import cleansheet as cs
 from cleansheet.keeper.evaluation import suite
 from cleansheet.keeper.referee import SAVES
+from cleansheet.keeper.simulated import trials
 from cleansheet.keeper.simulated.disturbance import Disturbance
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.body import STEP
@@ -22,11 +24,20 @@ from cleansheet.physics.body import STEP
 KEEPER = cs.Keeper(engine="physics")
 WEIGHT = KEEPER.repertoire.mass * GRAVITY
 FAR_AND_HIGH = [(3.3, y) for y in (1.3, 1.5, 1.75, 2.0, 2.2)]
+MISHAPS = {
+    "None": (Disturbance(), 0.0),
+    "10% lighter": (Disturbance(mass=0.9), 0.0),
+    "10% heavier": (Disturbance(mass=1.1), 0.0),
+    "Friction less by 0.2": (Disturbance(friction=-0.2), 0.0),
+    "Friction more by 0.2": (Disturbance(friction=0.2), 0.0),
+    "A shove of 20 N·s": (Disturbance(), 20.0),
+}
 
 
 def speed():
-    """Twenty shots with no reset. Targets: 15 times real time, 12 ms at most, twice the bare steps."""
-    cs.record(cs.Match(KEEPER), cs.Shot.at(3.3, 1.0))
+    """Twenty shots with no reset. Targets: a median frame of 2× the bare steps, and none over 5× that."""
+    for x, y in ((3.3, 1.0), (-3.3, 2.2), (0.0, 0.15)):  # Every kernel is loaded.
+        cs.record(cs.Match(KEEPER), cs.Shot.at(x, y))
     match, frames, steps, saved = cs.Match(KEEPER), [], [], 0
     model, spare = match.engine.sim.model, mujoco.MjData(match.engine.sim.model)
     for attempt in suite("grid", 20, time=1.4):
@@ -44,7 +55,8 @@ def speed():
     frames, bare = 1000.0 * np.array(frames), 1000.0 * np.median(steps) / (60 * STEP)
     print(f"{saved} of 20 saved in {match.time:.0f} s, at {1e3 * match.time / frames.sum():.0f}× real time")
     median, longest = np.median(frames), frames.max()
-    print(f"Median frame {median:.2f} ms, {median / bare:.1f} times the bare steps; longest {longest:.1f} ms")
+    print(f"Median frame {median:.2f} ms, {median / bare:.1f} times the bare steps")
+    print(f"Longest frame {longest:.1f} ms, {longest / median:.1f} times the median")
 
 
 def trace(shot, seconds=2.6):
@@ -94,21 +106,30 @@ def landings():
 
 
 def robustness():
-    for disturbance in (
-        Disturbance(),
-        Disturbance(metres=0.01, radians=0.02),
-        *(Disturbance(mass=mass) for mass in (0.95, 1.05)),
-        *(Disturbance(friction=friction) for friction in (-0.1, 0.1)),
-    ):
-        saved = 0
-        for seed, attempt in enumerate(suite("grid", time=1.4)):
-            match = cs.Match(KEEPER)
-            disturbance.apply(match.engine.sim, seed=seed)
-            match.shoot(attempt.shot)
-            while match.outcome is None:
-                match.step(0.25)
-            saved += match.outcome in SAVES
-        print(f"{saved} of 100 with {disturbance}", flush=True)
+    """The drill after each mishap, with the saves' learned feedback and without it."""
+    open_loop = KEEPER.replace(repertoire=replace(KEEPER.repertoire, policies={}))
+    print("| Mishap | Saved | Caught | Fell | Open loop: saved | Caught | Fell |")
+    for name, (disturbance, impulse) in MISHAPS.items():
+        counts = [count for keeper in (KEEPER, open_loop) for count in drill(keeper, disturbance, impulse)]
+        print(f"| {name} |", " | ".join(map(str, counts)), "|", flush=True)
+
+
+def drill(keeper, disturbance, impulse):
+    """How many he saves, catches and falls after. Any shove is 0.1 s into the save, from a random side."""
+    counts = np.zeros(3, int)
+    for seed, attempt in enumerate(suite("grid")):
+        match = cs.Match(keeper)
+        disturbance.apply(match.engine.sim, seed=seed)
+        match.shoot(attempt.shot)
+        if impulse:
+            while match.outcome is None and not (match.decision and match.time > match.decision.start + 0.1):
+                match.step()
+            trials.shove(match.engine.sim, impulse, np.random.default_rng(seed).uniform(0.0, 360.0))
+        while match.outcome is None:
+            match.step(0.1)
+        fell = any(turn.name in ("fall", "roll over") for turn in match.engine.supervisor.history)
+        counts += match.outcome in SAVES, match.outcome == "caught", fell
+    return counts
 
 
 def plot():

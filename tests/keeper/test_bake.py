@@ -8,7 +8,7 @@ import pytest
 from cleansheet.cli import main
 from cleansheet.errors import InputWarning
 from cleansheet.geometry import quaternions
-from cleansheet.keeper.bake import baking, solve
+from cleansheet.keeper.bake import baking, solve, teaching
 from cleansheet.keeper.bake.attempt import Attempt, set_position
 from cleansheet.keeper.bake.replay import measure_leap, replay
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
@@ -39,7 +39,11 @@ def baked():
 
 def same(first, second):
     pairs = zip(first.saves, second.saves, strict=True)
-    return all(np.array_equal(a.controls["targets"], b.controls["targets"]) for a, b in pairs)
+    return all(
+        np.array_equal(a.controls["targets"], b.controls["targets"])
+        and np.array_equal(first.policies[a.name].gains, second.policies[b.name].gains)
+        for a, b in pairs
+    )
 
 
 def test_the_built_in_file_is_small_and_has_every_target(saves):
@@ -149,15 +153,29 @@ def test_a_stopped_bake_goes_on_where_it_was(baked, tmp_path):
         quick_bake(checkpoints=tmp_path, progress=stop)
     shares = []
     assert same(baked, quick_bake(checkpoints=tmp_path, progress=lambda name, share: shares.append(share)))
-    assert shares[:2] == [0.0, 0.5]
+    assert shares[:2] == [0.0, 0.5 * baking._SEARCHING]
     assert shares == sorted(shares)
     assert shares[-1] == 1.0
 
 
+def test_a_bake_that_is_stopped_as_it_learns_keeps_what_it_has_learned(baked, tmp_path, monkeypatch):
+    def stop(name, share):
+        if share > 0.8:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        quick_bake(checkpoints=tmp_path, progress=stop)
+    taught, teach = [], teaching._teach
+    teaching._method()
+    monkeypatch.setattr(teaching, "_teach", lambda teacher, name: taught.append(name) or teach(teacher, name))
+    assert same(baked, quick_bake(checkpoints=tmp_path))
+    assert taught == ["catch_head"]
+
+
 def test_a_damaged_checkpoint_or_another_bodys_is_not_used(baked, tmp_path):
     quick_bake(checkpoints=tmp_path, targets=CATCHES[:1])
-    (first,) = tmp_path.iterdir()
-    first.write_bytes(first.read_bytes()[:200])
+    for kept in tmp_path.iterdir():
+        kept.write_bytes(kept.read_bytes()[:200])
     quick_bake(checkpoints=tmp_path, targets=CATCHES[1:], mass=70.0)
     assert same(baked, quick_bake(checkpoints=tmp_path))
 
@@ -165,9 +183,11 @@ def test_a_damaged_checkpoint_or_another_bodys_is_not_used(baked, tmp_path):
 def test_a_checkpoint_is_outdated_by_a_change_to_the_costs_or_the_search(tmp_path, monkeypatch):
     assert "def strain(" in baking._method() and "def stages(" in baking._method()
     quick_bake(checkpoints=tmp_path, targets=CATCHES[:1])
-    monkeypatch.setattr(baking, "_method", lambda: "another")
+    assert "def _improved(" in teaching._method() and "def residuals(" in teaching._method()
+    for stage in (baking, teaching):
+        monkeypatch.setattr(stage, "_method", lambda: "another")
     quick_bake(checkpoints=tmp_path, targets=CATCHES[:1])
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.iterdir())) == 4
 
 
 def test_a_flawed_save_is_sought_again_until_it_is_sound(monkeypatch):

@@ -84,7 +84,7 @@ def test_restored_at_any_frame_he_goes_on_as_if_unbroken_and_in_another_process_
 def test_a_copy_of_a_match_is_small_and_exact(engine, duplicate):
     match = cs.Match(cs.Keeper(engine=engine))
     match.shoot(cs.Shot.at(2.6, 1.2))
-    match.step(1.2)  # In the air with the ball, and on physics in the middle of a rehearsal.
+    match.step(1.2)  # In the air with the ball.
     twin = duplicate(match)
     assert len(pickle.dumps(match)) < (64_000 if engine == "warp" else 1_000_000)
     for _ in range(12):

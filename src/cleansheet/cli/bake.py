@@ -68,7 +68,7 @@ def bake(
         )
     write_repertoire(repertoire, output)
     with contextlib.suppress(OSError):
-        for solution in checkpoints.glob("*.npy"):
-            solution.unlink()
+        for kept in checkpoints.glob("*.np[yz]"):
+            kept.unlink()
         checkpoints.rmdir()
     typer.echo(f"Wrote {len(repertoire.saves)} saves to {output}.")

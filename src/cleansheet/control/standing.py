@@ -79,6 +79,8 @@ class Legs:
 class Skill(Controller):
     """A controller whose bid rests on a learned precondition."""
 
+    highest_bid = 0.8
+
     def __init__(self, legs: Legs) -> None:
         self.legs = legs
 

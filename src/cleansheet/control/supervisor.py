@@ -26,7 +26,8 @@ class Turn:
 class Supervisor:
     """The highest bidder takes charge until it is done, fails or is outbid. Ties go to the first listed.
 
-    While nobody bids, the servos keep their last targets.
+    One that has a `highest_bid` is not asked when that would lose. While nobody bids, the servos keep their
+    last targets.
     """
 
     def __init__(self, controllers: Iterable[Controller]) -> None:
@@ -56,7 +57,8 @@ class Supervisor:
     def _auction(self, now: Situation, to_beat: float) -> Controller | None:
         winner = None
         for controller in self.controllers:
-            if controller is not self.active and controller.preconditions(now):
+            may_win = controller is not self.active and getattr(controller, "highest_bid", 1.0) > to_beat
+            if may_win and controller.preconditions(now):
                 bid = controller.bid(now)
                 if bid > to_beat:
                     winner, to_beat = controller, bid

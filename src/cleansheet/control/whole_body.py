@@ -59,7 +59,7 @@ class WholeBody:
 
     def __init__(self, sim: Simulation) -> None:
         model, data = sim.model, sim.data
-        self.sim, self._mass = sim, np.zeros((model.nv, model.nv))
+        self.sim = sim
         soles, freedoms = [], []
         for side in joints.SIDES:
             corners = []
@@ -72,9 +72,7 @@ class WholeBody:
             freedoms.append([*range(6), *range(hip, hip + 6)])
         links = [model.body(h.ROLES[foot]).id for foot in h.FOOT]
         self._legs = _Legs(np.array(links), np.array(freedoms), np.array(soles), float(edge.size[0]))
-        self._state = data.qpos, data.qvel, data.qfrc_bias, data.cdof, data.cdof_dot, data.xpos, data.xmat
-        drag, peaks = model.dof_damping[6:], model.actuator_forcerange[:, 1]
-        self._servos = np.array([sim.stiffness, drag - model.actuator_biasprm[:, 2], drag, peaks])
+        self._state = data.qpos, data.qvel, data.cdof, data.cdof_dot, data.xpos, data.xmat
 
     def __reduce__(self) -> tuple[type["WholeBody"], tuple[Simulation]]:
         """It keeps nothing from tick to tick but views of the simulation, which a copy would cut off."""
@@ -86,16 +84,18 @@ class WholeBody:
         `centre` is the acceleration wanted of the centre of mass, `hips` their heading, pitch and rate of
         turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer.
         """
-        mujoco.mj_fullM(self.sim.model, self.sim.data, self._mass)
-        origin = (self.sim.centre[0], self.sim.centre[1], self.sim.centre[2])
-        return _solve(self._mass, self._state, origin, self._legs, self._servos, centre, hips, feet, posture)
+        sim = self.sim
+        return _solve(
+            *sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, centre, hips, feet, posture
+        )
 
 
 @kernel
 def _solve(
     mass: Floats,
+    bias: Floats,
     state: tuple[Floats, ...],
-    origin: Vec,
+    middle: Floats,
     legs: _Legs,
     servos: Floats,
     centre: Vec,
@@ -103,8 +103,8 @@ def _solve(
     feet: Floats,
     posture: Floats,
 ) -> Floats:
-    qpos, qvel, bias, axes, axis_rates, places, frames = state
-    size, weight = len(qvel), mass[0, 0] * GRAVITY
+    qpos, qvel, axes, axis_rates, places, frames = state
+    size, weight, origin = len(qvel), mass[0, 0] * GRAVITY, vec.of(middle)
     normal, wanted, row = np.zeros((size, size)), np.zeros(size), np.zeros(size)
     hips_error = _turn_to(frames[1], hips[0], hips[1])
     for axis in range(3):
@@ -134,7 +134,7 @@ def _solve(
                     angle = aim[ATTITUDE, 0] + 0.5 * math.pi * edge
                     force = vec.scale((_FRICTION * math.sin(angle), 1.0, _FRICTION * math.cos(angle)), weight)
                     for i in freedoms:
-                        pushes[count, i] = vec.dot(force, _moves(axes[i], arm))
+                        pushes[count, i] = vec.dot(force, moves(axes[i], arm))
                     count += 1
 
     # A joint that would pass its range or its strength is held at that bound, and all is solved again.
@@ -188,13 +188,13 @@ def _ask_foot(
     for i in freedoms:
         spin = vec.step(spin, (axes[i, 0], axes[i, 1], axes[i, 2]), qvel[i])
         spin_drift = vec.step(spin_drift, (axis_rates[i, 0], axis_rates[i, 1], axis_rates[i, 2]), qvel[i])
-        velocity = vec.step(velocity, _moves(axes[i], arm), qvel[i])
-        drift = vec.step(drift, _moves(axis_rates[i], arm), qvel[i])
+        velocity = vec.step(velocity, moves(axes[i], arm), qvel[i])
+        drift = vec.step(drift, moves(axis_rates[i], arm), qvel[i])
     drift = vec.add(drift, vec.cross(spin, velocity))
     tilt = vec.scale(tilt, _SOLE_REACH / max(vec.length(tilt), _SOLE_REACH))
     for axis in range(3):
         for i in freedoms:
-            row[i] = _moves(axes[i], arm)[axis]
+            row[i] = moves(axes[i], arm)[axis]
         pull = _spring(aim[PLACE, axis] - toe[axis], velocity[axis] - aim[VELOCITY, axis], _TOE_RATE)
         weight = _TOE_WEIGHTS[int(aim[ATTITUDE, 2])]
         pull = vec.clamp(aim[ACCELERATION, axis] + pull, -_MOST_PULL, _MOST_PULL)
@@ -322,7 +322,7 @@ def _spring(error: float, speed: float, rate: float) -> float:
 
 
 @kernel
-def _moves(axis: Floats, arm: Vec) -> Vec:
+def moves(axis: Floats, arm: Vec) -> Vec:
     """The velocity that a spatial axis gives to a point at `arm` from the centre of mass."""
     return vec.add((axis[3], axis[4], axis[5]), vec.cross((axis[0], axis[1], axis[2]), arm))
 

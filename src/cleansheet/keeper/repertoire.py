@@ -1,7 +1,7 @@
 """Reference saves, and the file that stores a set of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import resources
 from typing import Any, Literal
@@ -17,6 +17,8 @@ from cleansheet.motion.shape import Shape
 from cleansheet.motion.skeleton import Skeleton
 
 VERSION = 1
+POLICIES = "policies.npz"
+"""The file of the built-in saves' policies, which are learned again more often than they are baked."""
 
 Kind = Literal["catch", "scoop", "jump", "collapse", "dive", "step_dive"]
 
@@ -42,6 +44,20 @@ class Reference:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Policy:
+    """The feedback that was learned round a motion to his left. `simulated.feedback` plays it."""
+
+    states: Floats
+    """(ticks + 1, features): what he usually feels."""
+    nudges: Floats
+    """(fragments, hinges): what he always adds to the motion's servo targets, in radians."""
+    gains: Floats
+    """(fragments, hinges, features): and what he adds for each unit by which he feels otherwise."""
+    lead: float = 0.0
+    """Seconds by which he has learned to cut a save's wind-up short."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Repertoire:
     """The saves that one body can make."""
 
@@ -52,6 +68,8 @@ class Repertoire:
     strength: float = 1.0
     shape: Shape | None = None
     """The body's colliders, if they were fitted to a character."""
+    policies: Mapping[str, Policy] = field(default_factory=dict)
+    """By the name of a save or of a routine on the ground. A save that has none is played open loop."""
 
 
 def write_repertoire(repertoire: Repertoire, path: files.PathLike) -> None:
@@ -76,7 +94,19 @@ def write_repertoire(repertoire: Repertoire, path: files.PathLike) -> None:
             }
         )
     index = {"mass": repertoire.mass, "strength": repertoire.strength, "saves": entries}
-    write_archive(path, VERSION, index, arrays)
+    write_archive(path, VERSION, index, arrays | _packed(repertoire.policies))
+
+
+def write_policies(policies: Mapping[str, Policy], path: files.PathLike) -> None:
+    """Store policies alone, as those of the built-in saves are."""
+    write_archive(path, VERSION, {}, _packed(policies))
+
+
+def load_policies(path: files.PathLike) -> dict[str, Policy]:
+    cure = "Learn them again."
+    return read_archive(
+        path, lambda _, all_: _policies(all_), what="file of policies", version=VERSION, cure=cure
+    )
 
 
 def load_repertoire(path: files.PathLike) -> Repertoire:
@@ -87,8 +117,29 @@ def load_repertoire(path: files.PathLike) -> Repertoire:
 
 @cache
 def built_in_repertoire() -> Repertoire:
-    with resources.as_file(resources.files("cleansheet.keeper") / "repertoire.npz") as path:
-        return load_repertoire(path)
+    folder = resources.files("cleansheet.keeper")
+    with (
+        resources.as_file(folder / "repertoire.npz") as saves,
+        resources.as_file(folder / POLICIES) as learned,
+    ):
+        return replace(load_repertoire(saves), policies=load_policies(learned))
+
+
+def _packed(policies: Mapping[str, Policy]) -> dict[str, Any]:
+    return {
+        f"policy.{name}.{part}": np.asarray(values, np.float16)
+        for name, policy in policies.items()
+        for part, values in vars(policy).items()
+    }
+
+
+def _policies(arrays: Mapping[str, Any]) -> dict[str, Policy]:
+    parts: dict[str, dict[str, Any]] = {}
+    for key in arrays:
+        if key.startswith("policy."):
+            name, _, part = key.removeprefix("policy.").rpartition(".")
+            parts.setdefault(name, {})[part] = arrays[key].astype(np.float64)[()]
+    return {name: Policy(**found) for name, found in parts.items()}
 
 
 def _unpack(index: Any, arrays: Mapping[str, Any]) -> Repertoire:
@@ -116,4 +167,11 @@ def _unpack(index: Any, arrays: Mapping[str, Any]) -> Repertoire:
     fitted = {key.removeprefix("shape."): arrays[key] for key in arrays if key.startswith("shape.")}
     shape = Shape(**fitted) if fitted else None
     mass, strength = float(index["mass"]), float(index.get("strength", 1.0))
-    return Repertoire(skeleton=skeleton, saves=tuple(saves), mass=mass, strength=strength, shape=shape)
+    return Repertoire(
+        skeleton=skeleton,
+        saves=tuple(saves),
+        mass=mass,
+        strength=strength,
+        shape=shape,
+        policies=_policies(arrays),
+    )

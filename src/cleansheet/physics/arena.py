@@ -26,6 +26,9 @@ NO_MASS = 1e-6  # kg, of the ball's link while the hands are empty
 _HARD = 0.01  # s, the least time constant that a 5 ms step allows
 _POST_SKIN = 0.015  # m from a post at which it begins to push, since a contact this soft sinks in
 _SPREAD = 0.01  # m by which open fingers reach beyond their capsule
+_BONE = 0.025  # m, the radius of an elbow, a wrist or a knee under its flesh
+_FINGERTIP = 0.016  # m, in a glove
+_CURL = 0.012  # m by which an open hand's fingertips are in front of it
 _BALL_SOFTNESS = 0.012  # s
 _KEPT_OFF = ("head", "chest", "belly", "left_thigh", "right_thigh")
 _NET_FORCE = 3  # MuJoCo's code for a contact sensor that sums its contacts
@@ -52,7 +55,7 @@ def arena(body: Body, posts: tuple[Post, ...], walls: tuple[Wall, ...] = ()) -> 
         spec.worldbody.add_geom(**box, contype=0, priority=2, condim=1)
     _add_ball(spec, body)
     _firm_up(spec)
-    _add_thumbs(spec, body)
+    _add_bones(spec, body)
     for foot in h.FOOT:
         spec.add_sensor(
             type=mujoco.mjtSensor.mjSENS_CONTACT,
@@ -88,26 +91,30 @@ def _add_ball(spec: Any, body: Body) -> None:
     )
 
 
-def _add_thumbs(spec: Any, body: Body) -> None:
-    """They stick out of the hand's capsules, and he leans on them to get up."""
-    for hand, name in zip(h.HAND, h.SIDES, strict=True):
-        first = h.ROLES.index(f"{name}HandThumb1")
-        tip = body.skeleton.offsets[first : first + 3].sum(axis=0)
-        thumb = spec.body(h.ROLES[hand]).add_geom(
-            name=f"{name.lower()}_thumb",
-            pos=tip,
-            size=(_SPREAD, 0.0, 0.0),
-            mass=0.0,
-            priority=1,
-            conaffinity=0,
-        )
-        thumb.solref[0], thumb.friction[0] = _BALL_SOFTNESS, 0.7
+def _add_bones(spec: Any, body: Body) -> None:
+    """Fingertips stick out of the hand's capsules, and a hard fall presses flesh down to the bone."""
+    for side, name in enumerate(h.SIDES):
+        bones = [(joints[side], np.zeros(3), _BONE) for joints in (h.FOREARM, h.HAND, h.SHIN)]
+        for finger in ("Thumb", "Index", "Pinky"):
+            first = h.ROLES.index(f"{name}Hand{finger}1")
+            tip = body.skeleton.offsets[first : first + 3].sum(axis=0) + _CURL * np.array(PALM_NORMAL)
+            bones.append((h.HAND[side], tip, _FINGERTIP))
+        for number, (joint, place, radius) in enumerate(bones):
+            bone = spec.body(h.ROLES[joint]).add_geom(
+                name=f"{SIDES[side]}_bone_{number}",
+                pos=place,
+                size=(radius * body.size, 0.0, 0.0),
+                mass=0.0,
+                priority=1,
+                conaffinity=0,
+            )
+            bone.solref[0], bone.friction[0] = _HARD, 0.7
 
 
 def _firm_up(spec: Any) -> None:
     """A baked save is searched clear of these contacts. A live one can meet them, with its weight behind."""
     for pair in spec.pairs:
-        if pair.geomname2.endswith("foot"):
+        if pair.geomname2.endswith(("foot", "palm")):
             pair.solref[0] = _HARD
     for side, other in (SIDES, SIDES[::-1]):
         spec.geom(f"{side}_palm").solref[0] = spec.geom(f"{side}_fingers").solref[0] = _BALL_SOFTNESS
@@ -115,6 +122,7 @@ def _firm_up(spec: Any) -> None:
         for limb, parts in (
             ("forearm", ("belly", "pelvis", f"{other}_thigh")),
             ("palm", ("head", "chest", "belly", f"{other}_thigh")),
+            ("fingers", ("head", f"{side}_thigh", f"{other}_thigh")),
         ):
             for part in parts:
                 spec.add_pair(geomname1=f"{side}_{limb}", geomname2=part, condim=1)

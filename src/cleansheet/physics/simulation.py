@@ -69,6 +69,18 @@ class Simulation:
         self.outside_impulse = np.zeros(3)
         """The sum of every `shove` and `strike` so far, in N·s."""
         self._controls, self._warnings = data.ctrl, data.warning.number
+        drag = self.model.dof_damping[6:]
+        self.servos = np.array(
+            [
+                self.stiffness,
+                drag - self.model.actuator_biasprm[:, 2],
+                drag,
+                self.model.actuator_forcerange[:, 1],
+            ]
+        )
+        """(4, hinges): stiffness, all damping, the part of that which is the joint's own, and peak torque."""
+        self._mass = np.zeros((self.model.nv, self.model.nv))
+        self._own_mass = self._nominal.body_mass[1]
         self._blows: list[tuple[int, int, Floats, Floats]] = []
         self._spare: Simulation | None = None
 
@@ -99,6 +111,15 @@ class Simulation:
             self.model, self.data, mujoco.mjtObj.mjOBJ_BODY, self.model.body("ball").id, both, 0
         )
         return both[3:]
+
+    def dynamics(self) -> tuple[Floats, Floats]:
+        """The mass matrix and the bias forces that he takes himself to have. The next call overwrites them.
+
+        They are those of the body that he was built with, whatever has since been done to this one's mass.
+        """
+        known = self if self.model.body_mass[1] == self._own_mass else self.rehearsal()
+        mujoco.mj_fullM(known.model, known.data, self._mass)
+        return self._mass, known.data.qfrc_bias
 
     def reading(self, name: str) -> Floats:
         """One of `READINGS`."""
@@ -165,14 +186,15 @@ class Simulation:
         return self._spare
 
     def snapshot(self) -> tuple[Any, ...]:
-        """All that `restore` needs to go on exactly from here, with any rehearsal that is under way."""
+        """All that `restore` needs to go on exactly from here."""
         state = np.empty(mujoco.mj_stateSize(self.model, _STATE))
         mujoco.mj_getState(self.model, self.data, state, _STATE)
         arrays = [np.array(array, np.float64) for array in (*self._changeable(), *self._results())]
-        return state, self._side, list(self._blows), arrays, self._spare and self._spare.snapshot()
+        return state, self._side, list(self._blows), arrays
 
     def restore(self, snapshot: tuple[Any, ...]) -> None:
-        state, side, self._blows, arrays, spare = snapshot
+        state, side, blows, arrays = snapshot
+        self._blows = list(blows)
         self._carry(side)
         changeable = self._changeable()
         for array, values in zip(changeable, arrays, strict=False):
@@ -181,8 +203,6 @@ class Simulation:
         mujoco.mj_step1(self.model, self.data)
         for array, values in zip(self._results(), arrays[len(changeable) :], strict=True):
             array[:] = values
-        if spare:
-            self.spare.restore(spare)
 
     def rehearsal(self) -> "Simulation":
         """A copy to step ahead, with any blow that is under way. The next call takes the same copy back.

@@ -4,15 +4,12 @@ import pytest
 from cleansheet.control.controller import STEPS, Situation
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.keeper.repertoire import built_in_repertoire
-from cleansheet.keeper.simulated import floor_poses, trials
+from cleansheet.keeper.simulated import trials
 from cleansheet.keeper.simulated.balance_controllers import SKILLS, built_in_preconditions, skills
-from cleansheet.keeper.simulated.floor_routines import built_in_routines, routine_name
-from cleansheet.keeper.simulated.floor_search import FloorSearch
 from cleansheet.keeper.simulated.learning import run_trials
 from cleansheet.keeper.simulated.recovery import recover
 from cleansheet.motion.quality import measure_standard
 from cleansheet.physics.body import ROOT, build_body
-from cleansheet.physics.optimiser import Search
 from cleansheet.physics.simulation import Simulation
 
 REPERTOIRE = built_in_repertoire()
@@ -116,21 +113,3 @@ def test_the_stored_preconditions_predict_fresh_trials(body):
     features, succeeded = run_trials(body, REPERTOIRE, "step", count=40, seed=99)
     guesses = [built_in_preconditions()["step"].confidence(row) > 0.5 for row in features]
     assert np.mean(guesses == succeeded) > max(0.8, succeeded.mean(), 1.0 - succeeded.mean())
-
-
-def test_the_stored_routines_are_those_of_the_scripts():
-    for script, keys in floor_poses.SCRIPTS.items():
-        for holding in (False, True):
-            stored = built_in_routines()[routine_name(script, holding=holding)]
-            assert stored.times.tolist() == [key.time for key in keys(holding=holding)]
-
-
-def test_the_search_improves_a_roll(body):
-    rng = np.random.default_rng(0)
-    search = FloorSearch(body, floor_poses.roll_from_back(holding=False))
-    start, written = trials.sprawled(body, rng, roll=180.0, holding=False), np.zeros_like(search.angles)
-    found = search.improve(written, [start], (0, 3), Search(rounds=8, spread=(0.2, 0.1)), rng)
-    before, after = np.square(
-        np.hstack(list(search.terms(start, np.array([written, found]), 3).values()))
-    ).sum(1)
-    assert after < 0.8 * before

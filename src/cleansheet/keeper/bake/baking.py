@@ -1,11 +1,11 @@
-"""Bake a repertoire: solve every target in turn, keeping each solution so that a stopped bake can go on."""
+"""Bake a repertoire: solve each target and learn its feedback, and keep both for a bake that is stopped."""
 
 import hashlib
 import inspect
 import io
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from cleansheet.keeper.bake.attempt import Attempt, SetPosition, set_position
 from cleansheet.keeper.bake.script import Target
 from cleansheet.keeper.bake.solve import solve, stages
 from cleansheet.keeper.bake.targets import SCRIPTS, TARGETS
+from cleansheet.keeper.bake.teaching import learn_policies
 from cleansheet.keeper.repertoire import Reference, Repertoire
 from cleansheet.motion.character import Character
 from cleansheet.motion.fitting import character_rig
@@ -33,6 +34,7 @@ HEIGHTS = (1.4, 2.2)  # m
 BUILDS = (15.0, 35.0)  # kg/m², mass over the square of height
 STRENGTHS = (0.5, 1.5)  # of a professional's peak torques
 
+_SEARCHING = 0.7  # the share of a bake's time that goes on the saves, before their feedback is learned
 _MAX_MISS = 0.5  # m
 _STANDING_HIPS = 0.7  # m
 
@@ -55,7 +57,7 @@ def bake_repertoire(
     checkpoints: Path | None = None,
     progress: Progress = lambda name, share: None,
 ) -> Repertoire:
-    """Optimise `targets` for the standard keeper at some `height`, or for a `character`'s body.
+    """Optimise `targets` for the standard keeper at some `height`, or for a `character`, and learn feedback.
 
     With no `mass` he has the standard keeper's build. `effort` scales the length of every search, and a
     poor one is made up to `tries` times. Solutions are kept in the folder `checkpoints`, and those found
@@ -69,7 +71,7 @@ def bake_repertoire(
     solutions: dict[str, Floats] = {}
 
     def report(target: Target, share: float) -> None:
-        progress(target.name, (len(solutions) + share) / len(targets))
+        progress(target.name, _SEARCHING * (len(solutions) + share) / len(targets))
 
     with Workers(cluster=cluster) as workers:
         while len(solutions) < len(targets):
@@ -94,7 +96,17 @@ def bake_repertoire(
                     _keep(place, solution)
                 report(target, 1.0)
                 solutions[target.name] = solution
-    return _gather(baker, targets, solutions)
+        repertoire = _gather(baker, targets, solutions)
+        policies = learn_policies(
+            repertoire,
+            workers,
+            seed=seed,
+            effort=effort,
+            checkpoints=checkpoints,
+            progress=lambda name, share: progress(name, 1.0 - (1.0 - _SEARCHING) * (1.0 - share)),
+        )
+    progress("", 1.0)
+    return replace(repertoire, policies=policies)
 
 
 _Task = tuple[Target, Floats | None]

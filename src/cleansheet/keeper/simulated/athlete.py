@@ -1,5 +1,6 @@
 """What the physics engine prepares once for a keeper, and shares among his matches."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,7 +11,8 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.cast import SAME_BONE
 from cleansheet.keeper.prepare.packing import Packed, packed_body
-from cleansheet.keeper.repertoire import Repertoire
+from cleansheet.keeper.repertoire import Policy, Repertoire, built_in_repertoire
+from cleansheet.keeper.simulated.floor_poses import ROUTINES
 from cleansheet.keeper.simulated.moves import Moves
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import Body, build_body
@@ -39,6 +41,8 @@ class Athlete:
     """The servo targets that hold the set position."""
     set_weight: float
     """The z of his centre of mass in it."""
+    policies: Mapping[str, Policy]
+    """A repertoire that has none for the ground borrows the built-in body's."""
 
     @cached_property
     def asset(self) -> Packed:
@@ -54,9 +58,9 @@ class Athlete:
         )
         return packed_body(self.build, ability, self.moves.tracks)
 
-    def pose(self, qpos: Floats) -> Floats:
+    def pose(self, qpos: Floats, out: Floats | None = None) -> Floats:
         """As `motion.body`."""
-        pose, skeleton = np.empty((h.BODY, 7)), self.build.skeleton
+        pose, skeleton = np.empty((h.BODY, 7)) if out is None else out, self.build.skeleton
         place_body(pose, qpos, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
         return pose
 
@@ -81,4 +85,7 @@ def athlete_for(repertoire: Repertoire, build: Build) -> Athlete:
     )
     controls = saves[0].controls
     weight = float(Simulation(body, controls["start"]).centre[2])
-    return Athlete(body, build, Moves.of(saves, build), controls["start"], controls["targets"][0], weight)
+    borrowed = {name: policy for name, policy in built_in_repertoire().policies.items() if name in ROUTINES}
+    policies = {**borrowed, **repertoire.policies}
+    moves = Moves.of(saves, policies, body, build.arm)
+    return Athlete(body, build, moves, controls["start"], controls["targets"][0], weight, policies)

@@ -1,7 +1,12 @@
-"""Which move to make for a ball, when to start it, and where on the ball's path to meet it."""
+"""Which move to make for a ball, when to start it, and where on the ball's path to meet it.
+
+Once he has begun this is motion matching: he can go on with any move, from any moment of it that is like
+the state that he is in.
+"""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,22 +15,59 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
-from cleansheet.keeper.simulated.moves import HANDS, LEFT_SHOULDER, PHASES, RIGHT_SHOULDER, Moves
+from cleansheet.keeper.simulated.moves import (
+    CENTRE,
+    HANDS,
+    LEFT_SHOULDER,
+    PHASES,
+    RIGHT_SHOULDER,
+    VELOCITY,
+    Moves,
+)
 from cleansheet.runtime.flights import PATH_STEP
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-_DEPTHS = (0.58, 0.5, 0.42, 0.33, 0.24, 0.19)  # m in front of the set position at which he may meet a ball
-_EARLIEST, _LATEST, _TIMINGS = 0.9, 1.1, 9  # shares of a move's own time to the ball
-_ONE_HAND, _TWO_HANDS = 1.17, 1.04  # arm lengths from a shoulder to a ball that is parried, and caught
-# What each of these costs is 1.
-_USUAL_REACH = 0.13  # m from where the move has its hands
-_USUAL_TIMING = 0.04  # s from its own moment
-_USUAL_AIM = 0.35  # m from its own ball
-_SHORT_OF_CATCH, _SHORT_OF_TOUCH = 0.02, 0.004  # m
-_HOPELESS = 0.2  # m short, beyond which the look of the attempt is all that counts
-_CHANGE_OF_MIND = 1.5  # the cost of leaving a move that has begun
-_STEERING, _COMMITTED = 1.8, 0.72  # m by which a move can be changed at first, and the share of it when none
+_DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position at which he may meet a ball
+_TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
+_SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
+_SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
+
+
+class _Costs(NamedTuple):
+    """What costs 1, unless it is itself a cost. All are a fit to the drill and to open play."""
+
+    reach: float = 0.13
+    """Metres from where the move has its hands."""
+    timing: float = 0.04
+    """Seconds from the move's own moment."""
+    aim: float = 0.35
+    """Metres from the move's own ball."""
+    two_hands: float = 1.04
+    """Arm lengths from a shoulder to a ball that is caught."""
+    one_hand: float = 1.17
+    short_of_catch: float = 0.005
+    short_of_touch: float = 0.004
+    hopeless: float = 0.25
+    """Metres short, beyond which the look of the attempt is all that counts."""
+    place: float = 0.05
+    """Metres between a point of his body and the same in a move."""
+    velocity: float = 0.12
+    change: float = 1.5
+    """The cost of leaving a move that has begun."""
+    unlike: float = 15.0
+    """The most by which another may suit his state worse."""
+    committed: float = 0.75
+    """The share of a move's time to the ball from which it is too late to go over to it."""
+    drift: float = 0.2
+    """Seconds for which a velocity that is not the move's goes on, before feedback has dealt with it."""
+    carried: float = 0.7
+    """The share of his distance from a move's course that is still there at the ball."""
+
+
+_COSTS = _Costs()
+SOUND = 60.0
+"""The cost under which a plan will touch the ball."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,99 +78,153 @@ class Plan:
     place: Place
     """The frame that it is made in."""
     start: float
+    """When the move's clock is at zero."""
     meeting: float
+    depth: float
+    """Metres in front of `place` at which he meets the ball."""
+    cost: float
 
 
 def choose(
+    moves: Moves, path: Floats, path_start: float, place: Place, *, earliest: float, size: float
+) -> Plan | None:
+    """The best plan from the set position that starts at `earliest` or later, if the ball comes."""
+    meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS], earliest)
+    if not len(meetings):
+        return None
+    return _plan(meetings, place, *_best_start(moves.table, meetings, earliest, _COSTS))
+
+
+def steer(
     moves: Moves,
     path: Floats,
     path_start: float,
-    place: Place,
+    begun: Plan,
+    state: Floats,
     *,
-    earliest: float,
-    arm: float,
+    time: float,
     size: float,
-    begun: Plan | None = None,
-    steering: bool = True,
-    stray: Vec = vec.ZERO,
-) -> Plan | None:
-    """The best plan that starts no sooner than `earliest`, or None if the ball never comes his way.
+    free: bool,
+) -> Plan:
+    """The best way to go on from `state`, as `moves.state_of`. Unless he is `free` he keeps to his move."""
+    ahead = state[CENTRE, 2] - moves.expected(begun.move, time - begun.start)[CENTRE, 2]
+    depths = [max(size * depth + ahead, size * _DEPTHS[-1]) for depth in _DEPTHS]
+    if begun.meeting - time < _SETTLED and begun.cost < SOUND:
+        depths = [begun.depth]
+    meetings = _meetings(path, path_start, begun.place, depths, time)
+    if not len(meetings):
+        return begun
+    best = _best_change(moves.table, meetings, state, time, begun.move, begun.start, free, _COSTS)
+    return _plan(meetings, begun.place, *best)
 
-    One that has `begun` keeps its start, and can only turn into a like move, if he is `steering`.
-    `stray` is by how much a rehearsal of it missed its own tracks, in the frame of `place`.
-    """
+
+def _meetings(path: Floats, start: float, place: Place, depths: list[float], earliest: float) -> Floats:
+    """(n, 4): when the ball gets to each depth, and where it then is in the frame of `place`."""
     local = np.empty_like(path)
     facing.path_to_local(local, path, place)
-    found = [
-        crossing(local, PATH_STEP, max(depth * size + stray[2], _DEPTHS[-1] * size)) for depth in _DEPTHS
-    ]
-    meetings = [
-        (path_start + t, *vec.sub(ball, stray))
-        for t, ball, _ in found
-        if earliest < path_start + t < math.inf
-    ]
-    if not meetings:
-        return None
-    handicaps, start = np.zeros(len(moves.moves)), earliest
-    if begun:
-        handicaps, start = _changing(moves, begun, earliest - begun.start, size * steering), begun.start
-    move, meeting, clock = _best(
-        moves.tracks, moves.contacts, moves.balls, handicaps, np.array(meetings), start, bool(begun), arm
-    )
-    return Plan(move=move, place=place, start=meeting - clock, meeting=meeting)
+    found = (crossing(local, PATH_STEP, depth) for depth in depths)
+    return np.array([(start + time, *ball) for time, ball, _ in found if earliest < start + time < math.inf])
 
 
-def _changing(moves: Moves, begun: Plan, clock: float, size: float) -> Floats:
-    """The cost of turning into each move. One of another family would trip him."""
-    room = _STEERING * size * (1.0 - clock / (_COMMITTED * moves.contacts[begun.move]))
-    near = np.linalg.norm(moves.balls - moves.balls[begun.move], axis=1) <= room
-    costs = np.where(near & (moves.families == moves.families[begun.move]), _CHANGE_OF_MIND, math.inf)
-    costs[begun.move] = 0.0
-    return costs
+def _plan(meetings: Floats, place: Place, move: int, row: int, start: float, cost: float) -> Plan:
+    meeting, _, _, depth = meetings[row].tolist()
+    return Plan(move=move, place=place, start=start, meeting=meeting, depth=depth, cost=cost)
+
+
+_Table = tuple[Floats, Floats, Floats, float]
+_Best = tuple[int, int, float, float]
+"""A move, its row of the meetings, its start and its cost."""
 
 
 @kernel
-def _best(
-    tracks: Floats,
-    contacts: Floats,
-    balls: Floats,
-    handicaps: Floats,
-    meetings: Floats,
-    start: float,
-    begun: bool,
-    arm: float,
-) -> tuple[int, float, float]:
-    """The cheapest move, its time of meeting from `meetings` (time, x, y, z), and its own clock then."""
-    lowest, best = math.inf, (0, 0.0, 0.0)
-    for move in range(len(tracks)):
-        for time, x, y, z in meetings:
-            aim = (math.hypot(x - balls[move, 0], y - balls[move, 1]) / _USUAL_AIM) ** 2 + handicaps[move]
-            if aim >= lowest:
-                continue
-            for timing in range(_TIMINGS):
-                share = _EARLIEST + timing * (_LATEST - _EARLIEST) / (_TIMINGS - 1)
-                late = begun or share * contacts[move] >= time - start
-                clock = time - start if late else share * contacts[move]
-                cost = aim + _reach_cost(tracks[move], clock / contacts[move], (x, y, z), arm)
-                cost += min(abs(clock - contacts[move]) / _USUAL_TIMING, 4.0)
-                if cost < lowest:
-                    lowest, best = cost, (move, time, clock)
-                if late:
+def _best_start(table: _Table, meetings: Floats, earliest: float, costs: _Costs) -> _Best:
+    best = (0, 0, earliest, math.inf)
+    for move, contact in enumerate(table[1]):
+        for row, (time, x, y, z) in enumerate(meetings):
+            for share in _TIMINGS:
+                start = max(time - share * contact, earliest)
+                cost = _cost(table, move, time - start, (x, y, z), best[3], costs)
+                if cost < best[3]:
+                    best = move, row, start, cost
+                if start == earliest:
                     break
     return best
 
 
 @kernel
-def _reach_cost(tracks: Floats, phase: float, ball: Vec, arm: float) -> float:
-    place = min(phase / PHASES[1], len(PHASES) - 1.001)
-    before, after = tracks[int(place)], tracks[int(place) + 1]
+def _best_change(
+    table: _Table,
+    meetings: Floats,
+    state: Floats,
+    now: float,
+    own: int,
+    begun: float,
+    free: bool,
+    costs: _Costs,
+) -> _Best:
+    tracks, contacts = table[0], table[1]
+    best, usual = (own, 0, begun, math.inf), _unlike(tracks[own], (now - begun) / contacts[own], state, costs)
+    for turn in range(len(tracks) if free else 1):
+        move = (own + turn) % len(tracks)
+        for skip in _SKIPS:
+            start, stays = min(begun - skip, now), turn == 0 and skip == 0.0
+            phase = (now - start) / contacts[move]
+            if not stays and (phase > costs.committed or not free):
+                continue
+            worse = _unlike(tracks[move], phase, state, costs) - usual
+            handicap = 0.0 if stays else costs.change + max(worse, 0.0)
+            if worse > costs.unlike or handicap > best[3]:
+                continue
+            off = vec.sub(vec.at(state, CENTRE), _at(tracks[move], phase, CENTRE))
+            drift = vec.sub(vec.at(state, VELOCITY), _at(tracks[move], phase, VELOCITY))
+            for row, (time, x, y, z) in enumerate(meetings):
+                left = min((time - now) / costs.drift, 1.0)
+                stray = vec.step(
+                    vec.scale(off, 1.0 - left * (1.0 - costs.carried)), drift, left * costs.drift
+                )
+                cost = _cost(table, move, time - start, vec.sub((x, y, z), stray), best[3] - handicap, costs)
+                if handicap + cost < best[3]:
+                    best = move, row, start, handicap + cost
+    return best
 
-    def distance(track: int) -> float:
-        return vec.length(vec.sub(ball, vec.lerp(vec.at(before, track), vec.at(after, track), place % 1.0)))
 
-    left, right, hands = distance(LEFT_SHOULDER), distance(RIGHT_SHOULDER), distance(HANDS)
+@kernel
+def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs: _Costs) -> float:
+    """Of meeting `ball` so many seconds into a move, unless it is over `most`."""
+    tracks, contacts, balls, arm = table
+    aim = ((ball[0] - balls[move, 0]) ** 2 + (ball[1] - balls[move, 1]) ** 2) / costs.aim**2
+    if aim >= most:
+        return math.inf
+    phase = clock / contacts[move]
+    left = vec.distance(ball, _at(tracks[move], phase, LEFT_SHOULDER))
+    right = vec.distance(ball, _at(tracks[move], phase, RIGHT_SHOULDER))
+    short = max(min(left, right) - costs.one_hand * arm, 0.0)
+    return float(
+        aim
+        + min(abs(clock - contacts[move]) / costs.timing, 4.0)
+        + min(vec.distance(ball, _at(tracks[move], phase, HANDS)) / costs.reach, 6.0) ** 2
+        + vec.clamp(max(left, right) - costs.two_hands * arm, 0.0, 0.1) / costs.short_of_catch
+        + min(short, costs.hopeless) / costs.short_of_touch
+    )
+
+
+@kernel
+def _unlike(tracks: Floats, phase: float, state: Floats, costs: _Costs) -> float:
+    total = 0.0
+    for track in range(len(state)):
+        if track != HANDS:
+            scale = costs.velocity if track == VELOCITY else costs.place * (2.0 if track < HANDS else 1.0)
+            off = vec.sub(vec.at(state, track), _at(tracks, phase, track))
+            total += vec.dot(off, off) / scale**2
+    return total
+
+
+@kernel
+def _at(tracks: Floats, phase: float, track: int) -> Vec:
+    place = vec.clamp(phase / PHASES[1], 0.0, len(PHASES) - 1.001)
+    first, share = int(place), place % 1.0
     return (
-        min(hands / _USUAL_REACH, 6.0) ** 2
-        + vec.clamp(max(left, right) - _TWO_HANDS * arm, 0.0, 0.1) / _SHORT_OF_CATCH
-        + vec.clamp(min(left, right) - _ONE_HAND * arm, 0.0, _HOPELESS) / _SHORT_OF_TOUCH
+        (1.0 - share) * tracks[first, track, 0] + share * tracks[first + 1, track, 0],
+        (1.0 - share) * tracks[first, track, 1] + share * tracks[first + 1, track, 1],
+        (1.0 - share) * tracks[first, track, 2] + share * tracks[first + 1, track, 2],
     )

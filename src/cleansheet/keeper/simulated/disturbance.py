@@ -11,7 +11,7 @@ from cleansheet.physics.simulation import Simulation
 
 @dataclass(frozen=True, kw_only=True)
 class Disturbance:
-    """His controllers and his rehearsals are told of none of it."""
+    """His controllers are told of none of it: they only feel what it does to him."""
 
     metres: float = 0.0
     """The most that his hips start off along each level axis."""

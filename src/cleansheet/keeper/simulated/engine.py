@@ -5,7 +5,6 @@ Sensing, deciding and touching are the runtime's. The loops here are those of `r
 """
 
 import math
-from typing import get_args
 
 import numpy as np
 
@@ -13,15 +12,16 @@ from cleansheet.control.controller import STEPS, TICK, Controller, Situation
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.football.ball import MASS, RADIUS
 from cleansheet.football.goal import POST_RADIUS, Goal
-from cleansheet.geometry import quat, vec
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.engine import Engine
-from cleansheet.keeper.repertoire import Kind
 from cleansheet.keeper.simulated import rollback
+from cleansheet.keeper.simulated.aiming import carried
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.balance_controllers import built_in_preconditions, skills
 from cleansheet.keeper.simulated.blocking import LegBlock
+from cleansheet.keeper.simulated.feedback import Senses
 from cleansheet.keeper.simulated.fetching import PickUp
 from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.keeper.simulated.saves import CONFIDENCE, GetSet, Save
@@ -36,16 +36,19 @@ from cleansheet.runtime import contact, entry, game_ball, output, saving, starti
 from cleansheet.runtime import match as matches
 from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import Input
-from cleansheet.runtime.intent import BUSY, ON_FEET, SAVING
+from cleansheet.runtime.intent import BUSY, ON_FEET, SAVING, STEP
 from cleansheet.runtime.match import MatchState
 from cleansheet.runtime.state import State
-from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-_SNUG = 0.009  # m of gap or overlap between each palm and the place between them, for a hold
+_GIVE = 0.03  # m of gap or overlap between each palm and the place between them, from which they can close
+_SNUG = 0.006  # m of that, under which they have closed
+_UNSETTLED = 0.002  # m that the ball is kept off that place until then
 _NET = 0.02  # m, half the thickness of the net
 _UPRIGHT = 0.7  # m, the least height of a standing keeper's centre of mass
 _STILL = 0.08  # m/s
+_CROUCHED = 0.02  # m from the height of the set position
+_SHOT = 7.0  # m/s toward the goal line
 _NEAR_ENOUGH = 0.1  # m by which a ball may lie off the place where he picks one up
 
 
@@ -65,15 +68,18 @@ class PhysicsEngine(Engine):
         super().__init__(athlete.asset, state)
         self._athlete, self._goal, self._header = athlete, goal, athlete.asset.header
         self._mind, self._intent, self._touch = state.mind, state.mind.intent, state.contact
-        self._planner = planner = Planner(athlete, skill, goal)
-        saves = [Save(kind, planner) for kind in get_args(Kind)]
-        footing = skills(athlete.body, athlete.set_qpos)
+        self._ball, self._estimate = state.belief.ball, state.belief.estimate
+        self._pick_up_depth = float(self._header.ability.pick_up_depth)
+        senses = Senses.of(skill, int(state.dice.a))
+        self._planner = planner = Planner(athlete, skill, goal, senses)
+        footing = skills(athlete.body, athlete.set_qpos, policies=athlete.policies, senses=senses)
+        legs = footing[0].legs
         self.supervisor = Supervisor(
-            [*saves, LegBlock(planner), GetSet(planner), PickUp(planner, footing[0].legs), *footing]
+            [Save(planner, legs), LegBlock(planner), GetSet(planner), PickUp(planner, legs), *footing]
         )
         self.override: Floats | None = None
         """Servo targets that are used instead of the controllers', for as long as they are set."""
-        self._overlay, self._stance = UpperBodyOverlay(), footing[0].legs.stance
+        self._overlay, self._stance = UpperBodyOverlay(), legs.stance
         self._blows: list[tuple[int, Vec, Vec]] = []
         self._began_at: Place | None = None
 
@@ -94,7 +100,7 @@ class PhysicsEngine(Engine):
         place, athlete = starting.station(self.state, ball), self._athlete
         if place != self._began_at:
             posts = tuple((vec.at(ends, 0), vec.at(ends, 1), POST_RADIUS) for ends in self._goal.frame)
-            qpos = _carried(athlete.set_qpos, place)
+            qpos = carried(athlete.set_qpos, place)
             self.sim = Simulation(
                 athlete.body, qpos, targets=athlete.set_targets, posts=posts, walls=_net(self._goal)
             )
@@ -111,7 +117,7 @@ class PhysicsEngine(Engine):
             if game_ball.show(state):
                 self._tick()
             if game_ball.sweep(header, state) and self._close_hands():
-                contact.hold(self._touch, header.model, self.pose)
+                self._hold()
             game_ball.feel(state)
         game_ball.give(state, given)
         return entry.summary(state)
@@ -122,14 +128,14 @@ class PhysicsEngine(Engine):
         while matches.show(header, match, given):
             self._tick()
             if matches.fly(header, match) and self._close_hands():
-                contact.hold(self._touch, header.model, self.pose)
+                self._hold()
             matches.judge(match)
         output.fill(self.state)
         return entry.summary(self.state)
 
     def decide(self) -> Floats:
         """The servo targets that his controllers want for the next tick. Each call moves them on by one."""
-        targets, ball = self.supervisor.decide(self._now), _vec(self.state.belief.ball)
+        targets, ball = self.supervisor.decide(self._now), _vec(self._ball)
         return self._overlay.lay_over(targets, self.sim, self.pose, ball, free=self._free())
 
     def measure(self) -> Floats:
@@ -157,14 +163,16 @@ class PhysicsEngine(Engine):
 
     def _shared(self) -> list[object]:
         """What a snapshot only refers to: it never changes, is restored apart, or is the user's."""
-        planner, fixed = self._planner, (self._athlete, self._athlete.moves, self._stance)
+        planner, fixed = (
+            self._planner,
+            (self._athlete, self._athlete.moves, self._athlete.policies, self._stance),
+        )
         return [
             *fixed,
             planner.skill,
             planner.goal,
             built_in_preconditions(),
             self.sim,
-            self.sim.spare,
             *self.added,
         ]
 
@@ -172,7 +180,7 @@ class PhysicsEngine(Engine):
         sim, planner, touch = self.sim, self._planner, self._touch
         if sim.holding and not touch.held:
             sim.let_go()
-        if not self._blows:  # A catch has its own, in place of its touches.
+        if not self._blows and touch.blow_count:  # A catch has its own, in place of its touches.
             links = self._athlete.build.shape.joints
             blows = touch.blows[: touch.blow_count]
             self._blows = [(int(links[hit.what]), _vec(hit.centre), _vec(-hit.impulse)) for hit in blows]
@@ -185,18 +193,24 @@ class PhysicsEngine(Engine):
         if not planner.begun:
             tactics.steer_clear(self._mind, self._report, self.state.settings)
             self._now.goal = _vec(self._intent.waypoint)
+            if self._intent.action != STEP and self._shot_is_coming():
+                self._now.goal = planner.place(sim)
         sim.step(self.decide() if self.override is None else self.override, steps=STEPS)
         self._write_report()
         step.moved(self._header, self.state)
+        if touch.held:
+            self._settle()
+
+    def _shot_is_coming(self) -> bool:
+        """He is then better off set where he is, than in mid-step on the way to a better place."""
+        estimate = self._estimate
+        coming = estimate.velocity[2] < -_SHOT and estimate.position[2] > self.sim.centre[2]
+        return bool(coming and not self.state.scene.carried)
 
     def _close_hands(self) -> bool:
-        """Only if both palms are a ball's width apart. Its whole momentum then goes into them."""
-        grasp, palms = self._touch.grasp, self._athlete.build.shape.palms
-        centre = _vec(grasp.pocket)
-        gaps = (
-            math.dist(body.point(self.pose, h.HAND[side], vec.at(palms, side)), centre) for side in (0, 1)
-        )
-        if max(abs(gap - RADIUS) for gap in gaps) > _SNUG:
+        """Only if both palms are about a ball's width apart. Its whole momentum then goes into them."""
+        grasp = self._touch.grasp
+        if self._gap(centre := _vec(grasp.pocket)) > _GIVE:
             return False
         self.sim.hold()
         # The ball joins the body at the speed of the hands, so they are given only the rest.
@@ -204,22 +218,50 @@ class PhysicsEngine(Engine):
         self._blows = [(hand, centre, rest) for hand in h.HAND]
         return True
 
+    def _hold(self) -> None:
+        contact.hold(self._touch, self._header.model, self.pose)
+        self._settle()
+
+    def _settle(self) -> None:
+        """The ball is not his until both palms have closed on it."""
+        touch = self._touch
+        if (
+            not touch.secure
+            and math.hypot(*touch.slip) < _UNSETTLED
+            and self._gap(_vec(touch.ball[0])) > _SNUG
+        ):
+            touch.slip[:] = 0.0, _UNSETTLED, 0.0
+
+    def _gap(self, centre: Vec) -> float:
+        """How far the worse palm is off a ball there, or into it."""
+        palms = self._athlete.build.shape.palms
+        places = (body.point(self.pose, h.HAND[side], vec.at(palms, side)) for side in (0, 1))
+        return max(abs(math.dist(place, centre) - RADIUS) for place in places)
+
     def _save(self, move: int) -> tuple[str, bool]:
         return self._athlete.moves.moves[move].nearest.name, False
 
     def _write_report(self) -> None:
         sim, planner, report, free = self.sim, self._planner, self._report, self._free()
-        self.pose[:] = self._athlete.pose(sim.qpos)
+        self._athlete.pose(sim.qpos, self.pose)
         report.phase = SAVING if planner.begun else ON_FEET if free else BUSY
         report.place[:] = report.stopping_place[:] = place = planner.place(sim)
-        ahead = 0.0, 0.0, float(self._header.ability.pick_up_depth)
-        apart = math.dist(facing.to_world(place, ahead), facing.to_world(self._now.goal, ahead))
-        report.arrived, report.standing = apart < _NEAR_ENOUGH * sim.body.size, free and planner.plan is None
-        report.set = report.standing and self.activity == "balance" and math.hypot(*sim.velocity) < _STILL
+        (x, heading, z), (to_x, to_heading, to_z), depth = place, self._now.goal, self._pick_up_depth
+        across, along = math.sin(heading) - math.sin(to_heading), math.cos(heading) - math.cos(to_heading)
+        apart = math.hypot(x - to_x + depth * across, z - to_z + depth * along)
+        report.arrived, report.standing = (
+            apart < _NEAR_ENOUGH * sim.body.size,
+            (standing := free and not planner.plan),
+        )
+        report.set = standing and self.activity == "balance" and self._settled()
         if planner.choice:
             choice = report.choice
             (choice.move, choice.side, choice.start), planner.choice = planner.choice, None
             choice.version = self.state.ticks + 1
+
+    def _settled(self) -> bool:
+        sim = self.sim
+        return math.hypot(*sim.velocity) < _STILL and abs(sim.centre[1] - self._stance.centre[1]) < _CROUCHED
 
     def _free(self) -> bool:
         """Whether he is upright, under a controller that would give way to a save."""
@@ -238,11 +280,3 @@ def _net(goal: Goal) -> tuple[Wall, ...]:
     (left, _, back), (right, top, front) = goal.net.tolist()
     sides = (((x - _NET, 0.0, back), (x + _NET, top, front)) for x in (left, right))
     return *sides, ((left, 0.0, back - _NET), (right, top, back + _NET))
-
-
-def _carried(qpos: Floats, place: Place) -> Floats:
-    """A pose in the frame of `place`, carried into the world."""
-    (x, y, z, w, *axis), moved = qpos[:7].tolist(), qpos.copy()
-    moved[:3] = facing.to_world(place, (x, y, z))
-    moved[3:7] = np.roll(quat.mul(quat.about(vec.Y, place[1]), (axis[0], axis[1], axis[2], w)), 1)
-    return moved

@@ -35,6 +35,7 @@ class PickUp(Controller):
     """His legs balance him by feedback, while inverse kinematics takes his palms to the ball."""
 
     name = "pick up"
+    highest_bid = 0.5
 
     def __init__(self, planner: Planner, legs: Legs) -> None:
         self._planner, self._legs = planner, legs

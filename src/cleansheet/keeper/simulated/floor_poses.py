@@ -1,9 +1,15 @@
 """The key poses of getting off the ground, in degrees. All are for his left side, and are mirrored."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 
+import numpy as np
+
+from cleansheet.control.routine import Routine
 from cleansheet.keeper.bake.poses import LYING
 from cleansheet.keeper.bake.script import Degrees, pose
+from cleansheet.physics import joints
 
 
 @dataclass(frozen=True)
@@ -21,8 +27,15 @@ class FloorKey:
     """How much it matters that he gets there."""
     rest: bool = False
     """Whether he comes to rest in just this pose. Such a key funnels many starts into one."""
-    even: bool = False
-    """Whether his right side does just as his left."""
+    poised: bool = False
+    """Whether he is to be in balance on his feet."""
+
+
+Script = Callable[..., tuple[FloorKey, ...]]
+
+
+def routine_of(keys: Sequence[FloorKey]) -> Routine:
+    return Routine(np.array([key.time for key in keys]), np.array([joints.angles(key.pose) for key in keys]))
 
 
 def _arms(flexion: float, elbow: float, *, holding: bool, **others: float) -> Degrees:
@@ -40,8 +53,8 @@ def get_up(*, holding: bool) -> tuple[FloorKey, ...]:
     """From his left side onto his knees, and from there with a hop into a wide squat."""
     # fmt: off
     tucked = pose(
-        _curled(holding), spine_lean=-20, spine_twist=18, hip_flexion=98, knee=120, ankle_flexion=-15,
-        left_hip_abduction=-14, left_hip_rotation=10, right_hip_abduction=6,
+        _curled(holding), spine_lean=-26, spine_twist=22, hip_flexion=96, knee=120, ankle_flexion=-15,
+        left_hip_abduction=-22, left_hip_rotation=16, right_hip_abduction=12,
         left_shoulder_flexion=52, left_shoulder_abduction=22, right_shoulder_flexion=78, right_elbow=100)
     propped = pose(
         tucked, _arms(62, 74, holding=holding), spine_flexion=0, spine_twist=35, neck_flexion=-15,
@@ -50,7 +63,7 @@ def get_up(*, holding: bool) -> tuple[FloorKey, ...]:
     sitting = pose(
         propped, _arms(32, 34, holding=holding), spine_flexion=28, spine_lean=4, neck_flexion=-25,
         neck_lean=-6, hip_flexion=98, knee=128, ankle_flexion=-40, shoulder_rotation=-34,
-        left_hip_abduction=-24, left_hip_rotation=38, right_hip_abduction=34, right_hip_rotation=-34,
+        left_hip_abduction=-29, left_hip_rotation=44, right_hip_abduction=34, right_hip_rotation=-34,
         left_shoulder_abduction=32, right_shoulder_abduction=3)
     lifting = pose(
         _arms(88, 28, holding=holding), spine_flexion=12, spine_lean=28, neck_flexion=-32, hip_flexion=108,
@@ -69,25 +82,32 @@ def get_up(*, holding: bool) -> tuple[FloorKey, ...]:
     )
     # fmt: off
     springing = pose(
-        all_fours, spine_flexion=34, shoulder_flexion=90, elbow=16, hip_flexion=76, knee=92, ankle_flexion=-5)
+        all_fours, spine_flexion=42, shoulder_flexion=66, shoulder_abduction=-5, elbow=32, hip_flexion=70,
+        hip_abduction=15, hip_rotation=-23, knee=130, ankle_flexion=12)
     hopping = pose(
-        springing, spine_flexion=38, shoulder_flexion=84, hip_flexion=122, hip_abduction=26, knee=118,
-        ankle_flexion=28)
+        springing, spine_flexion=46, shoulder_flexion=100, shoulder_abduction=6, elbow=0, hip_flexion=130,
+        hip_abduction=28, knee=132, ankle_flexion=34)
     squatting = pose(
-        hopping, spine_flexion=28, neck_flexion=-40, shoulder_flexion=66, elbow=36, hip_flexion=118,
-        hip_abduction=24, hip_rotation=-8, knee=100, ankle_flexion=26)
-    rising = pose(squatting, spine_flexion=18, shoulder_flexion=52, elbow=60, hip_flexion=106, knee=90)
+        hopping, spine_flexion=18, neck_flexion=-40, shoulder_flexion=60, elbow=28, hip_flexion=112,
+        hip_abduction=19, hip_rotation=-6, knee=108, ankle_flexion=38)
+    rising = pose(
+        squatting, spine_flexion=13, shoulder_flexion=54, elbow=62, hip_flexion=102, knee=90,
+        ankle_flexion=32)
+    up = pose(
+        rising, spine_flexion=10, neck_flexion=-34, shoulder_flexion=42, elbow=84, hip_flexion=76, knee=68,
+        hip_rotation=0, ankle_flexion=28)
     # fmt: on
     return (
-        FloorKey(0.30, tucked, pitch=86, roll=78, weight=0.2),
-        FloorKey(0.60, propped, pitch=72, roll=52, weight=0.3),
-        FloorKey(0.87, sitting, pitch=50, roll=50, weight=0.3),
-        FloorKey(1.14, lifting, pitch=68, roll=10, weight=0.5),
-        FloorKey(1.47, all_fours, pitch=72, weight=2.0, rest=True),
-        FloorKey(1.65, springing, pitch=92, weight=0.3, even=True),
-        FloorKey(1.83, hopping, pitch=76, weight=0.3, even=True),
-        FloorKey(1.98, squatting, pitch=50, weight=0.7, even=True),
-        FloorKey(2.13, rising, pitch=42, even=True),
+        FloorKey(0.15, tucked, pitch=86, roll=78, weight=0.1),
+        FloorKey(0.34, propped, pitch=72, roll=52, weight=0.2),
+        FloorKey(0.52, sitting, pitch=50, roll=50, weight=0.2),
+        FloorKey(0.69, lifting, pitch=68, roll=10, weight=0.5),
+        FloorKey(0.86, all_fours, pitch=72, weight=1.5, rest=True),
+        FloorKey(1.01, springing, pitch=72, weight=0.2),
+        FloorKey(1.18, hopping, pitch=62, weight=0.2),
+        FloorKey(1.33, squatting, pitch=50, weight=0.7),
+        FloorKey(1.45, rising, pitch=42, poised=True),
+        FloorKey(1.68, up, pitch=33, poised=True),
     )
 
 
@@ -104,10 +124,10 @@ def roll_from_back(*, holding: bool) -> tuple[FloorKey, ...]:
         right_shoulder_abduction=-22,
     )
     return (
-        FloorKey(0.42, knees_up, pitch=90, roll=175, weight=0.2),
-        FloorKey(0.81, over, pitch=90, roll=125, weight=0.3),
-        FloorKey(1.20, LYING, pitch=90, roll=88),
-        FloorKey(1.41, LYING, pitch=90, roll=88, weight=2.0, rest=True),
+        FloorKey(0.33, knees_up, pitch=90, roll=175, weight=0.2),
+        FloorKey(0.66, over, pitch=90, roll=125, weight=0.3),
+        FloorKey(0.96, _curled(holding), pitch=90, roll=88),
+        FloorKey(1.14, _curled(holding), pitch=90, roll=88, weight=2.0, rest=True),
     )
 
 
@@ -138,10 +158,10 @@ def roll_from_front(*, holding: bool) -> tuple[FloorKey, ...]:
         right_knee=85,
     )
     return (
-        FloorKey(0.42, flat, pitch=90, roll=20, weight=0.2),
-        FloorKey(0.81, pushing, pitch=90, roll=65, weight=0.4),
-        FloorKey(1.20, LYING, pitch=90, roll=88),
-        FloorKey(1.41, LYING, pitch=90, roll=88, weight=2.0, rest=True),
+        FloorKey(0.33, flat, pitch=90, roll=20, weight=0.2),
+        FloorKey(0.66, pushing, pitch=90, roll=65, weight=0.4),
+        FloorKey(0.96, _curled(holding), pitch=90, roll=88),
+        FloorKey(1.14, _curled(holding), pitch=90, roll=88, weight=2.0, rest=True),
     )
 
 
@@ -166,4 +186,22 @@ FALLS = (
 """Forward, backward and to his left: the poses on the way down, as he meets the ground, and after."""
 # fmt: on
 
-SCRIPTS = {"get_up": get_up, "roll_from_back": roll_from_back, "roll_from_front": roll_from_front}
+SETTLE = Routine(np.array([0.4, 0.5]), np.tile(joints.angles(_curled(False)), (2, 1)))
+"""From any pose on his left side into one from which he can get up."""
+
+
+@cache
+def routine(script: Script, *, holding: bool) -> Routine:
+    return routine_of(script(holding=holding))
+
+
+def routine_name(script: Script, *, holding: bool) -> str:
+    return f"{script.__name__}_holding" if holding else script.__name__
+
+
+ROUTINES = {
+    routine_name(script, holding=holding): (script, holding)
+    for script in (get_up, roll_from_back, roll_from_front)
+    for holding in (True, False)
+}
+"""Each has a policy of its name."""

@@ -1,40 +1,60 @@
 """Going to ground and coming back: the protective fall, rolling over, and getting up."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
 from cleansheet.control import step_placement
 from cleansheet.control.balance_state import MARGIN
-from cleansheet.control.controller import Situation
+from cleansheet.control.controller import STEPS, Situation
 from cleansheet.control.routine import Routine, mirrored, present_targets, rows_at
 from cleansheet.control.standing import DIRECTIONS, Legs, Skill
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
+from cleansheet.keeper.repertoire import Policy
 from cleansheet.keeper.simulated import floor_poses
-from cleansheet.keeper.simulated.floor_routines import BRACE, SETTLE, built_in_routines, routine_name
-from cleansheet.keeper.simulated.nudging import nudging
+from cleansheet.keeper.simulated.feedback import Feedback, Senses
+from cleansheet.keeper.simulated.floor_poses import Script
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
 
 _LOW = 0.42  # m, the height of the centre of mass under which he is lying
-_AT_REST = 0.3  # m/s
+_AT_REST, _SLIDING = 0.3, 0.8  # m/s
 _ON_SIDE = 0.8  # the sine of how far the hips have rolled
 _LYING = joints.angles(poses.LYING)
+_HIPS = joints.select(["hip_flexion"])
+_CURLED = 0.5  # rad by which both must be flexed, for him to get his knees under him
+_SETTLING = 0.1  # s after a try in which he starts no other
 _SQUATTING = 0.45  # m: at the end of the routine, a centre of mass under this has toppled
-_HOPPING = 0.66  # s before the end of the routine, by which he should be on all fours
+_HOPPING = 0.6  # s before the end of the routine, by which he should be on all fours
 _RISING = 1.5  # s that he allows for standing up from the squat
 _FALLS = np.array([[joints.angles(pose) for pose in fall] for fall in floor_poses.FALLS])
 _BRACING, _FALLING = 0.9, 2.5  # s before he lets himself lie flat, and before he tries to fall afresh
 
 
-def _lying(legs: Legs, now: Situation) -> bool:
+def _lying(legs: Legs, now: Situation, speed: float = _AT_REST) -> bool:
     gait = legs.gait(now)
-    return gait.height < _LOW * now.sim.body.size and math.hypot(abs(gait.velocity), gait.climb) < _AT_REST
+    return gait.height < _LOW * now.sim.body.size and math.hypot(abs(gait.velocity), gait.climb) < speed
 
 
-class _OnGround(Skill):
-    _targets = np.zeros((0, len(joints.NAMES)))
+class OnGround(Skill):
+    """It plays a routine, corrected by one of `policies`."""
+
+    def __init__(self, legs: Legs, policies: Mapping[str, Policy], senses: Senses) -> None:
+        super().__init__(legs)
+        for script, holding in floor_poses.ROUTINES.values():  # Now, or it would hold up a frame.
+            floor_poses.routine(script, holding=holding)
+        self._policies, self._senses, self._policy = policies, senses, ""
+        self._targets, self._feedback = np.zeros((0, len(joints.NAMES))), Feedback(senses, 1)
+
+    def act(self, now: Situation) -> Floats:
+        rows, policy = rows_at(self._targets, now.elapsed), self._policies.get(self._policy)
+        if policy is None or rows.ndim == 1:
+            return rows
+        # A policy that was learned by a body of another size is played at this one's pace.
+        clock = now.elapsed * (len(policy.states) - 1) * STEPS / len(self._targets)
+        return self._feedback.correct(rows, now.sim, None, [(policy, clock, 1.0)])
 
     def features(self, now: Situation) -> Floats:
         """As if he were nearer to his left side than to his right."""
@@ -51,15 +71,20 @@ class _OnGround(Skill):
     def _on_side(self, now: Situation) -> bool:
         return bool(abs(now.sim.reading("hips_left")[1]) > _ON_SIDE)
 
-    def _start(self, now: Situation, routine: Routine) -> None:
-        self._targets = (routine.mirrored() if self._on_right(now) else routine).targets(now.sim)
+    def _start(self, now: Situation, script: Script | None) -> None:
+        """With no `script` he only settles on his side."""
+        holding, side = now.sim.holding, -1 if self._on_right(now) else 1
+        self._policy = floor_poses.routine_name(script, holding=holding) if script else ""
+        routine = floor_poses.routine(script, holding=holding) if script else floor_poses.SETTLE
+        self._targets = (routine if side > 0 else routine.mirrored()).targets(now.sim)
+        self._feedback = Feedback(self._senses, side)
 
     def _left(self, now: Situation) -> float:
         """Seconds of the routine."""
         return len(self._targets) * STEP - now.elapsed - 0.5 * STEP
 
 
-class RollOver(_OnGround):
+class RollOver(OnGround):
     """From his back or his front onto the nearer side, and into a pose from which he can get up."""
 
     name = "roll over"
@@ -71,12 +96,9 @@ class RollOver(_OnGround):
         return 0.2 + 0.2 * self.confidence(now)
 
     def begin(self, now: Situation) -> None:
-        script = "roll_from_back" if now.sim.reading("hips_forward")[1] > 0.0 else "roll_from_front"
-        rolling = built_in_routines()[routine_name(script, holding=now.sim.holding)]
-        self._start(now, SETTLE if self._on_side(now) else rolling)
-
-    def act(self, now: Situation) -> Floats:
-        return rows_at(self._targets, now.elapsed)
+        face_up = now.sim.reading("hips_forward")[1] > 0.0
+        rolling = floor_poses.roll_from_back if face_up else floor_poses.roll_from_front
+        self._start(now, None if self._on_side(now) else rolling)
 
     def as_expected(self, now: Situation) -> bool:
         return self._left(now) > -0.5
@@ -85,25 +107,27 @@ class RollOver(_OnGround):
         return self._left(now) < 0.0 and self._on_side(now) and _lying(self.legs, now)
 
 
-class GetUp(_OnGround):
-    """From his side into a squat by a stored routine, and from there to his feet by feedback."""
+class GetUp(OnGround):
+    """From his side to his feet by a routine. The standing controller takes him the last of the way."""
 
     name = "get up"
+    _tried = -math.inf
 
     def preconditions(self, now: Situation) -> bool:
-        return _lying(self.legs, now) and self._on_side(now)
+        """After a try that has failed he settles first, or it would fail in the same way."""
+        ready = now.sim.time > self._tried + _SETTLING and _lying(self.legs, now, _SLIDING)
+        return ready and self._on_side(now) and min(now.sim.angles[_HIPS]) > _CURLED
 
     def bid(self, now: Situation) -> float:
         return 0.8 * self.confidence(now)
 
     def begin(self, now: Situation) -> None:
-        self._start(now, BRACE.then(built_in_routines()[routine_name("get_up", holding=now.sim.holding)]))
-        self._nudging = nudging(now.sim, self._targets, on_right=self._on_right(now))
+        self._start(now, floor_poses.get_up)
 
     def act(self, now: Situation) -> Floats:
+        self._tried = now.sim.time
         if self._left(now) > 0.0:
-            self._nudging.think()
-            return rows_at(self._targets, now.elapsed)
+            return super().act(now)
         return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
 
     def as_expected(self, now: Situation) -> bool:

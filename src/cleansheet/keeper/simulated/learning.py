@@ -20,7 +20,7 @@ from cleansheet.physics.simulation import Simulation
 _OFFSETS = 0.04  # rad
 _STAYING = 1.2  # s for which balance, which is never done, has to last
 _SHOVES = {"balance": 80.0, "step": 190.0, "shuffle": 170.0, "turn": 170.0, "fall": 340.0}  # N·s, the most
-_RISEN = 2.15  # s from a landing
+_RISEN = 1.9  # s from a landing
 _NUDGE = 40.0  # N·s, the most that he is pushed on the ground
 
 

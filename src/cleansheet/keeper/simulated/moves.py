@@ -1,26 +1,37 @@
 """Every save that the simulated keeper can make: the baked ones, and blends of neighbours in a family."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
+from cleansheet.control.controller import STEPS, TICK
 from cleansheet.control.routine import mirrored
-from cleansheet.geometry.arrays import Floats, Ints, frozen
-from cleansheet.keeper.build import Build
-from cleansheet.keeper.repertoire import Reference
-from cleansheet.motion import body
-from cleansheet.motion import humanoid as h
-from cleansheet.physics.body import STEP
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.keeper.bake.costs import PALM_DEPTH
+from cleansheet.keeper.repertoire import Policy, Reference
+from cleansheet.keeper.simulated.feedback import KEEN, Feedback, between
+from cleansheet.keeper.simulated.limb_reflexes import guard
+from cleansheet.physics.body import READINGS, STEP, Body
 from cleansheet.physics.rollouts import servo_targets
+from cleansheet.physics.simulation import Simulation
+from cleansheet.synthesis.facing import Place
 
 PHASES = frozen(np.linspace(0.0, 1.5, 61))
 """When a move's tracks are sampled, as shares of its time to the ball."""
-LEFT_SHOULDER, RIGHT_SHOULDER, HANDS, CENTRE = range(4)
+LEFT_SHOULDER, RIGHT_SHOULDER, HANDS, CENTRE, VELOCITY, LEFT_TOE, RIGHT_TOE = range(7)
+"""The tracks. `HANDS` is the middle of a ball in them, and `VELOCITY` that of the centre of mass."""
+ENDS_DOWN = ("collapse", "dive", "step_dive")
 
 _NEIGHBOURS = 0.75  # m between the balls of two saves that can be blended
 _SHARES = (0.25, 0.5, 0.75)
+_MIRRORED = [RIGHT_SHOULDER, LEFT_SHOULDER, HANDS, CENTRE, VELOCITY, RIGHT_TOE, LEFT_TOE]
+_SENSED = "left_shoulder right_shoulder left_palm centre_of_mass right_palm left_toe right_toe"
+_MARKERS = [READINGS.index(name) for name in _SENSED.split()]
 
 
 @dataclass(frozen=True)
@@ -38,15 +49,33 @@ class Blend:
 
     @property
     def ends_down(self) -> bool:
-        return self.first.kind in ("collapse", "dive", "step_dive")
+        return self.first.kind in ENDS_DOWN
+
+    @cached_property
+    def times(self) -> Floats:
+        """Of its keys."""
+        return self._mixed("times")
+
+    @property
+    def length(self) -> float:
+        """Seconds until he has curled up, or stood up. The last key only waits for him to be still."""
+        return float(self.times[-2])
 
     def targets(self) -> Floats:
         """(steps, hinges), from the first movement until he is at rest."""
-        times, keys = (
-            (1.0 - self.share) * self.first.controls[name] + self.share * self.second.controls[name]
-            for name in ("times", "targets")
-        )
-        return servo_targets(times, self.sided(keys), round(times[-1] / STEP))
+        return servo_targets(self.times, self.sided(self._mixed("targets")), round(self.times[-1] / STEP))
+
+    def parts(self, clock: float) -> list[tuple[Reference, float, float]]:
+        """Each baked save in it, that save's own time at `clock`, and its weight."""
+        if not self.share:
+            return [(self.first, clock, 1.0)]
+        return [
+            (save, float(np.interp(clock, self.times, save.controls["times"])), weight)
+            for save, weight in ((self.first, 1.0 - self.share), (self.second, self.share))
+        ]
+
+    def _mixed(self, name: str) -> Floats:
+        return (1.0 - self.share) * self.first.controls[name] + self.share * self.second.controls[name]
 
     def sided(self, angles: Floats) -> Floats:
         """Angles (..., hinges) that were written for a save to his left, on this move's side."""
@@ -59,58 +88,85 @@ class Moves:
 
     moves: tuple[Blend, ...]
     tracks: Floats
-    """(moves, `PHASES`, 4, 3): the shoulders, the middle of the hands, and the centre of mass."""
+    """(moves, `PHASES`, tracks, 3)."""
     contacts: Floats
     """Seconds to the ball."""
     balls: Floats
-    families: Ints
-    """Moves with the same number have the same keys and side, so one can turn into another."""
+    arm: float
+    courses: Mapping[str, Floats]
+    """By save: its `qpos` at every tick, until a little after the ball."""
+
+    @property
+    def table(self) -> tuple[Floats, Floats, Floats, float]:
+        return self.tracks, self.contacts, self.balls, self.arm
 
     @classmethod
-    def of(cls, saves: tuple[Reference, ...], build: Build) -> "Moves":
+    def of(
+        cls, saves: tuple[Reference, ...], policies: Mapping[str, Policy], body: Body, arm: float
+    ) -> "Moves":
+        saves = tuple(hurried(s, policies[s.name].lead) if s.name in policies else s for s in saves)
         pairs = [
             pair
             for pair in combinations(saves, 2)
             if _family(pair[0]) == _family(pair[1])
-            and math.dist(pair[0].ball, pair[1].ball) < _NEIGHBOURS * build.size
+            and math.dist(pair[0].ball, pair[1].ball) < _NEIGHBOURS * body.size
         ]
         blends = [(save, save, 0.0) for save in saves] + [(*pair, s) for pair in pairs for s in _SHARES]
         moves = tuple(Blend(*blend, side) for side in (1, -1) for blend in blends)
-        tracks = {save: _tracks(save, build) for save in saves}
+        played = {save: _play(save, policies.get(save.name), body) for save in saves}
         first, second = (
-            np.array([tracks[save] for save in ends])
+            np.array([played[save][0] for save in ends])
             for ends in zip(*((a, b) for a, b, _ in blends), strict=True)
         )
         left = first + np.array([blend[2] for blend in blends])[:, None, None, None] * (second - first)
-        right = left[:, :, [RIGHT_SHOULDER, LEFT_SHOULDER, HANDS, CENTRE]] * (-1.0, 1.0, 1.0)
+        right = left[:, :, _MIRRORED] * (-1.0, 1.0, 1.0)
         both = np.concatenate([left, right])
-        names = [(_family(move.first), move.side) for move in moves]
         return cls(
             moves,
             frozen(both),
             frozen([(1.0 - m.share) * m.first.contact_time + m.share * m.second.contact_time for m in moves]),
             frozen(both[:, np.searchsorted(PHASES, 0.999), HANDS]),
-            frozen([names.index(name) for name in names], np.int64),
+            arm,
+            {save.name: course for save, (_, course) in played.items()},
         )
 
     def expected(self, move: int, clock: float) -> Floats:
-        """(4, 3): a move's tracks, `clock` seconds into it."""
-        place = min(max(clock / self.contacts[move] / PHASES[1], 0.0), len(PHASES) - 1.001)
-        before, after = self.tracks[move, int(place) : int(place) + 2]
-        return np.asarray(before + place % 1.0 * (after - before))
+        """(tracks, 3), `clock` seconds into a move."""
+        return between(self.tracks[move], clock / self.contacts[move] / PHASES[1])
+
+
+def hurried(save: Reference, lead: float) -> Reference:
+    """With controls that get to the last key before the ball `lead` seconds sooner. Its clip is as it was."""
+    times = save.controls["times"]
+    push = times[times < save.contact_time - 0.5 * STEP][-1]
+    controls = {**save.controls, "times": times - lead * np.minimum(times / push, 1.0)}
+    return replace(save, controls=controls, contact_time=save.contact_time - lead)
+
+
+def state_of(sim: Simulation, place: Place) -> Floats:
+    """(tracks, 3) as he is now, in the frame of `place`."""
+    x, heading, z = place
+    state, cos, sin = sim.readings[_MARKERS] - (x, 0.0, z), math.cos(heading), math.sin(heading)
+    state[HANDS], state[VELOCITY] = 0.5 * (state[HANDS] + state[VELOCITY]), sim.velocity
+    return np.asarray(state @ np.array([[cos, 0.0, sin], [0.0, 1.0, 0.0], [-sin, 0.0, cos]]))
 
 
 def _family(save: Reference) -> tuple[str, int]:
     return "catch" if save.kind == "scoop" else save.kind, len(save.controls["times"])
 
 
-def _tracks(save: Reference, build: Build) -> Floats:
-    bodies = body.bodies_of(save.clip)
-    frames = np.minimum(PHASES * save.contact_time * save.clip.fps, len(bodies) - 1)
-    palms = np.repeat(build.shape.palms[:, None], 2, axis=1)
-    hands = body.all_capsules(bodies, frozen(h.HAND, np.int64), frozen(palms)).mean(axis=(1, 2))
-    hands += save.ball - hands[round(save.contact_time * save.clip.fps)]
-    points = np.column_stack(
-        [*(bodies[:, arm, 4:] for arm in h.ARM), hands, body.all_centres(bodies, build.masses)]
-    )
-    return np.array([np.interp(frames, range(len(bodies)), row) for row in points.T]).T.reshape(-1, 4, 3)
+def _play(save: Reference, policy: Policy | None, body: Body) -> tuple[Floats, Floats]:
+    """Its tracks and its course, when nothing goes wrong."""
+    controls, ticks = save.controls, math.ceil(PHASES[-1] * save.contact_time / TICK) + 1
+    sim, feedback = Simulation(body, controls["start"], targets=controls["targets"][0]), Feedback(KEEN, 1)
+    script, states, course = servo_targets(controls["times"], controls["targets"], STEPS * ticks), [], []
+    for tick, rows in enumerate(script.reshape(ticks, STEPS, -1)):
+        states.append(state_of(sim, vec.ZERO))
+        course.append(sim.qpos.copy())
+        if policy:
+            rows[:] = feedback.correct(rows, sim, vec.ZERO, [(policy, tick * TICK, 1.0)])
+            guard(rows, sim, hands=False)
+        sim.step(rows)
+    tracks = np.array([between(np.array(states), place) for place in PHASES * save.contact_time / TICK])
+    tracks[:, HANDS, 2] += PALM_DEPTH * body.size
+    return tracks, np.array(course)

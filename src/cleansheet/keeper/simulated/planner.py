@@ -10,23 +10,28 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.simulated.athlete import Athlete
-from cleansheet.keeper.simulated.choosing import Plan, choose
+from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, steer
+from cleansheet.keeper.simulated.feedback import Senses
+from cleansheet.keeper.simulated.moves import state_of
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import READINGS
 from cleansheet.physics.simulation import Simulation
 from cleansheet.runtime.flights import PATH_STEP
 from cleansheet.runtime.intent import BLOCK, SAVE, STAND, Intent, Offer
-from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
-_TOES = [READINGS.index("left_toe"), READINGS.index("right_toe")]
+_TOES = slice(READINGS.index("left_toe"), READINGS.index("right_toe") + 1)
 _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism that he lacks
 _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
 _AGREEMENT = 0.35  # m within which two readings agree
 _TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for that
 _ANOTHER_LOOK = 0.1  # s that he then waits
+_CAN_CHECK = 1.3  # m/s up to which he can give up a save
+_TIME_TO_CHECK = 0.45  # s until the ball that he needs for that
+_STEADYING = 0.25  # s that stopping takes, for each m/s
+_WORTH_CHECKING = 20.0  # by which a fresh plan must be the cheaper
 _CENTRAL = 0.2  # m either side of the middle within which a save goes to neither side
 _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands to be late
 
@@ -34,8 +39,8 @@ _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands
 class Planner:
     """Offers a `plan` for an intent's flight, and keeps what the controllers need of the intent."""
 
-    def __init__(self, athlete: Athlete, skill: Skill, goal: Goal) -> None:
-        self.athlete, self.skill, self.goal = athlete, skill, goal
+    def __init__(self, athlete: Athlete, skill: Skill, goal: Goal, senses: Senses) -> None:
+        self.athlete, self.skill, self.goal, self.senses = athlete, skill, goal, senses
         self.plan: Plan | None = None
         """The save that he is waiting to make, or making."""
         self.begun = False
@@ -47,7 +52,7 @@ class Planner:
         self.choice: tuple[int, int, float] | None = None
         """The move, side and start of a new `intent.Choice`, until the engine has reported it."""
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
-        self._noticed = self._thought = self._sure_by = 0.0
+        self._noticed = self._thought = self._sure_by = self._steady_by = self._first_moved = 0.0
         self._stood = self._expected = vec.ZERO
 
     def offer(self, sim: Simulation, intent: Intent, offer: Offer) -> None:
@@ -59,7 +64,7 @@ class Planner:
         self._read(intent)
         assert self.path is not None
         if not self.skill.knows_the_shot and not self.ordered:
-            # This body cannot take a dive back, so with time in hand he waits for two readings that agree.
+            # A dive is hard to take back, so with time in hand he waits for two readings that agree.
             arrival, ball, _ = crossing(self.path, PATH_STEP, float(sim.centre[2]))
             unsure = math.dist(ball, self._expected) > _AGREEMENT and not intent.guess
             in_hand = self.start + arrival - sim.time > _TIME_IN_HAND
@@ -87,29 +92,36 @@ class Planner:
             elif sim.time > self._thought + _REPLAN and math.dist(self.place(sim), self._stood) > _MOVED:
                 self.think(sim)
 
-    def think(self, sim: Simulation, *, stray: Vec = vec.ZERO) -> None:
-        """Plan afresh from where he stands, or steer the save that has begun."""
-        begun, plan, build = self.plan if self.begun else None, None, self.athlete.build
-        self._thought, self._stood = sim.time, begun.place if begun else self.place(sim)
+    def think(self, sim: Simulation) -> None:
+        """Plan afresh from where he stands."""
+        self._thought, self._stood, self.plan = sim.time, self.place(sim), None
         if self.path is not None:
             delay = _SLUGGISH * max(1.0 - self.skill.athleticism, 0.0)
-            at_once = begun or self.ordered
-            plan = choose(
-                self.athlete.moves,
-                self.path,
-                self.start,
-                self._stood,
-                earliest=sim.time if at_once else max(sim.time, self._noticed + delay, self._sure_by),
-                arm=build.arm,
-                size=build.size,
-                begun=begun,
-                steering=not self.ordered,
-                stray=stray,
-            )
-        self.plan = plan or begun
-        if plan:
-            move, across = self.athlete.moves.moves[plan.move], self.athlete.moves.balls[plan.move, 0]
-            self.choice = plan.move, move.side * int(abs(across) > _CENTRAL), plan.start
+            earliest = max(sim.time, self._noticed + delay, self._sure_by, self._steady_by)
+            self._adopt(self._choose(self._stood, sim.time if self.ordered else earliest))
+
+    def steer(self, sim: Simulation) -> bool:
+        """Bring a save that has begun up to date. Returns False if he had better stop and start again."""
+        assert self.plan and self.path is not None
+        moves, size, state = self.athlete.moves, self.athlete.body.size, state_of(sim, self.plan.place)
+        plan = steer(
+            moves, self.path, self.start, self.plan, state, time=sim.time, size=size, free=not self.ordered
+        )
+        self._adopt(plan)
+        speed = math.hypot(*sim.velocity)
+        if (
+            self.ordered
+            or plan.cost < SOUND
+            or speed > _CAN_CHECK
+            or plan.meeting - sim.time < _TIME_TO_CHECK
+        ):
+            return True
+        steady = sim.time + _STEADYING * speed
+        fresh = self._choose(plan.place, steady)
+        if fresh is None or fresh.cost > plan.cost - _WORTH_CHECKING:
+            return True
+        self._steady_by = steady
+        return False
 
     def finish(self) -> None:
         """The save is over. If the ball is still a threat he plans again, once he is told of it again."""
@@ -118,10 +130,9 @@ class Planner:
     def place(self, sim: Simulation) -> Place:
         """The frame in which his feet are nearest to those of the set position."""
         (left_x, _, left_z), (right_x, _, right_z) = sim.readings[_TOES].tolist()
-        heading = math.atan2(right_z - left_z, left_x - right_x)
-        return facing.aligning(
-            (0.0, 0.0, self._toe_line), (0.5 * (left_x + right_x), heading, 0.5 * (left_z + right_z))
-        )
+        heading, ahead = math.atan2(right_z - left_z, left_x - right_x), self._toe_line
+        x, z = 0.5 * (left_x + right_x), 0.5 * (left_z + right_z)
+        return x - ahead * math.sin(heading), heading, z - ahead * math.cos(heading)
 
     def ball_at(self, time: float) -> tuple[Vec, Vec]:
         """Where he expects the ball, and its velocity."""
@@ -130,6 +141,19 @@ class Planner:
         before, after = self.path[int(place) : int(place) + 2]
         centre, velocity = np.asarray(before + place % 1.0 * (after - before)).tolist()
         return tuple(centre), tuple(velocity)
+
+    def _choose(self, place: Place, earliest: float) -> Plan | None:
+        assert self.path is not None
+        return choose(
+            self.athlete.moves, self.path, self.start, place, earliest=earliest, size=self.athlete.body.size
+        )
+
+    def _adopt(self, plan: Plan | None) -> None:
+        self.plan, moves = plan, self.athlete.moves
+        if plan:
+            side = moves.moves[plan.move].side * int(abs(moves.balls[plan.move, 0]) > _CENTRAL)
+            self._first_moved = self._first_moved if self.begun else plan.start
+            self.choice = plan.move, side, self._first_moved
 
     def _read(self, intent: Intent) -> None:
         flight = intent.flight

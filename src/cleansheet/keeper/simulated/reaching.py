@@ -22,8 +22,11 @@ from cleansheet.physics.kinematics import place_joints
 
 UPPER_BODY = joints.NAMES.index("left_hip_flexion")
 """How many hinges come before the legs'."""
+SPINE = joints.NAMES.index("neck_flexion")
+"""And how many of those are the spine's."""
 
-_ROUNDS, _NUDGE, _LONGEST_STEP = 7, 1e-4, 0.5  # the last two in radians
+_NUDGE, _LONGEST_STEP = 1e-4, 0.5  # rad
+_MOST_BEND = 0.3  # rad by which the spine may leave a save's script
 _SETTLED = 0.004  # rad
 # Each weight is the metres of miss that are as bad as a radian, or as a metre.
 _POSTURE = frozen(
@@ -95,21 +98,32 @@ def parrying(cup: Grip, side: int, facing: Vec, short: float) -> Grip:
     return Grip(centres, facings, weights, cup.watch, min(short, _FINGERS), line)
 
 
-def reach(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip) -> tuple[Floats, Floats]:
+def reach(
+    build: Build,
+    pose: Floats,
+    qpos: Floats,
+    natural: Floats,
+    grip: Grip,
+    *,
+    rounds: int = 7,
+    bending: bool = True,
+) -> tuple[Floats, Floats]:
     """The angles of the upper body, near `natural`, that best make `grip`, and each hand's miss in metres.
 
     `pose` is the body at `qpos`, which is where the search starts. Damped Gauss-Newton, within the ranges.
+    Unless he is `bending`, the spine stays as it is.
     """
     pose, qpos, natural = pose.copy(), qpos.copy(), natural[:UPPER_BODY]
     angles, rows = qpos[ROOT : ROOT + UPPER_BODY], np.empty((UPPER_BODY + 1, _RESIDUALS))
     low, high = joints.LOWER[:UPPER_BODY] + _MARGIN, joints.UPPER[:UPPER_BODY] - _MARGIN
     wanted = grip.centres, grip.facings, grip.weights, grip.watch, grip.slack
     pockets = build.pockets + grip.stretch * np.outer(h.OUTWARD, vec.X)
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         _linearise(rows, pose, qpos, build.skeleton.offsets, pockets, build.capsules, wanted)
         slopes, error = rows[1:], rows[0]
         gradient = slopes @ error + _POSTURE**2 * (angles - natural)
         stopped = ((angles <= low) & (gradient > 0.0)) | ((angles >= high) & (gradient < 0.0))
+        stopped[:SPINE] |= not bending
         # Damping grows with the miss, or an arm at full stretch would thrash.
         damping = _POSTURE**2 + 0.3 * np.linalg.norm(error[:6]) * build.arm + 1e3 * stopped
         step = np.linalg.solve(slopes @ slopes.T + np.diag(damping), gradient)
@@ -119,6 +133,12 @@ def reach(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip)
             break
     _linearise(rows[:1], pose, qpos, build.skeleton.offsets, pockets, build.capsules, wanted)
     return angles, np.linalg.norm(rows[0, :6].reshape(2, 3), axis=1) / grip.weights
+
+
+def held_back(aim: Floats, usual: Floats) -> Floats:
+    """`aim`, with a spine that is not so far from the `usual` as to throw him off his course."""
+    aim[:SPINE] = np.clip(aim[:SPINE], usual[:SPINE] - _MOST_BEND, usual[:SPINE] + _MOST_BEND)
+    return aim
 
 
 def _off_the_turf(facing: Vec, centre: Vec) -> Vec:

@@ -1,7 +1,7 @@
 """The physics engine's controllers as bytes, and back.
 
-It is pickle, with two differences. An array that is a view of another stays one, since a search edits its
-controller's targets in place. And bytes may come from a network, so loading builds nothing but numbers,
+It is pickle, with two differences. An array that is a view of another stays one, so that an edit in place
+still reaches both. And bytes may come from a network, so loading builds nothing but numbers,
 containers and the controllers' own classes.
 """
 

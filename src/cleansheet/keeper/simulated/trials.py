@@ -1,13 +1,14 @@
 """Start states to try the footing controllers from: landings, and poses on the ground."""
 
+import mujoco
 import numpy as np
 
 from cleansheet.control.routine import Routine
+from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.repertoire import Reference, Repertoire
-from cleansheet.keeper.simulated.floor_search import lay_down
 from cleansheet.physics import joints
-from cleansheet.physics.body import STEP, Body
+from cleansheet.physics.body import ROOT, STEP, Body
 from cleansheet.physics.rollouts import servo_targets
 from cleansheet.physics.simulation import Simulation
 
@@ -29,6 +30,17 @@ def after_save(
         sim.hold()
     sim.step(targets[contact:])
     return sim
+
+
+def lay_down(body: Body, angles: Floats, *, pitch: float, roll: float, heading: float = 0.0) -> Floats:
+    """The `qpos` of a pose tipped and rolled by some degrees, that just touches the ground."""
+    model, data = body.model, mujoco.MjData(body.model)
+    data.qpos[ROOT:] = angles
+    mujoco.mju_euler2Quat(data.qpos[3:ROOT], [heading, *np.radians([pitch, -roll])], "yxy")
+    mujoco.mj_kinematics(model, data)
+    reach = np.abs(data.geom_xmat[:, 5]) * model.geom_size[:, 1] + model.geom_size[:, 0]
+    data.qpos[1] -= (data.geom_xpos[:, 1] - reach)[model.geom_contype > 0].min()
+    return np.array(data.qpos)
 
 
 def sprawled(

@@ -13,7 +13,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
 from cleansheet.physics.simulation import Simulation
 
-_ARMS = joints.select(poses.HOLDING_ARMS)
+_ARMS = slice(joints.NAMES.index("left_shrug"), joints.NAMES.index("left_hip_flexion"))
 _HOLDING = joints.angles(poses.HOLDING_ARMS)[_ARMS]
 _NECK = joints.NAMES.index("neck_twist")
 _EASING = 0.12  # share of the way that the head and the arms go in a tick
@@ -44,5 +44,6 @@ class UpperBodyOverlay:
             return targets
         targets = np.array(targets)
         targets[..., _NECK] += self._turn
-        targets[..., _ARMS] += self._carrying * (self._arms - targets[..., _ARMS])
+        if self._carrying >= _NOTHING:
+            targets[..., _ARMS] += self._carrying * (self._arms - targets[..., _ARMS])
         return targets

@@ -1,0 +1,183 @@
+"""What a save is to withstand, and what is wanted of it all the same."""
+
+import numpy as np
+
+from cleansheet.control.controller import STEPS, TICK
+from cleansheet.football.ball import MASS
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.keeper.bake import blemishes
+from cleansheet.keeper.bake.regulator import Lesson, Rollout
+from cleansheet.keeper.bake.replay import replay
+from cleansheet.keeper.repertoire import Reference
+from cleansheet.keeper.simulated import reaching
+from cleansheet.keeper.simulated.arms import Arms
+from cleansheet.keeper.simulated.athlete import Athlete
+from cleansheet.keeper.simulated.disturbance import Disturbance
+from cleansheet.keeper.simulated.feedback import CORRECTED, FRAGMENT
+from cleansheet.keeper.simulated.limb_reflexes import guard
+from cleansheet.keeper.simulated.moves import Blend, hurried
+from cleansheet.keeper.simulated.reaching import UPPER_BODY
+from cleansheet.motion import body, contacts
+from cleansheet.motion import humanoid as h
+from cleansheet.physics.body import MARKERS, READINGS, ROOT, STANDARD_MASS, STEP
+from cleansheet.physics.simulation import Simulation
+
+# Mishaps: each is a standard deviation, or a range.
+_MASS, _FRICTION = 0.06, 0.12  # share, and coefficient
+_START = 0.01, 0.025  # m and rad, at most
+_SHOVE = 9.0  # N·s along each level axis, for the standard mass
+_OFF_AIM = 0.13, 0.1, 0.05  # m by which the ball is off the save's own
+_OFF_TIME = 0.02  # s
+_STRETCHES = 0.35  # the share of the balls that come too soon or too wide, and get one hand
+_TOO_SOON, _TOO_WIDE = (0.65, 1.05), 2.0  # shares of the save's time, and of `_OFF_AIM`
+_BALL_SPEED = 6.0, 24.0  # m/s
+_FURTHER = 0.08, 0.06, 0.0  # m beyond the baked one that he is asked to take a step dive, for the top corner
+_ONTO_FRONT = 0.12  # the sine of the roll toward his front with which he is to lie: his back has no prop
+_REACHES = 40
+
+_CENTRE, _HEAD = READINGS.index("centre_of_mass"), READINGS.index("head")
+_CHEST, _HIPS = (
+    slice(READINGS.index(f"{part}_left"), READINGS.index(f"{part}_forward") + 1) for part in ("chest", "hips")
+)
+_FEET = [READINGS.index(f"{side}_{part}") for side in ("left", "right") for part in ("heel", "toe")]
+_PALMS = [READINGS.index(f"{side}_palm") for side in ("left", "right")]
+_LENGTHS = np.arange(len(READINGS))[:, None] <= len(MARKERS)
+
+
+class SaveLesson(Lesson):
+    """He is to keep to the baked motion, most of all at the ball and as he comes to rest."""
+
+    effort = 4.0
+
+    def __init__(
+        self,
+        athlete: Athlete,
+        save: Reference,
+        rng: np.random.Generator,
+        *,
+        lead: float = 0.0,
+        held: float = 0.6,
+    ) -> None:
+        """`lead` is as `Policy.lead`, and `held` the share of the balls in reach that he catches."""
+        baked, times, save = replay(athlete.body, save), save.controls["times"], hurried(save, lead)
+        move, self._athlete, self._save, self._held = Blend(save, save, 0.0, 1), athlete, save, held
+        count = int(move.length / (FRAGMENT * TICK)) + 1
+        steps = np.arange(count * FRAGMENT * STEPS + 1)
+        self._down, self._script = move.ends_down, move.targets().take(steps, axis=0, mode="clip")
+        steps = np.rint(np.interp(steps * STEP, save.controls["times"], times) / STEP).astype(np.int64)
+        self._qpos, readings = (
+            each[0].take(steps, axis=0, mode="clip") for each in (baked.qpos, baked.readings)
+        )
+        self._readings = self._scaled(readings[::STEPS])
+        self._further = np.array(_FURTHER) * (save.kind == "step_dive")
+        self._ends = (np.arange(count) + 1.0) * FRAGMENT * TICK
+        # Until the ball, the upper body is the reach's.
+        after = self._ends[:, None] > save.contact_time + 1.5 * FRAGMENT * TICK
+        self.free = ((CORRECTED >= UPPER_BODY) | after).astype(np.float64)
+        self.sim = Simulation(athlete.body, athlete.set_qpos, targets=athlete.set_targets)
+        self._start, self._aims = self.sim.snapshot(), [self._aim(rng) for _ in range(_REACHES)]
+
+    def play(self, rollout: Rollout, rng: np.random.Generator) -> None:
+        sim, contact = self.sim, self._save.contact_time
+        sim.restore(self._start)
+        mass, friction = np.clip(rng.normal(size=2), -2.0, 2.0) * (_MASS, _FRICTION)
+        mishap = Disturbance(metres=_START[0], radians=_START[1], mass=1.0 + mass, friction=friction)
+        mishap.apply(sim, seed=int(rng.integers(1 << 31)))
+        shove = _SHOVE * sim.body.mass / STANDARD_MASS * rng.normal(size=3) * (1.0, 0.0, 1.0)
+        shoved = int(rng.integers(max(round(0.5 * contact / (FRAGMENT * TICK)), 1)))
+        arms = Arms(0.0)
+        meeting, offset, arms.aim, catchable = self._aims[rng.integers(_REACHES)]
+        arms.usual = self._qpos[round(meeting / STEP), ROOT:][:UPPER_BODY]
+        speed, held = (
+            rng.uniform(*_BALL_SPEED),
+            rng.uniform() < self._held and (catchable or self._held == 1.0),
+        )
+        rollout.causes = np.zeros((len(self.free), 8))
+        rollout.causes[:, :2], rollout.causes[shoved, 2:4] = (mass, friction), shove[::2]
+        rollout.causes[:, 4:7], met = offset, int(meeting / TICK) + 1
+        rollout.causes[met // FRAGMENT, 7] = speed
+        rollout.see(sim, vec.ZERO)
+        for fragment in range(len(self.free)):
+            if fragment == shoved:
+                sim.shove(shove, duration=FRAGMENT * TICK)
+            targets = rollout.correct(fragment, self._script).reshape(FRAGMENT, STEPS, -1)
+            for tick, rows in enumerate(targets, fragment * FRAGMENT):
+                if tick == met:
+                    self._meet(speed, held, rng)
+                arms.lay_over(rows, sim, meeting)
+                guard(rows, sim, hands=tick >= met)
+                sim.step(rows)
+                rollout.see(sim, vec.ZERO)
+
+    def residuals(self, felt: Floats, readings: Floats, qpos: Floats) -> Floats:
+        size, ends = self._athlete.body.size, self._ends[:, None]
+        readings, step, since = self._scaled(readings), TICK / np.sqrt(size), ends - self._save.contact_time
+        off, hips = readings - self._readings, qpos[..., :3] / size
+        drift = np.diff(off, axis=1)[:, FRAGMENT - 1 :: FRAGMENT] / step
+        off, errors = off[:, FRAGMENT::FRAGMENT], (qpos - self._qpos[::STEPS])[:, FRAGMENT::FRAGMENT]
+        ball, before = np.exp(-np.square(since / 0.07)), since < 0.07
+        rest = np.exp((ends - ends[-1]) / 0.15)
+        turns = [off[:, :, part].reshape(*off.shape[:2], -1) for part in (_HIPS, _CHEST)]
+        terms = [
+            (errors[..., :3] / size - self._further * ball) * (2.0 * before + 14.0 * ball),
+            turns[0] * (0.7 + 4.0 * ball),
+            errors[..., ROOT + CORRECTED] * self.free * (0.7 + 1.0 * rest),
+            drift[:, :, _CENTRE] * (0.3 + 1.0 * ball + 1.5 * rest),
+            0.75 * blemishes.scuffs(hips, readings, step),
+            0.35 * blemishes.slams(readings, step),
+            0.3 * blemishes.thrashing(*self._flight(qpos), step),
+            blemishes.strains(hips, readings, qpos[..., ROOT:], step),
+        ]
+        if self._down:
+            rolls = off[:, :, [_HIPS.stop - 1, _CHEST.stop - 1], 1] + _ONTO_FRONT
+            terms += [
+                off[:, :, _FEET, 1] * 3.0 * before,
+                rolls * (1.5 * ~before + 4.0 * rest),
+                np.maximum(rolls - 0.15, 0.0) * 4.0 * (since > 0.25),
+                drift[:, :, _HIPS.stop - 1, 1:2] * 0.8 * rest,
+                np.minimum(off[:, :, [_CENTRE, *_PALMS], 2] - 0.03, 0.0) * 3.0 * ~before,
+                np.minimum(off[:, :, [_HEAD], 1], 0.0) * 5.0 * ~before,
+            ]
+        else:
+            stance = off[:, :, _FEET] - off[:, :, [_CENTRE]]
+            terms += [
+                stance.reshape(*off.shape[:2], -1) * (1.0 + 2.0 * ~before + 3.0 * rest),
+                turns[1] * ~before,
+            ]
+        return np.concatenate(terms, axis=-1)
+
+    def _flight(self, qpos: Floats) -> tuple[Floats, Floats]:
+        """The height of his centre of mass and the gap under him, as `motion.quality` reckons them."""
+        build, poses = self._athlete.build, self._athlete.poses(qpos.reshape(-1, qpos.shape[-1]))
+        heights, gaps = body.all_centres(poses, build.masses)[:, 1], contacts.clearance(poses, build.shape)
+        return heights.reshape(qpos.shape[:2]) / self.sim.body.size, gaps.reshape(qpos.shape[:2])
+
+    def _scaled(self, readings: Floats) -> Floats:
+        return np.asarray(readings / np.where(_LENGTHS, self._athlete.body.size, 1.0))
+
+    def _aim(self, rng: np.random.Generator) -> tuple[float, Floats, Floats, bool]:
+        """When a ball comes, how far off the save's own, the angles that meet it, and if with both hands."""
+        athlete, offset, contact = self._athlete, rng.normal(0.0, _OFF_AIM), self._save.contact_time
+        meeting, stretch = (
+            contact + rng.normal(0.0, _OFF_TIME),
+            rng.uniform() < _STRETCHES and self._held < 1.0,
+        )
+        if stretch:
+            meeting, offset[:2] = contact * rng.uniform(*_TOO_SOON), _TOO_WIDE * offset[:2]
+        qpos = self._qpos[round(meeting / STEP)]
+        pose, (x, y, z) = athlete.pose(qpos), (self._save.ball + offset).tolist()
+        grip = reaching.catching(pose, (x, max(y, 0.11), z), (0.0, 0.0, -1.0), np.zeros((2, 3)))
+        if stretch:
+            grip = reaching.parrying(grip, int(rng.integers(2)), vec.Z, 0.0)
+        aim = reaching.reach(athlete.build, pose, qpos, qpos[ROOT:], grip)[0]
+        return meeting, offset, reaching.held_back(aim, qpos[ROOT:]), not stretch
+
+    def _meet(self, speed: float, held: bool, rng: np.random.Generator) -> None:
+        sim = self.sim
+        if held:
+            sim.hold()
+        impulse = MASS * speed * (rng.normal(0.0, 0.2, 3) - vec.Z)
+        sides = (0, 1) if held else (int(rng.integers(2)),)
+        for side in sides:
+            sim.strike(h.HAND[side], sim.readings[_PALMS[side]], impulse / len(sides))

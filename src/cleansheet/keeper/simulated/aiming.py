@@ -1,0 +1,152 @@
+"""Where his hands go in a save: he foresees his body at the ball, and solves for the arms that meet it."""
+
+import math
+
+import numpy as np
+
+from cleansheet.control.controller import TICK
+from cleansheet.control.routine import mirrored
+from cleansheet.geometry import quat, vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.simulated import reaching
+from cleansheet.keeper.simulated.arms import Arms
+from cleansheet.keeper.simulated.choosing import Plan
+from cleansheet.keeper.simulated.feedback import between
+from cleansheet.keeper.simulated.planner import Planner
+from cleansheet.keeper.simulated.reaching import SPINE, UPPER_BODY, Grip
+from cleansheet.motion import body
+from cleansheet.motion import humanoid as h
+from cleansheet.physics.body import ROOT
+from cleansheet.physics.simulation import Simulation
+from cleansheet.runtime.parry import parry
+from cleansheet.synthesis import facing
+from cleansheet.synthesis.facing import Place
+
+_TREND = 0.04  # s for which a drift off his course is expected to go on
+_BRACED = 0.1  # s before the ball from which he makes do with the spine as it is
+_SPINE_LAG = 0.06  # s
+_ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
+_DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
+_CATCHABLE, _BEYOND_HIM = 0.05, 0.4  # m of miss
+_SETTLED = 0.1  # s before the ball from which he keeps to one hand, once he has chosen it
+_STRETCHED = 1.15  # arm lengths from the further shoulder, within which he keeps to two hands
+_MAKES_UP_HIS_MIND = 0.25  # s before the ball from which one that two hands miss is parried
+
+
+class Aiming:
+    """For one save. His course is the move's own, and he expects to stay as far off it as he is."""
+
+    def __init__(self, planner: Planner, start: float) -> None:
+        self._planner, self.arms = planner, Arms(start)
+        self._looked, self._move, self._off = -math.inf, (-1, 0.0), np.zeros(6)
+        self._misses, self._parry = np.zeros(2), -1
+
+    def look(self, sim: Simulation, plan: Plan) -> None:
+        """Bring the aim of the `arms` up to date. Call it every tick."""
+        planner, arms, left = self._planner, self.arms, plan.meeting - sim.time
+        athlete, last = planner.athlete, arms.aim
+        now, before, usual = (
+            self._course(plan, time) for time in (sim.time, plan.meeting - TICK, plan.meeting)
+        )
+        off = _off_course(sim.qpos, now)
+        trend = (
+            (off - self._off)
+            * min(left, _TREND)
+            / (sim.time - self._looked)
+            * ((plan.move, plan.start) == self._move)
+        )
+        self._looked, self._move, self._off = sim.time, (plan.move, plan.start), off
+        qpos, earlier = (_displaced(each, off + trend) for each in (usual, before))
+
+        arms.usual, bending = usual[ROOT:][:UPPER_BODY], left > _BRACED or last is None
+        centre, velocity = planner.ball_at(plan.meeting)
+        pose = athlete.pose(qpos)
+        on_chest = body.seen_from(pose, h.CHEST, centre)
+        incoming = vec.step(
+            velocity, vec.sub(centre, body.point(athlete.pose(earlier), h.CHEST, on_chest)), -1.0 / TICK
+        )
+        if last is not None:
+            qpos[ROOT : ROOT + UPPER_BODY] = last
+            if not bending:
+                qpos[ROOT:][:SPINE] = (sim.qpos + usual - now)[ROOT:][:SPINE]
+                lagging = last[:SPINE] - qpos[ROOT:][:SPINE]
+                qpos[ROOT:][:SPINE] += lagging * (1.0 - math.exp(-left / _SPINE_LAG))
+            pose = athlete.pose(qpos)
+        grip = self._grip(pose, centre, velocity, incoming, left)
+        aim, misses = reaching.reach(
+            athlete.build, pose, qpos, arms.usual, grip, rounds=_ROUNDS, bending=bending
+        )
+        if self._parry < 0:
+            self._misses = misses
+        aim[:SPINE] = aim[:SPINE] if bending or last is None else last[:SPINE]
+        aim = reaching.held_back(aim, arms.usual)
+        # Far from the ball, the move's own arms are as good an attempt as any.
+        hopeless = vec.smoothstep(misses.min() / _BEYOND_HIM - 1.0)
+        arms.aim, planner.hand_targets = (
+            aim + hopeless * (arms.usual - aim),
+            None if hopeless else grip.centres,
+        )
+
+    def _grip(self, pose: Floats, centre: Vec, velocity: Vec, incoming: Vec, left: float) -> Grip:
+        """Two hands, unless the ball is too fast or too far for them."""
+        planner, misses, speed = self._planner, self._misses, vec.length(velocity)
+        grip = reaching.catching(pose, centre, incoming, planner.hand_errors)
+        furthest = max(vec.distance(centre, body.position(pose, arm)) for arm in h.ARM)
+        stretched = furthest > _STRETCHED * planner.athlete.build.arm
+        if not stretched and left > _SETTLED:
+            self._parry = -1
+        beyond = stretched and misses.max() > _CATCHABLE and left < _MAKES_UP_HIS_MIND
+        if self.arms.aim is None or not (beyond or speed > planner.skill.handling or self._parry >= 0):
+            return grip
+        side, turned = parry(pose, centre, incoming, (misses[0], misses[1]), planner.goal.height)
+        self._parry = side if self._parry < 0 else self._parry
+        if velocity[1] < -_DROPPING * speed:  # Tipped, it would come down again under the bar.
+            turned = vec.unit(vec.step(vec.Z, vec.unit(incoming), -1.0))
+        return reaching.parrying(grip, self._parry, turned, misses[self._parry])
+
+    def _course(self, plan: Plan, time: float) -> Floats:
+        """The `qpos` that the move has then."""
+        athlete = self._planner.athlete
+        move = athlete.moves.moves[plan.move]
+        parts = move.parts(time - plan.start)
+        qpos = np.add.reduce(
+            [weight * between(athlete.moves.courses[save.name], own / TICK) for save, own, weight in parts]
+        )
+        if move.side < 0:
+            qpos[:ROOT] *= (-1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0)
+            qpos[ROOT:] = mirrored(qpos[ROOT:])
+        return carried(qpos, plan.place)
+
+
+@kernel
+def carried(qpos: Floats, place: Place) -> Floats:
+    """A pose in the frame of `place`, carried into the world."""
+    return _with_root(qpos, facing.to_world(place, vec.of(qpos)), quat.about(vec.Y, place[1]))
+
+
+@kernel
+def _off_course(qpos: Floats, course: Floats) -> Floats:
+    """The shift and the turn, as a rotation vector, that take the hips of `course` to those of `qpos`."""
+    turn = quat.to_rotvec(quat.mul(_turn(qpos), quat.inverse(_turn(course))))
+    return np.array(vec.sub(vec.of(qpos), vec.of(course)) + turn)
+
+
+@kernel
+def _displaced(qpos: Floats, off: Floats) -> Floats:
+    return _with_root(qpos, vec.add(vec.of(qpos), vec.of(off)), quat.from_rotvec(vec.of(off[3:])))
+
+
+@kernel
+def _with_root(qpos: Floats, position: Vec, turn: quat.Quat) -> Floats:
+    """A copy whose hips are at `position`, and further turned by `turn`."""
+    moved = qpos.copy()
+    moved[0], moved[1], moved[2] = position
+    moved[4], moved[5], moved[6], moved[3] = quat.normalise(quat.mul(turn, _turn(qpos)))
+    return moved
+
+
+@kernel
+def _turn(qpos: Floats) -> quat.Quat:
+    return qpos[4], qpos[5], qpos[6], qpos[3]

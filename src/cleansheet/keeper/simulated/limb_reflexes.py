@@ -1,0 +1,100 @@
+"""Reflexes of a limb near the ground: a foot that would scuff it is lifted, one that would slide is braked,
+and a limb that would slam into it is held back. Each asks the limb's own joints for a force at its end.
+A body that is rolling onto its back puts a leg out behind.
+"""
+
+import math
+
+import numpy as np
+
+from cleansheet.control.routine import mirrored
+from cleansheet.control.whole_body import moves
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.jit import kernel
+from cleansheet.physics import joints
+from cleansheet.physics.body import READINGS, STANDARD_MASS
+from cleansheet.physics.simulation import Simulation
+
+# For the standard body. All are a fit to the quality bounds in open play.
+_SOFTLY = 2.5  # m/s at which a hand or a foot may meet the ground
+_BRAKING, _BRAKED = 45.0, 0.12  # m/s² that he counts on to slow it, and the height in m by which he has
+_DAMPING, _MOST_DAMPING = 70.0, 300.0  # N for each m/s that it is too fast, and at most
+_LOW, _EDGE = 0.06, 0.02  # m: the height of a toe under which it may scuff, and over which that sets in
+_FORESIGHT = 0.02  # s
+_SCUFF = 0.3  # m/s along the ground from which it does
+_LIFTING, _MOST_LIFT = 700.0, 450.0  # N for each m/s more, and at most
+_LOADED = 400.0  # N at which he stands on the foot, and does not lift it
+_GRIP = 150.0  # N against each m/s of a foot that is coming down or stood on
+
+_LYING = 0.5  # m, the height of the centre of mass under which he props himself
+_ROLLING, _MOST_ROLL, _ROLL_AHEAD = 0.25, 0.6, 0.15  # sines of the roll from which, and up to which; and s
+_PROP = joints.angles(  # degrees for each whole sine, on his left side
+    dict(
+        right_hip_flexion=-200,
+        right_knee=-140,
+        right_hip_abduction=-70,
+        left_hip_abduction=-60,
+        spine_twist=70,
+    )
+)
+
+_ENDS = frozen(
+    [READINGS.index(f"{side}_{end}") for end in ("toe", "palm") for side in joints.SIDES], np.int64
+)
+
+
+def _freedoms(side: str, *names: str) -> list[int]:
+    return [6 + joints.NAMES.index(f"{side}_{name}") for name in names]
+
+
+_LEG = ("hip_flexion", "hip_abduction", "hip_rotation", "knee", "ankle_flexion")
+_ARM = ("shrug", "shoulder_flexion", "shoulder_abduction", "shoulder_rotation", "elbow")
+_LIMBS = frozen([_freedoms(side, *limb) for limb in (_LEG, _ARM) for side in joints.SIDES], np.int64)
+_TRUNK = (6, 6, 9, 9)  # How many of the first degrees of freedom carry each.
+
+
+def guard(targets: Floats, sim: Simulation, *, hands: bool) -> None:
+    """Change one tick's `targets` (steps, hinges). The `hands` are left alone while they go for the ball."""
+    body = sim.readings, sim.centre, sim.data.cdof, sim.qvel, sim.foot_forces, sim.stiffness
+    _guard(targets, *body, 4 if hands else 2, sim.body.mass / STANDARD_MASS)
+
+
+def prop(targets: Floats, sim: Simulation, side: int) -> None:
+    """Change the same, as he lands from a dive toward +X for a `side` of 1, or -X for -1."""
+    if sim.centre[1] < _LYING * sim.body.size:
+        roll = sim.reading("hips_forward")[1] - _ROLL_AHEAD * side * sim.qvel[4] - _ROLLING
+        if roll > 0.0:
+            targets += min(roll, _MOST_ROLL) * (_PROP if side > 0 else mirrored(_PROP))
+
+
+@kernel
+def _guard(
+    targets: Floats,
+    readings: Floats,
+    centre: Floats,
+    axes: Floats,
+    qvel: Floats,
+    loads: Floats,
+    stiffness: Floats,
+    limbs: int,
+    weight: float,
+) -> None:
+    for limb in range(limbs):
+        end, velocity = vec.at(readings, _ENDS[limb]), vec.ZERO
+        arm = vec.sub(end, vec.of(centre))
+        for i in range(_TRUNK[limb]):
+            velocity = vec.step(velocity, moves(axes[i], arm), qvel[i])
+        for i in _LIMBS[limb]:
+            velocity = vec.step(velocity, moves(axes[i], arm), qvel[i])
+        allowed = math.sqrt(_SOFTLY**2 + 2.0 * _BRAKING * max(end[1] - _BRAKED, 0.0))
+        force = 0.0, vec.clamp(_DAMPING * (-velocity[1] - allowed), 0.0, _MOST_DAMPING), 0.0
+        if limb < 2:
+            lift = vec.clamp(_LIFTING * (math.hypot(velocity[0], velocity[2]) - _SCUFF), 0.0, _MOST_LIFT)
+            near = vec.clamp((_LOW - end[1] - _FORESIGHT * velocity[1]) / _EDGE, 0.0, 1.0)
+            free = vec.clamp(2.0 - 2.0 * loads[limb, 1] / (weight * _LOADED), 0.0, 1.0)
+            brake = near * _GRIP * (1.0 if velocity[1] < 0.0 else 1.0 - free)
+            force = -brake * velocity[0], force[1] + lift * near * free, -brake * velocity[2]
+        for i in _LIMBS[limb]:
+            for step in range(len(targets)):
+                targets[step, i - 6] += weight * vec.dot(force, moves(axes[i], arm)) / stiffness[i - 6]

@@ -1,0 +1,45 @@
+import mujoco
+import numpy as np
+import pytest
+
+from cleansheet.control.controller import STEPS
+from cleansheet.keeper.bake import poses
+from cleansheet.keeper.repertoire import built_in_repertoire
+from cleansheet.keeper.simulated.limb_reflexes import guard, prop
+from cleansheet.keeper.simulated.trials import lay_down
+from cleansheet.physics import joints
+from cleansheet.physics.body import build_body
+from cleansheet.physics.simulation import Simulation
+
+REPERTOIRE = built_in_repertoire()
+BODY, SET = build_body(REPERTOIRE.skeleton), REPERTOIRE.saves[0].controls["start"]
+
+
+def toe_after(height, velocity, *, guarded):
+    """Its height, after 45 ms in the set position so far above the ground."""
+    sim = Simulation(BODY, SET + height * np.eye(len(SET))[1])
+    sim.data.qvel[:3] = velocity
+    mujoco.mj_forward(sim.model, sim.data)
+    for _ in range(3):
+        targets = np.tile(SET[7:], (STEPS, 1))
+        if guarded:
+            guard(targets, sim, hands=False)
+        sim.step(targets)
+    return sim.reading("left_toe")[1]
+
+
+@pytest.mark.parametrize(("height", "velocity"), [(0.02, (2.0, 0.0, 0.0)), (0.3, (0.0, -6.0, 0.0))])
+def test_a_foot_that_would_scuff_or_slam_is_drawn_up(height, velocity):
+    assert toe_after(height, velocity, guarded=True) > toe_after(height, velocity, guarded=False) + 0.005
+
+
+def test_a_foot_that_is_clear_of_the_ground_is_left_alone():
+    assert toe_after(0.3, (2.0, 0.0, 0.0), guarded=True) == toe_after(0.3, (2.0, 0.0, 0.0), guarded=False)
+
+
+@pytest.mark.parametrize(("side", "top"), [(1, "right"), (-1, "left")])
+def test_the_top_leg_goes_out_behind_a_body_that_rolls_onto_its_back(side, top):
+    for roll, props in ((90.0, False), (135.0, True)):
+        targets, lying = np.zeros((STEPS, len(joints.NAMES))), joints.angles(poses.LYING)
+        prop(targets, Simulation(BODY, lay_down(BODY, lying, pitch=90.0, roll=side * roll)), side)
+        assert (targets[0, joints.NAMES.index(f"{top}_hip_flexion")] < -1.0) == props == targets.any()
