@@ -5,12 +5,14 @@ compiled into it. So each module's kernels are cached in a folder named by a has
 of every cleansheet module that it imports, directly or not.
 """
 
+import gc
 import hashlib
 import logging
 import os
 import pickle
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -27,6 +29,7 @@ from cleansheet.geometry import linking
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _LOG = logging.getLogger("cleansheet.compiling")  # It is told the name of each kernel as that is compiled.
+_OBJECTS_PER_COLLECTION = 200_000
 _SOURCE_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (cleansheet[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -93,7 +96,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
     def compile(self, sig: Any) -> Any:
         """Most kernels are only ever parts of others, so a cache is not opened until it is needed."""
-        with global_compiler_lock:
+        with global_compiler_lock, _seldom_collecting():
             if self.cache_in is not None:
                 self._open_cache(self.cache_in)
                 self.cache_in = None
@@ -113,6 +116,17 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             pass  # Nowhere to write: the kernel still runs.
         finally:
             numba.config.CACHE_DIR = previous
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Compiling, or loading what was compiled, makes millions of objects, and most of them stay."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Callee:

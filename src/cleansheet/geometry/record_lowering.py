@@ -34,6 +34,9 @@ class RecordType(types.Record):  # type: ignore[misc]
         super().__init__(fields, dtype.itemsize, aligned=True)
         self.name = f"{dtype.type.__module__}.{dtype.type.__name__}"
 
+    def __repr__(self) -> str:
+        return str(self.name)
+
 
 register_model(RecordType)(models.RecordModel)
 

@@ -91,13 +91,15 @@ class Cast:
     def pose(self, pose: Floats, grip: float) -> Pose:
         """A body (see `motion.body`) on the character's skeleton."""
         skeleton = self.rig.skeleton
-        translations, rotations = np.empty((len(skeleton), 3)), np.empty((len(skeleton), 4))
+        translations, rotations = np.empty(skeleton.offsets.shape), np.empty(skeleton.rotations.shape)
         if skeleton is self.rig.standard:
             pose_standard(skeleton.offsets, self.fingers, pose, grip, translations, rotations)
         else:
             spare = np.empty((len(h.ROLES) + len(skeleton), 7))
             pose_character(*self.rig.linkage, self.fingers, pose, grip, spare, translations, rotations)
-        return Pose(skeleton, seal(translations), seal(rotations))
+        posed = Pose.__new__(Pose)  # Its constructor's checks would cost a tenth of a frame.
+        posed.__dict__.update(skeleton=skeleton, translations=seal(translations), rotations=seal(rotations))
+        return posed
 
     def standard_clip(self, bodies: Floats, grips: Floats, *, fps: float, name: str) -> Clip:
         """Bodies (frames, 22, 7) as a clip on `rig.standard`, with fingers."""

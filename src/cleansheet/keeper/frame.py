@@ -1,7 +1,6 @@
 """One instant of play."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -33,10 +32,13 @@ class Frame:
     ball_velocity: Floats = field(default_factory=lambda: _AT_REST)
     """(3,), in m/s."""
 
-    @cached_property
+    @property
     def pose(self) -> Pose:
         """The keeper, on his character's skeleton."""
-        return self._cast.pose(self.body, self.grip)
+        pose: Pose | None = self.__dict__.get("pose")  # Python 3.11's `cached_property` takes a lock.
+        if pose is None:
+            pose = self.__dict__["pose"] = self._cast.pose(self.body, self.grip)
+        return pose
 
 
 def between(before: Floats, after: Floats, share: float) -> Floats:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from cleansheet.editing.foot_lock import place_toe
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import kernel
@@ -80,15 +81,14 @@ def keep_feet(steps: Steps, rest: Floats, pose: Floats) -> None:
 
 
 @kernel
-def draw_in(steps: Steps, rest: Floats) -> None:
-    """Start with the feet already as `narrow` as he wants them. `rest` is as for `keep_feet`."""
-    for side in range(2):
-        toe = body.position(rest, h.TOE[side])
-        vec.put(
-            steps.feet,
-            side,
-            facing.aligning((toe[0] - drawn_in(steps, toe)[0], 0.0, 0.0), vec.of(steps.place)),
-        )
+def stand_on(pose: Floats, steps: Steps) -> None:
+    """Start with the loop's `pose` on his place, and its feet already as `narrow` as he wants them."""
+    place, toes = vec.of(steps.place), (body.position(pose, h.TOE[0]), body.position(pose, h.TOE[1]))
+    facing.move(pose, place)
+    for side, toe in enumerate(toes):
+        foot = facing.aligning((toe[0] - drawn_in(steps, toe)[0], 0.0, 0.0), place)
+        vec.put(steps.feet, side, foot)
+        place_toe(pose, side, facing.to_world(foot, toe))
 
 
 @kernel
