@@ -44,6 +44,19 @@ def test_in_the_air_or_under_orders_he_cannot_change_his_move(moves, clock, free
     assert (after.move, after.start) == (before.move, before.start)
 
 
+def test_each_change_of_mind_makes_him_slower_to_change_it_again(moves):
+    plan = choose(moves, level_flight(1.4, 0.9, 1.0), 0.0, ZERO, earliest=0.0, size=1.0)
+    given = moves, level_flight(1.4, 1.3, 1.0), 0.0, plan, moves.expected(plan.move, 0.05)
+    fresh, weary = (steer(*given, time=plan.start + 0.05, size=1.0, free=True, changes=n) for n in (0, 20))
+    assert fresh.move != plan.move == weary.move
+
+
+@pytest.mark.parametrize(("time", "start"), [(0.6, -0.04), (0.95, 0.0)])
+def test_he_cuts_the_start_of_a_move_only_for_a_ball_that_comes_soon(moves, time, start):
+    plan = choose(moves, level_flight(3.2, 2.0, time), 0.0, ZERO, earliest=0.0, size=1.0, cut=0.04)
+    assert plan.start == pytest.approx(start)
+
+
 def test_a_hurried_save_has_a_shorter_wind_up_and_the_same_flight():
     save = KEEPER.repertoire.saves[0]
     quick, flying = hurried(save, 0.08), save.controls["times"] >= save.contact_time - 1e-6

@@ -10,6 +10,7 @@ import pytest
 from cleansheet import Goal, InputError, Keeper, Match, Shot, record
 from cleansheet.cli import main
 from cleansheet.football.ball import MASS
+from cleansheet.keeper.evaluation import suite
 from cleansheet.keeper.figure import figure
 from cleansheet.keeper.referee import SAVES
 from cleansheet.keeper.simulated.disturbance import Disturbance
@@ -70,6 +71,22 @@ def test_he_keeps_a_caught_ball_in_front_of_his_line_and_gets_up_at_the_first_tr
     replay = record(match, Shot.at(x, y, time=1.2))
     assert replay.outcome == "caught" and replay.ball[replay.held, 2].min() > -0.1
     assert "fall" not in [turn.name for turn in match.engine.supervisor.history]
+
+
+def test_after_a_landing_that_rolls_him_back_he_curls_up_before_he_rises():
+    match = Match(KEEPER)
+    replay = record(match, suite("grid", time=1.4)[7].shot)
+    assert replay.outcome == "caught"
+    assert [turn.ending for turn in match.engine.supervisor.history if turn.name == "get up"] == ["done"]
+
+
+def test_a_parrying_hand_moves_into_the_ball():
+    replay = record(
+        Match(KEEPER.replace(level="pro"), seed=1), Shot.at(0.3, 1.5, speed=36, origin=(0, 0, 25))
+    )
+    met = round(60 * replay.contact_time)
+    forward = 60 * (replay.bodies[met - 1] - replay.bodies[met - 2])[list(h.HAND), 6]
+    assert replay.outcome == "parried" and forward.max() > 1.0
 
 
 @pytest.mark.parametrize(("x", "leg"), [(0.8, "left"), (-0.7, "right")])

@@ -7,7 +7,7 @@ import numpy as np
 from cleansheet.control.controller import TICK
 from cleansheet.control.routine import mirrored
 from cleansheet.geometry import quat, vec
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.simulated import reaching
@@ -27,6 +27,7 @@ from cleansheet.synthesis.facing import Place
 _TREND = 0.04  # s for which a drift off his course is expected to go on
 _BRACED = 0.1  # s before the ball from which he makes do with the spine as it is
 _SPINE_LAG = 0.06  # s
+_PUSH = 6.0  # m/s that he asks of a parrying hand, into the ball. It is a fit.
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.05, 0.4  # m of miss
@@ -37,6 +38,10 @@ _MAKES_UP_HIS_MIND = 0.25  # s before the ball from which one that two hands mis
 
 class Aiming:
     """For one save. His course is the move's own, and he expects to stay as far off it as he is."""
+
+    _bend = frozen(np.full(SPINE, reaching.MOST_BEND))
+    """Radians by which each hinge of the spine may leave the course."""
+    _gives_up = True
 
     def __init__(self, planner: Planner, start: float) -> None:
         self._planner, self.arms = planner, Arms(start)
@@ -79,11 +84,14 @@ class Aiming:
             athlete.build, pose, qpos, arms.usual, grip, rounds=_ROUNDS, bending=bending
         )
         if self._parry < 0:
-            self._misses = misses
+            self._misses, arms.swing = misses, np.zeros(UPPER_BODY)
+        else:
+            qpos[ROOT : ROOT + UPPER_BODY] = aim
+            arms.swing = _PUSH * reaching.swing(athlete.build, athlete.pose(qpos), qpos, arms.usual, grip)
         aim[:SPINE] = aim[:SPINE] if bending or last is None else last[:SPINE]
-        aim = reaching.held_back(aim, arms.usual)
+        aim = reaching.held_back(aim, arms.usual, self._bend)
         # Far from the ball, the move's own arms are as good an attempt as any.
-        hopeless = vec.smoothstep(misses.min() / _BEYOND_HIM - 1.0)
+        hopeless = self._gives_up * vec.smoothstep(misses.min() / _BEYOND_HIM - 1.0)
         arms.aim, planner.hand_targets = (
             aim + hopeless * (arms.usual - aim),
             None if hopeless else grip.centres,
@@ -118,6 +126,16 @@ class Aiming:
             qpos[:ROOT] *= (-1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0)
             qpos[ROOT:] = mirrored(qpos[ROOT:])
         return carried(qpos, plan.place)
+
+
+class StandingAim(Aiming):
+    """For a reflex save, whose course is the set position. He leans as far as he can, and always tries."""
+
+    _bend = frozen([0.3, 0.55, 0.55])  # A deeper bow would topple him.
+    _gives_up = False
+
+    def _course(self, plan: Plan, time: float) -> Floats:
+        return carried(self._planner.athlete.set_qpos, plan.place)
 
 
 @kernel

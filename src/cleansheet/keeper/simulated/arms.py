@@ -1,7 +1,8 @@
 """The arms of a save, which leave its script to be at the ball in time, and go back to it afterwards.
 
 At first the script is only shifted. For the last of the way, inverse dynamics brings each hinge to rest at
-its aim, so that the cup of his hands keeps its shape as the ball arrives.
+its aim, so that the cup of his hands keeps its shape as the ball arrives. A parrying hand swings through
+its aim instead, into the ball.
 """
 
 import numpy as np
@@ -23,6 +24,7 @@ _SHIFTED = 0.12  # s before the ball by which it is whole
 _STAY = 0.02  # s after the ball at which it begins to go
 _STEERED, _TAKE_OVER, _HAND_BACK = 0.26, 0.06, 0.12  # s: inverse dynamics begins, comes in and goes
 _EARLY, _QUICKEST = 0.04, 0.075  # s before the ball that he means to be there, and the least that he allows
+_SWUNG, _LAG = 0.09, 0.05  # s before the ball that a parry's swing begins, and by which the arm follows it
 _NOTICED = 0.3  # the share of a change in his trunk's acceleration that he allows for in a tick. More rings.
 _OVERDRIVE = 0.12  # rad by which a shifted target may pass its hinge's range
 _LOWEST, _HIGHEST = frozen(joints.LOWER - _OVERDRIVE), frozen(joints.UPPER + _OVERDRIVE)
@@ -38,6 +40,8 @@ class Arms:
         """The angles that he wants at the meeting."""
         self.usual = np.zeros(UPPER_BODY)
         """Those that the script gives then."""
+        self.swing = np.zeros(UPPER_BODY)
+        """Their speeds then, for a parry. A catch has none."""
         self._velocities: Floats | None = None
         self._changes = np.zeros(6 + len(joints.NAMES))
 
@@ -60,15 +64,9 @@ class Arms:
             else:
                 self._changes = self._changes + _NOTICED * ((sim.qvel - before) / TICK - self._changes)
                 state = sim.angles, sim.qvel, self._changes.copy()
-                _steer(
-                    targets,
-                    self.aim,
-                    *state,
-                    *sim.dynamics(),
-                    sim.servos,
-                    max(left - _EARLY, _QUICKEST),
-                    share,
-                )
+                time = max(left - _EARLY, _QUICKEST)
+                aim = self.aim + self.swing * (_LAG - vec.clamp(left, 0.0, _SWUNG))
+                _steer(targets, aim, *state, *sim.dynamics(), sim.servos, time, share)
 
 
 @kernel

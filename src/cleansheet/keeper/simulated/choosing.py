@@ -25,6 +25,7 @@ from cleansheet.keeper.simulated.moves import (
     Moves,
 )
 from cleansheet.runtime.flights import PATH_STEP
+from cleansheet.runtime.intent import REFLEX_SAVE
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
@@ -32,6 +33,9 @@ _DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position
 _TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
 _SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
+_LEAN, _LEANING = 0.2, 0.3  # m that a shoulder goes toward the ball in a reflex save, and the s that it takes
+_PRESSED = 0.9  # s until the ball, under which he may cut a move short. A step dive does not bear it.
+_EASILY = 0.15  # m to spare, with which he takes such a ball as far in front as he can
 
 
 class _Costs(NamedTuple):
@@ -48,15 +52,19 @@ class _Costs(NamedTuple):
     one_hand: float = 1.17
     short_of_catch: float = 0.005
     short_of_touch: float = 0.004
-    hopeless: float = 0.25
+    hopeless: float = 0.6
     """Metres short, beyond which the look of the attempt is all that counts."""
     place: float = 0.05
     """Metres between a point of his body and the same in a move."""
     velocity: float = 0.12
     change: float = 1.5
     """The cost of leaving a move that has begun."""
+    dither: float = 3.0
+    """And how much that goes up with each change that he has made."""
     unlike: float = 15.0
     """The most by which another may suit his state worse."""
+    astray: float = 40.0
+    """And the most by which it may be unlike his state at all."""
     committed: float = 0.75
     """The share of a move's time to the ball from which it is too late to go over to it."""
     drift: float = 0.2
@@ -84,15 +92,31 @@ class Plan:
     """Metres in front of `place` at which he meets the ball."""
     cost: float
 
+    @property
+    def standing(self) -> bool:
+        """Whether it is a reflex save, which is no move of the table."""
+        return self.move == REFLEX_SAVE
+
 
 def choose(
-    moves: Moves, path: Floats, path_start: float, place: Place, *, earliest: float, size: float
+    moves: Moves,
+    path: Floats,
+    path_start: float,
+    place: Place,
+    *,
+    earliest: float,
+    size: float,
+    cut: float = 0.0,
 ) -> Plan | None:
-    """The best plan from the set position that starts at `earliest` or later, if the ball comes."""
+    """The best plan from the set position that starts at `earliest` or later, if the ball comes.
+
+    He may leave out the first `cut` seconds of a move, whose `start` is then that much sooner.
+    """
     meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS], earliest)
     if not len(meetings):
         return None
-    return _plan(meetings, place, *_best_start(moves.table, meetings, earliest, _COSTS))
+    soonest = earliest - cut * (meetings[0, 0] - earliest < _PRESSED)
+    return _plan(meetings, place, *_best_start(moves.table, meetings, soonest, _COSTS))
 
 
 def steer(
@@ -105,8 +129,12 @@ def steer(
     time: float,
     size: float,
     free: bool,
+    changes: int = 0,
 ) -> Plan:
-    """The best way to go on from `state`, as `moves.state_of`. Unless he is `free` he keeps to his move."""
+    """The best way to go on from `state`, as `moves.state_of`. Unless he is `free` he keeps to his move.
+
+    He has already changed his mind so many times as `changes`.
+    """
     ahead = state[CENTRE, 2] - moves.expected(begun.move, time - begun.start)[CENTRE, 2]
     depths = [max(size * depth + ahead, size * _DEPTHS[-1]) for depth in _DEPTHS]
     if begun.meeting - time < _SETTLED and begun.cost < SOUND:
@@ -114,8 +142,29 @@ def steer(
     meetings = _meetings(path, path_start, begun.place, depths, time)
     if not len(meetings):
         return begun
-    best = _best_change(moves.table, meetings, state, time, begun.move, begun.start, free, _COSTS)
+    costs = _COSTS._replace(change=_COSTS.change + changes * _COSTS.dither)
+    best = _best_change(moves.table, meetings, state, time, begun.move, begun.start, free, costs)
     return _plan(meetings, begun.place, *best)
+
+
+def reach_standing(
+    moves: Moves, path: Floats, path_start: float, place: Place, state: Floats, *, time: float, size: float
+) -> Plan | None:
+    """A reflex save from `state`, if the ball comes. Its cost is the metres by which a hand falls short."""
+    meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS[1:]], time)
+    if not len(meetings):
+        return None
+    left = meetings[:, 0] - time
+    gaps = np.linalg.norm(meetings[:, None, 1:] - state[[LEFT_SHOULDER, RIGHT_SHOULDER]], axis=-1).min(axis=1)
+    short = gaps - _COSTS.one_hand * moves.arm - size * _LEAN * np.minimum(left / _LEANING, 1.0) ** 2
+    row = int(np.maximum(short, -_EASILY).argmin())
+    return _plan(meetings, place, REFLEX_SAVE, row, time, float(short[row]))
+
+
+def shortfall(moves: Moves, plan: Plan, ball: Vec) -> float:
+    """The metres by which a move's hand falls short of `ball`, which is in the plan's frame."""
+    shoulders = moves.expected(plan.move, plan.meeting - plan.start)[[LEFT_SHOULDER, RIGHT_SHOULDER]]
+    return float(np.linalg.norm(shoulders - ball, axis=1).min() - _COSTS.one_hand * moves.arm)
 
 
 def _meetings(path: Floats, start: float, place: Place, depths: list[float], earliest: float) -> Floats:
@@ -171,9 +220,10 @@ def _best_change(
             phase = (now - start) / contacts[move]
             if not stays and (phase > costs.committed or not free):
                 continue
-            worse = _unlike(tracks[move], phase, state, costs) - usual
+            unlike = _unlike(tracks[move], phase, state, costs)
+            worse = unlike - usual
             handicap = 0.0 if stays else costs.change + max(worse, 0.0)
-            if worse > costs.unlike or handicap > best[3]:
+            if worse > costs.unlike or handicap > best[3] or (unlike > costs.astray and not stays):
                 continue
             off = vec.sub(vec.at(state, CENTRE), _at(tracks[move], phase, CENTRE))
             drift = vec.sub(vec.at(state, VELOCITY), _at(tracks[move], phase, VELOCITY))

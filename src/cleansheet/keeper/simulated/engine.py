@@ -12,7 +12,7 @@ from cleansheet.control.controller import STEPS, TICK, Controller, Situation
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.football.ball import MASS, RADIUS
 from cleansheet.football.goal import POST_RADIUS, Goal
-from cleansheet.geometry import vec
+from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.engine import Engine
@@ -24,6 +24,7 @@ from cleansheet.keeper.simulated.blocking import LegBlock
 from cleansheet.keeper.simulated.feedback import Senses
 from cleansheet.keeper.simulated.fetching import PickUp
 from cleansheet.keeper.simulated.planner import Planner
+from cleansheet.keeper.simulated.reflex import Reflex
 from cleansheet.keeper.simulated.saves import CONFIDENCE, GetSet, Save
 from cleansheet.keeper.simulated.upper_body_overlay import UpperBodyOverlay
 from cleansheet.keeper.skill import Skill
@@ -74,9 +75,8 @@ class PhysicsEngine(Engine):
         self._planner = planner = Planner(athlete, skill, goal, senses)
         footing = skills(athlete.body, athlete.set_qpos, policies=athlete.policies, senses=senses)
         legs = footing[0].legs
-        self.supervisor = Supervisor(
-            [Save(planner, legs), LegBlock(planner), GetSet(planner), PickUp(planner, legs), *footing]
-        )
+        saves = Save(planner, legs), Reflex(planner, legs), LegBlock(planner)
+        self.supervisor = Supervisor([*saves, GetSet(planner), PickUp(planner, legs), *footing])
         self.override: Floats | None = None
         """Servo targets that are used instead of the controllers', for as long as they are set."""
         self._overlay, self._stance = UpperBodyOverlay(), legs.stance
@@ -199,7 +199,9 @@ class PhysicsEngine(Engine):
         self._write_report()
         step.moved(self._header, self.state)
         if touch.held:
+            slip = touch.slip.copy()
             self._settle()
+            touch.ball[0] += quat.rotate(body.rotation(self.pose, h.HAND[0]), _vec(touch.slip - slip))
 
     def _shot_is_coming(self) -> bool:
         """He is then better off set where he is, than in mid-step on the way to a better place."""

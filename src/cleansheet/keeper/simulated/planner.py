@@ -10,7 +10,7 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.simulated.athlete import Athlete
-from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, steer
+from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, reach_standing, shortfall, steer
 from cleansheet.keeper.simulated.feedback import Senses
 from cleansheet.keeper.simulated.moves import state_of
 from cleansheet.keeper.skill import Skill
@@ -19,6 +19,7 @@ from cleansheet.physics.body import READINGS
 from cleansheet.physics.simulation import Simulation
 from cleansheet.runtime.flights import PATH_STEP
 from cleansheet.runtime.intent import BLOCK, SAVE, STAND, Intent, Offer
+from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _TOES = slice(READINGS.index("left_toe"), READINGS.index("right_toe") + 1)
@@ -34,6 +35,14 @@ _STEADYING = 0.25  # s that stopping takes, for each m/s
 _WORTH_CHECKING = 20.0  # by which a fresh plan must be the cheaper
 _CENTRAL = 0.2  # m either side of the middle within which a save goes to neither side
 _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands to be late
+_STRAIGHT_IN = 0.04  # s that he may leave out of the start of a move that is due at once
+# When to make a reflex save. All are a fit to open play.
+_HURRIED = 0.6  # the share of a move's time to the ball under which it may be the better
+_NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a dive that is so hurried
+_BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
+_SOON, _AT_HAND = 0.7, -0.1  # s, and m short, under which he needs no move for a ball that he has to read
+_TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
+_SLOW, _PLANTED = 0.45, 100.0  # m/s, and N on each foot, with which he can go to one from a standing move
 
 
 class Planner:
@@ -54,6 +63,7 @@ class Planner:
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
         self._noticed = self._thought = self._sure_by = self._steady_by = self._first_moved = 0.0
         self._stood = self._expected = vec.ZERO
+        self._late, self._guess, self._changes = 0.0, False, 0
 
     def offer(self, sim: Simulation, intent: Intent, offer: Offer) -> None:
         """A save that has begun steers itself, once it is told of the new flight."""
@@ -72,9 +82,8 @@ class Planner:
         self.think(sim)
         offer.possible = self.plan is not None
         if plan := self.plan:
-            late = self.athlete.moves.contacts[plan.move] - (plan.meeting - plan.start)
-            offer.wait, offer.arrival = plan.start - sim.time, plan.meeting - sim.time
-            offer.short = _HAND_SPEED * max(late, 0.0)
+            offer.wait, offer.arrival = max(plan.start - sim.time, 0.0), plan.meeting - sim.time
+            offer.short = _HAND_SPEED * max(self._late, 0.0)
 
     def take_up(self, sim: Simulation, intent: Intent) -> None:
         """Follow the intent, before each tick."""
@@ -94,21 +103,37 @@ class Planner:
 
     def think(self, sim: Simulation) -> None:
         """Plan afresh from where he stands."""
-        self._thought, self._stood, self.plan = sim.time, self.place(sim), None
+        self._thought, self._stood, self.plan, self._changes = sim.time, self.place(sim), None, 0
         if self.path is not None:
             delay = _SLUGGISH * max(1.0 - self.skill.athleticism, 0.0)
             earliest = max(sim.time, self._noticed + delay, self._sure_by, self._steady_by)
-            self._adopt(self._choose(self._stood, sim.time if self.ordered else earliest))
+            if plan := self._choose(sim, self._stood, sim.time if self.ordered else earliest):
+                self._late = self.athlete.moves.contacts[plan.move] - (plan.meeting - plan.start)
+                self._adopt(self._reflex(sim, plan) or plan)
 
     def steer(self, sim: Simulation) -> bool:
         """Bring a save that has begun up to date. Returns False if he had better stop and start again."""
         assert self.plan and self.path is not None
         moves, size, state = self.athlete.moves, self.athlete.body.size, state_of(sim, self.plan.place)
         plan = steer(
-            moves, self.path, self.start, self.plan, state, time=sim.time, size=size, free=not self.ordered
+            moves,
+            self.path,
+            self.start,
+            self.plan,
+            state,
+            time=sim.time,
+            size=size,
+            free=not self.ordered,
+            changes=self._changes,
         )
-        self._adopt(plan)
+        self._changes += (plan.move, plan.start) != (self.plan.move, self.plan.start)
         speed = math.hypot(*sim.velocity)
+        planted = speed < _SLOW and sim.foot_forces[:, 1].min() > _PLANTED
+        stands = moves.moves[self.plan.move].first.kind in ("catch", "scoop")
+        if planted and stands and (reflex := self._reflex(sim, plan)):
+            self._adopt(reflex)
+            return True
+        self._adopt(plan)
         if (
             self.ordered
             or plan.cost < SOUND
@@ -117,11 +142,23 @@ class Planner:
         ):
             return True
         steady = sim.time + _STEADYING * speed
-        fresh = self._choose(plan.place, steady)
+        fresh = self._choose(sim, plan.place, steady)
         if fresh is None or fresh.cost > plan.cost - _WORTH_CHECKING:
             return True
         self._steady_by = steady
         return False
+
+    def follow(self, sim: Simulation) -> bool:
+        """Bring a reflex save up to date. Returns False if a move is now the better."""
+        assert self.plan
+        place = self.place(sim)
+        reflex = self._reach(sim, place)
+        if reflex and reflex.meeting - sim.time < _TIME_FOR_MOVE:
+            self._adopt(reflex)
+        elif plan := self._choose(sim, place, sim.time):
+            self._adopt(self._reflex(sim, plan) or plan)
+            self._thought, self._stood, self.begun = sim.time, place, self.plan.standing
+        return self.begun
 
     def finish(self) -> None:
         """The save is over. If the ball is still a threat he plans again, once he is told of it again."""
@@ -142,20 +179,49 @@ class Planner:
         centre, velocity = np.asarray(before + place % 1.0 * (after - before)).tolist()
         return tuple(centre), tuple(velocity)
 
-    def _choose(self, place: Place, earliest: float) -> Plan | None:
+    def _choose(self, sim: Simulation, place: Place, earliest: float) -> Plan | None:
         assert self.path is not None
-        return choose(
-            self.athlete.moves, self.path, self.start, place, earliest=earliest, size=self.athlete.body.size
+        moves, size = self.athlete.moves, self.athlete.body.size
+        cut = _STRAIGHT_IN if earliest <= sim.time and not self.ordered else 0.0
+        return choose(moves, self.path, self.start, place, earliest=earliest, size=size, cut=cut)
+
+    def _reach(self, sim: Simulation, place: Place) -> Plan | None:
+        assert self.path is not None
+        moves, size = self.athlete.moves, self.athlete.body.size
+        return reach_standing(
+            moves, self.path, self.start, place, state_of(sim, place), time=sim.time, size=size
         )
 
-    def _adopt(self, plan: Plan | None) -> None:
+    def _reflex(self, sim: Simulation, plan: Plan) -> Plan | None:
+        """A reflex save in place of `plan`, if the ball comes soon and he reaches it so, or not at all."""
+        moves = self.athlete.moves
+        hurried = plan.meeting - plan.start < _HURRIED * moves.contacts[plan.move]
+        soon = plan.meeting - sim.time < _SOON and not self.skill.knows_the_shot
+        if (
+            self.ordered
+            or self._guess
+            or not (hurried or soon)
+            or not (reflex := self._reach(sim, plan.place))
+        ):
+            return None
+        if not hurried:
+            return reflex if reflex.cost < _AT_HAND else None
+        if not moves.moves[plan.move].ends_down:
+            return reflex
+        short = shortfall(moves, plan, self._ball(plan))
+        return reflex if reflex.cost < max(_NEARLY, short) or short > _BEATEN else None
+
+    def _ball(self, plan: Plan) -> Vec:
+        return facing.to_local(plan.place, self.ball_at(plan.meeting)[0])
+
+    def _adopt(self, plan: Plan) -> None:
         self.plan, moves = plan, self.athlete.moves
-        if plan:
-            side = moves.moves[plan.move].side * int(abs(moves.balls[plan.move, 0]) > _CENTRAL)
-            self._first_moved = self._first_moved if self.begun else plan.start
-            self.choice = plan.move, side, self._first_moved
+        across = self._ball(plan)[0] if plan.standing else moves.balls[plan.move, 0]
+        self._first_moved = self._first_moved if self.begun else max(plan.start, self._thought)
+        self.choice = plan.move, int(math.copysign(abs(across) > _CENTRAL, across)), self._first_moved
 
     def _read(self, intent: Intent) -> None:
         flight = intent.flight
         self.path, self.start = flight.path[: flight.count].copy(), float(flight.start)
         self.hand_errors, self.ordered = intent.hand_errors.copy(), bool(intent.ordered)
+        self._guess = bool(intent.guess)

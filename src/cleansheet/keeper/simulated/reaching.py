@@ -1,7 +1,7 @@
 """Inverse kinematics on the simulated body's own hinges: both palms round a ball, or one behind it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,8 +25,9 @@ UPPER_BODY = joints.NAMES.index("left_hip_flexion")
 SPINE = joints.NAMES.index("neck_flexion")
 """And how many of those are the spine's."""
 
+MOST_BEND = 0.3  # rad by which the spine may leave a save's script
+
 _NUDGE, _LONGEST_STEP = 1e-4, 0.5  # rad
-_MOST_BEND = 0.3  # rad by which the spine may leave a save's script
 _SETTLED = 0.004  # rad
 # Each weight is the metres of miss that are as bad as a radian, or as a metre.
 _POSTURE = frozen(
@@ -46,6 +47,7 @@ _POSTURE = frozen(
 _FACING, _GAZE, _CLEARANCE, _TRAILING = 0.05, 0.016, 0.7, 0.1
 _PARRY_FACING, _SLACK = 0.14, 0.65  # the second is the share of a miss along the ball's line that is forgiven
 _FINGERS = 0.07  # m from the middle of the palm
+_STROKE = 0.08  # m over which a swing is reckoned
 _MARGIN = math.radians(2.0)  # inside each hinge's range
 _GAP = 0.012  # m that a hand or a forearm keeps from the turf and the body
 _LOWEST_PALM = 0.075  # m
@@ -135,9 +137,26 @@ def reach(
     return angles, np.linalg.norm(rows[0, :6].reshape(2, 3), axis=1) / grip.weights
 
 
-def held_back(aim: Floats, usual: Floats) -> Floats:
+def swing(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip) -> Floats:
+    """The upper body's speeds that take the hand of a parry up the ball's line at 1 m/s, if it can go."""
+    there, beyond = (
+        reach(
+            build,
+            pose,
+            qpos,
+            natural,
+            replace(grip, centres=centres, slack=vec.ZERO),
+            rounds=1,
+            bending=False,
+        )[0]
+        for centres in (grip.centres, grip.centres - _STROKE * np.array(grip.slack))
+    )
+    return np.asarray((beyond - there) / _STROKE)
+
+
+def held_back(aim: Floats, usual: Floats, most: float | Floats = MOST_BEND) -> Floats:
     """`aim`, with a spine that is not so far from the `usual` as to throw him off his course."""
-    aim[:SPINE] = np.clip(aim[:SPINE], usual[:SPINE] - _MOST_BEND, usual[:SPINE] + _MOST_BEND)
+    aim[:SPINE] = np.clip(aim[:SPINE], usual[:SPINE] - most, usual[:SPINE] + most)
     return aim
 
 

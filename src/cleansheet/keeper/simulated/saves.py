@@ -10,6 +10,7 @@ from cleansheet.editing.feet import ease
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.simulated.aiming import Aiming
 from cleansheet.keeper.simulated.arms import LET_BE, REACH_OUT
+from cleansheet.keeper.simulated.curling import Curl, needs_curling
 from cleansheet.keeper.simulated.feedback import Feedback
 from cleansheet.keeper.simulated.limb_reflexes import guard, prop
 from cleansheet.keeper.simulated.moves import CENTRE
@@ -79,6 +80,7 @@ class Save(Controller):
         plan, sim = self._planner.plan, now.sim
         return (
             plan is not None
+            and not plan.standing
             and plan.start < sim.time + TICK
             and sim.time < plan.meeting
             and sim.centre[1] > _ON_HIS_FEET * self._athlete.body.size
@@ -93,7 +95,8 @@ class Save(Controller):
         waited_for = planner.plan
         if math.dist(planner.place(now.sim), waited_for.place) > _SHIFTED:
             planner.think(now.sim)
-        self._plan = planner.plan = planner.plan or waited_for
+        fresh = planner.plan
+        self._plan = planner.plan = fresh if fresh and not fresh.standing else waited_for
         planner.begun = True
         move = self._moves.moves[self._plan.move]
         self._script, self._feedback = move.targets(), Feedback(planner.senses, move.side)
@@ -103,9 +106,12 @@ class Save(Controller):
             now.sim.time,
         )
         self._checked = False
+        self._curling: Curl | None = None
 
     def act(self, now: Situation) -> Floats:
         sim, planner = now.sim, self._planner
+        if self._curling:
+            return self._curling.act(sim)
         if sim.time > self._plan.meeting or sim.holding or planner.path is None:
             planner.hand_targets = None
         else:
@@ -136,7 +142,7 @@ class Save(Controller):
         if clock < 0.5 * contact:
             x, y, z = self._moves.expected(plan.move, clock)[CENTRE].tolist()
             on_course = math.dist(facing.to_world(plan.place, (x, y, z)), sim.centre) < _OFF_COURSE
-        elif sim.time > plan.meeting + LET_BE and not self._moves.moves[plan.move].ends_down:
+        elif sim.time > self._met() + LET_BE and not self._moves.moves[plan.move].ends_down:
             gait = self._legs.gait(now)
             on_course = abs(gait.centre - gait.on_both(gait.centre)) < _TOPPLING * sim.body.size
         if not on_course:
@@ -145,18 +151,36 @@ class Save(Controller):
 
     def postconditions(self, now: Situation) -> bool:
         plan, time, move = self._plan, now.sim.time, self._moves.moves[self._plan.move]
-        done = self._checked or time > plan.start + move.length
+        if self._planner.plan and self._planner.plan.standing:
+            if self._legs.gait(now).upright:
+                self._planner.begun, self._script = False, np.zeros(0)
+                return True
+            self._planner.plan = plan  # He is too low for the reflex save that was called for.
+        done = self._checked or (time > plan.start + move.length and self._at_rest(now.sim))
         late = plan.meeting - plan.start < _TOO_LATE * self._moves.contacts[plan.move]
         if not done and late and plan.meeting < time < plan.meeting + 2.0 * TICK:
             gait = self._legs.gait(now)
             done = gait.risen and all(gait.grounded) and gait.overbalance == 0.0
-        if not done and not move.ends_down and time > plan.meeting + _GATHERED:
+        if not done and not move.ends_down and time > self._met() + _GATHERED:
             gait = self._legs.gait(now)
             done = gait.risen and all(gait.grounded) and abs(gait.climb) < _LANDED
             done = done and (gait.overbalance > 0.0 or not now.sim.holding)
         if done:
             self._finish()
         return done
+
+    def _met(self) -> float:
+        """When both the ball and the move's own moment have come. He may be in mid-step until then."""
+        plan = self._plan
+        return max(plan.meeting, plan.start + float(self._moves.contacts[plan.move]))
+
+    def _at_rest(self, sim: Simulation) -> bool:
+        """At the end of the move. If he has landed badly, he curls up until he could get up."""
+        if self._curling is None:
+            if not self._moves.moves[self._plan.move].ends_down or not needs_curling(sim):
+                return True
+            self._curling = Curl(sim)
+        return self._curling.is_over(sim)
 
     def _finish(self) -> None:
         """The script would otherwise stay in every snapshot."""
@@ -168,6 +192,8 @@ class Save(Controller):
         planner, before = self._planner, self._plan
         self._version, self._steered, self._checked = planner.version, sim.time, not planner.steer(sim)
         assert planner.plan
+        if planner.plan.standing:
+            return
         self._plan = plan = planner.plan
         if (plan.move, plan.start) != (before.move, before.start):
             move = self._moves.moves[plan.move]
