@@ -18,6 +18,7 @@ _LONG_GONE = -3.0  # m: the z behind which a ball is of no more interest
 _BENDS_FOR = 1.0  # s for which he expects a bend to go on, once the ball has touched the turf
 _ALOFT = RADIUS + 0.02  # m
 _SLOW = 5.0  # m/s added to a speed, so that the force of the air grows about as its power of 1.5
+_MOST_BEND = 40.0  # m/s². One that speeds the ball up would otherwise grow without end.
 
 
 class Flight(Record):
@@ -57,9 +58,8 @@ def curl(ball: Ball, bend: Vec, dt: float) -> tuple[Ball, Vec]:
     position, velocity = vec.step(position, bend, 0.5 * dt * dt), vec.step(velocity, bend, dt)
     was, speed = vec.length(before) + _SLOW, vec.length(velocity) + _SLOW
     turn = vec.cross(before, velocity)[1] / (before[0] ** 2 + before[2] ** 2 + _SLOW)
-    return (position, velocity, spin), vec.scale(
-        vec.step(bend, vec.cross(vec.Y, bend), turn), (speed / was) ** 2
-    )
+    bend = vec.scale(vec.step(bend, vec.cross(vec.Y, bend), turn), (speed / was) ** 2)
+    return (position, velocity, spin), vec.toward(vec.ZERO, bend, _MOST_BEND)
 
 
 @kernel
