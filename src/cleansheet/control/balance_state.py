@@ -1,7 +1,7 @@
 """What a body senses of its own balance: where its feet and its capture point are.
 
 The capture point is where he would have to stand to come to rest: the centre of mass, plus its velocity
-over the pendulum's rate. Points on the ground are complex numbers, as in `footprints`.
+over the pendulum's rate. Points on the ground are complex numbers, as in `step_placement`.
 """
 
 import cmath
@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from cleansheet.control import step_placement as f
 from cleansheet.control.step_placement import Footprint, Pair, Stride
 from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.vec import ZERO, Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.body import READINGS
-from cleansheet.physics.joints import SIDES
+from cleansheet.physics.joints import NAMES, SIDES
 from cleansheet.physics.simulation import Simulation
 
 MARGIN = 0.02  # m of overbalance that the edges of the soles can still take back
@@ -25,6 +26,7 @@ _HOP = 0.3  # m, the most that both feet may be off the ground
 _DOWN, _TIPTOE = 0.012, 0.018  # m: a toe or heel under the one is down, and a heel over the other is raised
 _SHORTEST = 0.3  # m, the least length of the pendulum
 _TOES, _HEELS = ([READINGS.index(f"{side}_{part}") for side in SIDES] for part in ("toe", "heel"))
+_ANKLES = [NAMES.index(f"{side}_ankle_flexion") for side in SIDES]
 _HIPS_LEFT, _HIPS_FORWARD = READINGS.index("hips_left"), READINGS.index("hips_forward")
 
 
@@ -105,6 +107,18 @@ class BalanceState:
             spot, length = start + share * (end - start), first + share * (second - first)
             offset = self.ahead * f.clamp((point - spot) / self.ahead, length, self._sole[1])
         return spot + offset
+
+    def planted(self, side: int, pitch: float = 0.0) -> list[Vec]:
+        """The aims of a foot that stays where it is, and is lowered a little at a time if it is up."""
+        toe, heading = self.toes[side], self.feet[side].heading + self.stride.splay(side)
+        height = self.stride.toe_height + max(self.lifts[side][0] - 0.03, 0.0)
+        return [(toe.imag, height, toe.real), ZERO, ZERO, (heading, pitch, 1.0)]
+
+    def shin(self, side: int) -> float:
+        """How far it leans toward its toe, in radians."""
+        toe, heel = self.lifts[side]
+        sole = math.asin(f.within(0.5 * (heel - toe) / abs(self.stride.left_toe), 1.0))
+        return sole + float(self.sim.angles[_ANKLES[side]])
 
     def _footprint(self, side: int) -> Footprint:
         frame = self.sim.data.xmat[self._links[side]]

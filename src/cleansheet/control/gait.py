@@ -16,7 +16,6 @@ from cleansheet.control.step_placement import Footprint, Pair
 from cleansheet.control.swing import Swing
 from cleansheet.control.whole_body import WholeBody
 from cleansheet.geometry.arrays import Floats
-from cleansheet.geometry.vec import ZERO, Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics import joints
@@ -68,14 +67,14 @@ class Gait(BalanceState):
         if self.swing and self.swing.has_landed(self):
             self._landed, self._last_side, self.swing = self.time, self.swing.side, None
         pressure = 0j if self.swing else self._stand(marks, walk, sway)
-        aims, feet = [self._planted(0), self._planted(1)], list(self.feet)
+        aims, feet = [self.planted(0), self.planted(1)], list(self.feet)
         if self.swing:
             pressure, self._waited = self._steer(self.swing), 0.0
             aims[self.swing.side], feet[self.swing.side] = self.swing.advance(), self.swing.end
 
         facing = f.mean_heading(*feet)
         if marks:
-            facing += _within(f.turn_between(facing, marks[0].heading), _LEAD)
+            facing += f.within(f.turn_between(facing, marks[0].heading), _LEAD)
         turn = _TURNING * f.turn_between(self._heading, facing)
         self._heading += turn
         self._pitch += _EASING * (posture.pitch - self._pitch)
@@ -83,8 +82,8 @@ class Gait(BalanceState):
 
         reach = max(abs(foot.middle - self.centre) for foot in (*self.feet, *feet))
         height = posture.height - _STOOP * max(reach - _EASY_REACH * self.stride.size, 0.0)
-        climb = _within(_RISE_RATES[0] * (height - self.height), _RISE)
-        lift = _within(_RISE_RATES[1] * (climb - self.climb), _MOST_LIFT)
+        climb = f.within(_RISE_RATES[0] * (height - self.height), _RISE)
+        lift = f.within(_RISE_RATES[1] * (climb - self.climb), _MOST_LIFT)
         push = (self.centre - pressure) * self.rate**2 * (1.0 + lift / GRAVITY)
         targets = self._solver.targets(
             (push.imag, lift, push.real),
@@ -161,17 +160,7 @@ class Gait(BalanceState):
             ahead = f.direction(f.mean_heading(self.feet[stand], swing.aim))
             early = ((capture - swing.capture) / ahead).real
             outside = max(out * ((capture - swing.aim.middle) / ahead).imag + _INSIDE, 0.0)
-            shift = _OVERSTEP * ahead * complex(early - _within(early, _SLACK), out * outside)
+            shift = _OVERSTEP * ahead * complex(early - f.within(early, _SLACK), out * outside)
             step = Footprint(swing.aim.middle + shift, swing.aim.heading)
             swing.end = self.stride.within_reach(swing.side, self.feet[stand], step)
         return pressure
-
-    def _planted(self, side: int) -> list[Vec]:
-        """The aims of a foot that stays where it is, and is lowered a little at a time if it is up."""
-        toe, heading = self.toes[side], self.feet[side].heading + self.stride.splay(side)
-        height = self.stride.toe_height + max(self.lifts[side][0] - 0.03, 0.0)
-        return [(toe.imag, height, toe.real), ZERO, ZERO, (heading, 0.0, 1.0)]
-
-
-def _within(value: float, bound: float) -> float:
-    return min(max(value, -bound), bound)

@@ -1,4 +1,4 @@
-"""The controllers of a body on its feet: balance, a protective step, a shuffle and a turn."""
+"""The controllers of a body on its feet: balance, a protective step, a shuffle, a turn and a run."""
 
 import math
 from collections.abc import Mapping
@@ -8,14 +8,16 @@ import numpy as np
 
 from cleansheet.control import step_placement as f
 from cleansheet.control.balance_state import MARGIN, Posture
-from cleansheet.control.controller import Controller, Situation
+from cleansheet.control.controller import TICK, Controller, Situation
 from cleansheet.control.gait import Gait
 from cleansheet.control.preconditions import Precondition
+from cleansheet.control.running import Running
 from cleansheet.control.step_placement import Pair
 from cleansheet.geometry.arrays import Floats
 from cleansheet.physics import joints
 from cleansheet.physics.body import READINGS
 from cleansheet.physics.simulation import Simulation
+from cleansheet.synthesis.facing import Place
 
 DIRECTIONS = slice(READINGS.index("chest_left"), None)
 
@@ -25,6 +27,13 @@ _PIVOT, _PIVOT_WIDTH = 1.2, 0.6  # rad that a pair of steps turns him, and his s
 _HOPELESS = 0.45  # m of overbalance
 _STEADY = 0.3  # m/s
 _SETTLING = 0.3  # s for which balance keeps him from a walk that is likely to fail
+_FAR, _THERE, _RESIGNATION = (
+    0.7,
+    0.311,
+    0.2,
+)  # m from the goal at which a run begins and ends; m/s more of that
+_ABOUT_TURN = 1.7  # rad from the goal's heading, beyond which he turns before he runs
+_RUNAWAY = 2.0  # m/s off the velocity that he means to have
 _PATIENCE = 12.0  # s
 _BREATH = 3.2  # s: one breath, one sway from foot to foot, and four bounces on the knees
 _SWAY, _BOUNCE = 0.008, 0.008  # m
@@ -219,3 +228,49 @@ class Turn(_Stepping):
 
     def postconditions(self, now: Situation) -> bool:
         return self._planted(now) and self._turning(now) < 0.5 * _OFF_HEADING
+
+
+class Run(_Stepping):
+    """Shuffles, jogs or back-pedals most of the way to a goal that is far off. `Shuffle` does the rest."""
+
+    name = "run"
+    _running: Running | None = None
+
+    def preconditions(self, now: Situation) -> bool:
+        gait, (x, _, z) = self.legs.gait(now), now.goal
+        far = (
+            abs(complex(z, x) + gait.stride.left_mark.real * gait.ahead - gait.centre)
+            > _FAR * gait.stride.size
+        )
+        return far and gait.risen and self._planted(now) and self._turning(now) < _ABOUT_TURN
+
+    def bid(self, now: Situation) -> float:
+        return 0.75
+
+    def begin(self, now: Situation) -> None:
+        self._running, self._near = Running(self.legs.gait(now), self.legs.marks(now)), 0.0
+
+    def act(self, now: Situation) -> Floats:
+        assert self._running
+        return self._running.act(self.legs.marks(now), self.legs.carrying if now.sim.holding else None)
+
+    def places(self, now: Situation) -> tuple[Place, Place]:
+        """Where he is, which his feet do not show; and where he would stop if he began to now."""
+        assert self._running
+        gait, heading = self.legs.gait(now), self._running.course.heading
+        here = gait.centre - (gait.stride.left_mark.real + gait.weight) * f.direction(heading)
+        stop = here + self._running.course.stopping()
+        return (here.imag, heading, here.real), (stop.imag, heading, stop.real)
+
+    def as_expected(self, now: Situation) -> bool:
+        assert self._running
+        gait = self.legs.gait(now)
+        return gait.upright and abs(gait.velocity - self._running.course.velocity) < _RUNAWAY
+
+    def postconditions(self, now: Situation) -> bool:
+        """The longer that he has trodden about near the goal, the less near he need be."""
+        assert self._running
+        gait, left = self.legs.gait(now), abs(self._running.way(self.legs.marks(now))) / now.sim.body.size
+        self._near = self._near + TICK if left < _FAR else 0.0
+        there = left < _THERE + _RESIGNATION * self._near
+        return there and self._running.planted and all(gait.grounded) and gait.overbalance == 0.0

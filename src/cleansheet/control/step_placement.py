@@ -38,6 +38,10 @@ def mean_heading(first: Footprint, second: Footprint) -> float:
     return first.heading + 0.5 * turn_between(first.heading, second.heading)
 
 
+def within(value: float, bound: float) -> float:
+    return min(max(value, -bound), bound)
+
+
 def clamp(point: complex, forward: float, across: float) -> complex:
     """The nearest point of a box about zero."""
     return complex(min(max(point.real, -forward), forward), min(max(point.imag, -across), across))

@@ -13,6 +13,7 @@ _SHORT_LIFT = 0.55  # the share of that for a step on the spot
 _STAMP = 0.004  # m under the ground that the toe is aimed, so that it does land
 _TRAVEL, _TURN = 0.93, 0.7  # the shares of the step in which the foot has arrived, and has turned
 _TOE_DIP = 0.07  # rad
+_EARLY_LIFT = 0.0698  # how much higher the first half of a running step is than the second
 _OVERDUE = 0.1  # s after which a foot that has not met the ground is stood on all the same
 
 
@@ -63,3 +64,43 @@ class Swing:
             (acceleration.imag, -arc * rate**2, acceleration.real),
             (heading + splay, self._pitch * (1.0 - turned) + _TOE_DIP * math.sin(math.pi * turned), 0.0),
         ]
+
+
+class RunningSwing:
+    """One step of a run. The toe follows a quintic, so it is off the turf before it has any speed."""
+
+    def __init__(self, poise: BalanceState, side: int) -> None:
+        self.end = self._start = poise.feet[side]
+        self._stride, self._side, self._lifted = poise.stride, side, poise.time
+        self._toe, self._velocity, self._acceleration = poise.toes[side], 0j, 0j
+
+    def advance(self, time: float, lands: float, lift: float, dip: float, dangle: float) -> list[Vec]:
+        """As `Swing.advance`. The foot has a pitch of `dip`, and `dangle` more until halfway."""
+        splay, whole, left = self._stride.splay(self._side), lands - self._lifted, lands - time - TICK
+        end = self.end.middle + abs(self._stride.left_toe) * f.direction(self.end.heading + splay)
+        toe, velocity, acceleration = self._toe, self._velocity, 0j
+        if left < 1.5 * TICK:
+            toe, velocity = end, 0j
+        elif time > self._lifted:
+            self._move(end - toe, left)
+            acceleration = (self._velocity - velocity) / TICK
+        phase = (time - self._lifted) / whole
+        before, height, after = (
+            lift * math.sin(math.pi * share) * (1.0 + _EARLY_LIFT * (1.0 - 2.0 * share)) - _STAMP * share
+            for share in (phase - TICK / whole, phase, phase + TICK / whole)
+        )
+        turn = min(phase / _TURN, 1.0) * f.turn_between(self._start.heading, self.end.heading)
+        return [
+            (toe.imag, self._stride.toe_height + height, toe.real),
+            (velocity.imag, 0.5 * (after - before) / TICK, velocity.real),
+            (acceleration.imag, (before - 2.0 * height + after) / TICK**2, acceleration.real),
+            (self._start.heading + turn + splay, dip + max(dangle, 0.0) * min(2.0 - 2.0 * phase, 1.0), 0.0),
+        ]
+
+    def _move(self, gap: complex, left: float) -> None:
+        """A tick along the quintic that closes `gap` and comes to rest in `left` seconds."""
+        v, a, s = self._velocity * left, self._acceleration * left**2, TICK / left
+        c3, c4, c5 = 10 * gap - 6 * v - 1.5 * a, -15 * gap + 8 * v + 1.5 * a, 6 * gap - 3 * v - 0.5 * a
+        self._toe += s * (v + s * (0.5 * a + s * (c3 + s * (c4 + s * c5))))
+        self._velocity = (v + s * (a + s * (3 * c3 + s * (4 * c4 + s * 5 * c5)))) / left
+        self._acceleration = (a + s * (6 * c3 + s * (12 * c4 + s * 20 * c5))) / left**2

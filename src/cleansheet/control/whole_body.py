@@ -12,6 +12,7 @@ import mujoco
 import numpy as np
 
 from cleansheet.control.controller import STEPS
+from cleansheet.control.least_squares import ask, cholesky, dot, solve, substitute
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Bools, Floats, Ints
 from cleansheet.geometry.jit import kernel
@@ -28,19 +29,35 @@ PLACE, VELOCITY, ACCELERATION, ATTITUDE = range(4)
 _FRICTION = 0.75  # that he counts on; his studs have 1.2
 _TOUCHING = 0.008  # m, the height under which a corner of a sole can push
 _EVENNESS = 0.3  # the cost of a force of one body weight on one corner, which spreads the load
-_CENTRE_WEIGHTS = (20.0, 10.0, 20.0)  # per (m/s²)²
-_HIPS_WEIGHTS, _HIPS_RATE = (0.5, 0.12, 0.4), 11.0  # per (rad/s²)², and rad/s
-_TOE_WEIGHTS, _TOE_RATE = (3.0, 200.0), 24.0  # for a swinging foot and a loaded one
-_MOST_PULL = 45.0  # m/s² of a toe, beyond which a leg's torques give out
-_SOLE_WEIGHT, _SOLE_RATE, _SOLE_REACH = 0.3, 26.0, 0.35  # The last is the most tilt that is fought, in rad.
+_LOADED_WEIGHT, _TOE_RATE = 200.0, 24.0  # per (m/s²)² of a toe that bears him, and rad/s
+_SOLE_RATE, _SOLE_REACH = 26.0, 0.35  # rad/s, and the most tilt that is fought, in rad
 _LIMIT_WEIGHT, _LIMIT_RATE = 30.0, 22.0
-_POSTURE_RATE = 12.0
+POSTURE_RATE = 12.0
 _LEGS = joints.select(
     ["hip_flexion", "hip_abduction", "hip_rotation", "knee", "ankle_flexion", "ankle_inversion"]
 )
-_POSTURE_WEIGHTS = np.where(_LEGS, 0.002, np.where(joints.select(["spine_twist"]), 0.05, 1.0))
+_POSTURE_WEIGHTS = np.where(_LEGS, 0.002, 1.0)
+_TWIST = joints.NAMES.index("spine_twist")
 _LOWER = joints.LOWER + np.where(joints.select(["knee"]), 0.25, 0.02)  # A straight knee cannot push.
 _UPPER = joints.UPPER - 0.02
+
+
+class Priorities(NamedTuple):
+    """The weight of each aim, per (m/s²)² or (rad/s²)². The defaults are for standing and stepping."""
+
+    centre: Vec = (20.0, 10.0, 20.0)
+    hips: Vec = (0.5, 0.12, 0.4)
+    hips_rate: float = 11.0
+    """In rad/s."""
+    swing: float = 3.0
+    most_pull: float = 45.0
+    """In m/s² of a toe, beyond which a leg's torques give out."""
+    sole: float = 0.3
+    twist: float = 0.05
+    """Of the spine."""
+
+
+_STANDING = Priorities()
 
 
 class _Legs(NamedTuple):
@@ -57,9 +74,9 @@ class _Legs(NamedTuple):
 class WholeBody:
     """Turns aims into servo targets for one simulation."""
 
-    def __init__(self, sim: Simulation) -> None:
+    def __init__(self, sim: Simulation, priorities: Priorities = _STANDING) -> None:
         model, data = sim.model, sim.data
-        self.sim = sim
+        self.sim, self._priorities = sim, priorities
         soles, freedoms = [], []
         for side in joints.SIDES:
             corners = []
@@ -74,9 +91,9 @@ class WholeBody:
         self._legs = _Legs(np.array(links), np.array(freedoms), np.array(soles), float(edge.size[0]))
         self._state = data.qpos, data.qvel, data.cdof, data.cdof_dot, data.xpos, data.xmat
 
-    def __reduce__(self) -> tuple[type["WholeBody"], tuple[Simulation]]:
+    def __reduce__(self) -> tuple[type["WholeBody"], tuple[Simulation, Priorities]]:
         """It keeps nothing from tick to tick but views of the simulation, which a copy would cut off."""
-        return WholeBody, (self.sim,)
+        return WholeBody, (self.sim, self._priorities)
 
     def targets(self, centre: Vec, hips: Vec, feet: Floats, posture: Floats) -> Floats:
         """Servo targets (`STEPS`, hinges).
@@ -84,9 +101,9 @@ class WholeBody:
         `centre` is the acceleration wanted of the centre of mass, `hips` their heading, pitch and rate of
         turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer.
         """
-        sim = self.sim
+        sim, aims = self.sim, (centre, hips, feet, posture)
         return _solve(
-            *sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, centre, hips, feet, posture
+            *sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, self._priorities, *aims
         )
 
 
@@ -98,6 +115,7 @@ def _solve(
     middle: Floats,
     legs: _Legs,
     servos: Floats,
+    weights: Priorities,
     centre: Vec,
     hips: Vec,
     feet: Floats,
@@ -111,21 +129,22 @@ def _solve(
         for i in range(size):
             row[i] = mass[axis, i] / mass[0, 0]
         lift = GRAVITY * (axis == 1) - bias[axis] / mass[0, 0]
-        _ask(normal, wanted, row, centre[axis] + lift, _CENTRE_WEIGHTS[axis])
+        ask(normal, wanted, row, centre[axis] + lift, weights.centre[axis])
         own = (frames[1, axis], frames[1, 3 + axis], frames[1, 6 + axis])  # The hips' spin is in their frame.
         lag = hips[2] * own[1] - qvel[3 + axis]
-        normal[3 + axis, 3 + axis] += _HIPS_WEIGHTS[axis]
-        wanted[3 + axis] += _HIPS_WEIGHTS[axis] * _spring(vec.dot(own, hips_error), -lag, _HIPS_RATE)
+        normal[3 + axis, 3 + axis] += weights.hips[axis]
+        wanted[3 + axis] += weights.hips[axis] * _spring(vec.dot(own, hips_error), -lag, weights.hips_rate)
     for i in range(6, size):
-        normal[i, i] += _POSTURE_WEIGHTS[i - 6]
-        wanted[i] += _POSTURE_WEIGHTS[i - 6] * _spring(posture[i - 6] - qpos[i + 1], qvel[i], _POSTURE_RATE)
+        cost = weights.twist if i - 6 == _TWIST else _POSTURE_WEIGHTS[i - 6]
+        normal[i, i] += cost
+        wanted[i] += cost * _spring(posture[i - 6] - qpos[i + 1], qvel[i], POSTURE_RATE)
 
     pushes, count = np.zeros((32, size)), 0  # What a body weight along each edge of each friction cone does.
     for side in range(2):
         link, freedoms, aim = legs.feet[side], legs.freedoms[side], feet[side]
         toe = _carried(places[link], frames[link], vec.at(legs.soles[side], 0))
         tilt = _turn_to(frames[link], aim[ATTITUDE, 0], aim[ATTITUDE, 1])
-        _ask_foot(normal, wanted, qvel, axes, axis_rates, freedoms, origin, toe, tilt, aim)
+        _ask_foot(normal, wanted, qvel, axes, axis_rates, freedoms, origin, toe, tilt, aim, weights)
         for corner in range(1, 5):
             point = _carried(places[link], frames[link], vec.at(legs.soles[side], corner))
             if aim[ATTITUDE, 2] > 0.0 and point[1] < legs.radius + _TOUCHING:
@@ -143,7 +162,7 @@ def _solve(
         change, loads = _accelerations(normal, wanted, mass, bias - torques, pushes[:count], given)
         bounded = False
         for i in range(6, size):
-            torque = bias[i] + _dot(mass[i], change) - _dot(pushes[:count, i], loads)
+            torque = bias[i] + dot(mass[i], change) - dot(pushes[:count, i], loads)
             torques[i] = vec.clamp(torque + servos[2, i - 6] * qvel[i], -servos[3, i - 6], servos[3, i - 6])
             torques[i] -= servos[2, i - 6] * qvel[i]
             if not _LEGS[i - 6]:
@@ -182,6 +201,7 @@ def _ask_foot(
     toe: Vec,
     tilt: Vec,
     aim: Floats,
+    weights: Priorities,
 ) -> None:
     arm, row = vec.sub(toe, origin), np.zeros(len(qvel))
     spin, velocity, spin_drift, drift = vec.ZERO, vec.ZERO, vec.ZERO, vec.ZERO
@@ -196,14 +216,12 @@ def _ask_foot(
         for i in freedoms:
             row[i] = moves(axes[i], arm)[axis]
         pull = _spring(aim[PLACE, axis] - toe[axis], velocity[axis] - aim[VELOCITY, axis], _TOE_RATE)
-        weight = _TOE_WEIGHTS[int(aim[ATTITUDE, 2])]
-        pull = vec.clamp(aim[ACCELERATION, axis] + pull, -_MOST_PULL, _MOST_PULL)
-        _ask(normal, wanted, row, pull - drift[axis], weight)
+        weight = _LOADED_WEIGHT if aim[ATTITUDE, 2] else weights.swing
+        pull = vec.clamp(aim[ACCELERATION, axis] + pull, -weights.most_pull, weights.most_pull)
+        ask(normal, wanted, row, pull - drift[axis], weight)
         for i in freedoms:
             row[i] = axes[i, axis]
-        _ask(
-            normal, wanted, row, _spring(tilt[axis], spin[axis], _SOLE_RATE) - spin_drift[axis], _SOLE_WEIGHT
-        )
+        ask(normal, wanted, row, _spring(tilt[axis], spin[axis], _SOLE_RATE) - spin_drift[axis], weights.sole)
 
 
 @kernel
@@ -211,14 +229,14 @@ def _accelerations(
     normal: Floats, wanted: Floats, mass: Floats, bias: Floats, pushes: Floats, given: Bools
 ) -> tuple[Floats, Floats]:
     """The best accelerations that meet the `given` equations of motion, and the load on each of `pushes`."""
-    factor, rows = _cholesky(normal), [i for i in range(len(given)) if given[i]]
-    change, count = _substitute(factor, wanted), len(rows)
-    responses = [_substitute(factor, mass[row]) for row in rows]
+    factor, rows = cholesky(normal), [i for i in range(len(given)) if given[i]]
+    change, count = substitute(factor, wanted), len(rows)
+    responses = [substitute(factor, mass[row]) for row in rows]
     give, lack, effects = np.empty((count, count)), np.empty(count), np.empty((len(pushes), count))
     for i, row in enumerate(rows):
-        lack[i] = bias[row] + _dot(mass[row], change)
+        lack[i] = bias[row] + dot(mass[row], change)
         for j in range(count):
-            give[i, j] = _dot(mass[row], responses[j])
+            give[i, j] = dot(mass[row], responses[j])
         for edge in range(len(pushes)):
             effects[edge, i] = pushes[edge, row]
     multipliers, loads = _share_load(give, lack, effects)
@@ -244,15 +262,15 @@ def _share_load(give: Floats, lack: Floats, pushes: Floats) -> tuple[Floats, Flo
                 for i in range(size):
                     for j in range(i + 1):
                         system[i, j] += pushes[edge, i] * pushes[edge, j] / _EVENNESS
-        step, settled, share = _substitute(_cholesky(system), lack), True, 1.0
+        step, settled, share = solve(system, lack), True, 1.0
         start, curvature = 0.0, 0.0
         for i in range(size):
             step[i] -= multipliers[i]
         for i in range(size):
-            start += step[i] * (_dot(give[i], multipliers) - lack[i])
-            curvature += step[i] * _dot(give[i], step)
+            start += step[i] * (dot(give[i], multipliers) - lack[i])
+            curvature += step[i] * dot(give[i], step)
         for edge in range(count):
-            slopes[edge] = _dot(step, pushes[edge])
+            slopes[edge] = dot(step, pushes[edge])
             settled = settled and (ramps[edge] + slopes[edge] >= 0.0) == (ramps[edge] >= 0.0)
         if attempt and not settled:
             for halving in range(1, 24):
@@ -269,50 +287,6 @@ def _share_load(give: Floats, lack: Floats, pushes: Floats) -> tuple[Floats, Flo
     for edge in range(count):
         ramps[edge] = max(ramps[edge], 0.0) / _EVENNESS
     return multipliers, ramps
-
-
-@kernel
-def _ask(normal: Floats, wanted: Floats, row: Floats, value: float, weight: float) -> None:
-    """Add `weight (row · accelerations - value)²` to the lower triangle of the normal equations."""
-    for i in range(len(row)):
-        if row[i] != 0.0:
-            wanted[i] += weight * row[i] * value
-            for j in range(i + 1):
-                normal[i, j] += weight * row[i] * row[j]
-
-
-@kernel
-def _cholesky(matrix: Floats) -> Floats:
-    factor = matrix.copy()
-    for i in range(len(factor)):
-        for j in range(i + 1):
-            rest = factor[i, j]
-            for k in range(j):
-                rest -= factor[i, k] * factor[j, k]
-            factor[i, j] = math.sqrt(max(rest, 1e-12)) if i == j else rest / factor[j, j]
-    return factor
-
-
-@kernel
-def _substitute(factor: Floats, right: Floats) -> Floats:
-    result = right.copy()
-    for i in range(len(result)):
-        for k in range(i):
-            result[i] -= factor[i, k] * result[k]
-        result[i] /= factor[i, i]
-    for i in range(len(result) - 1, -1, -1):
-        result[i] /= factor[i, i]
-        for k in range(i):
-            result[k] -= factor[i, k] * result[i]
-    return result
-
-
-@kernel
-def _dot(first: Floats, second: Floats) -> float:
-    total = 0.0
-    for i in range(len(first)):
-        total += first[i] * second[i]
-    return total
 
 
 @kernel

@@ -101,16 +101,18 @@ class Simulation:
 
     @property
     def holding(self) -> bool:
-        return bool(self.data.eq_active[0])
+        return self._side is not None
 
     @property
     def ball_velocity(self) -> Floats:
         """Of a ball that he holds, or would hold."""
-        both = np.empty(6)
-        mujoco.mj_objectVelocity(
-            self.model, self.data, mujoco.mjtObj.mjOBJ_BODY, self.model.body("ball").id, both, 0
-        )
-        return both[3:]
+        return np.asarray(self.ball_on(0)[1])
+
+    def ball_on(self, side: int) -> Floats:
+        """(3, 3): the position, velocity and spin of a ball on that palm."""
+        both, link = np.empty(6), self.model.body(BALLS[side]).id
+        mujoco.mj_objectVelocity(self.model, self.data, mujoco.mjtObj.mjOBJ_BODY, link, both, 0)
+        return np.array([self.data.xpos[link], both[3:], both[:3]])
 
     def dynamics(self) -> tuple[Floats, Floats]:
         """The mass matrix and the bias forces that he takes himself to have. The next call overwrites them.
@@ -169,6 +171,12 @@ class Simulation:
         """Close both palms on a ball. It has weight, and meets the ground and the body."""
         # It lies on the lower palm, so that a save to either side is the other's mirror image.
         self._carry(int(self.reading("chest_left")[1] > _LEANING))
+        mujoco.mj_step1(self.model, self.data)
+
+    def hold_in_one_hand(self, side: int) -> None:
+        """The ball stays on that palm, whatever the arm does, and the other hand is free."""
+        self._carry(side)
+        self.data.eq_active[0] = False
         mujoco.mj_step1(self.model, self.data)
 
     def let_go(self) -> None:

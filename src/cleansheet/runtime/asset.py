@@ -83,7 +83,7 @@ class Ability(Record):
     pick_up_depth: float
     """How far in front of him he picks one up."""
     sprint: float
-    """A professional's top speed. It is zero for an engine that neither runs nor has the `techniques`."""
+    """A professional's top speed. It is zero for an engine that neither runs nor has any `techniques`."""
 
 
 class Key(Record):

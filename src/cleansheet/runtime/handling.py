@@ -2,10 +2,11 @@
 
 import math
 
-from cleansheet.football.ball import GRAVITY, POSITION, RADIUS, SPIN, VELOCITY, read, write
+from cleansheet.football.ball import GRAVITY, POSITION, RADIUS, SPIN, VELOCITY, Ball, read, write
 from cleansheet.geometry import quat, vec
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.records import assign
+from cleansheet.geometry.vec import Vec
 from cleansheet.motion import body
 from cleansheet.motion import humanoid as h
 from cleansheet.runtime import area, contact, events, launching, random
@@ -62,14 +63,26 @@ def may_hold(model: BodyModel, state: State) -> bool:
 @kernel
 def _carry(header: Header, state: State) -> None:
     """The ball lies on his right palm. Dropped for a punt, it falls to where his boot will be."""
-    act, touch, dt = state.warp.performance, state.contact, state.settings.tick
+    act, dt = state.warp.performance, state.settings.tick
     technique, last = header.techniques[act.kind], vec.of(state.host.earlier_ball)
-    centre = body.point(state.pose, h.HAND[1], vec.at(header.model.pockets, 1))
+    centre = on_his_palm(header, state)
     if act.kind == PUNT and performing.clip_time(act, technique) > technique.let_go:
         left, struck = dt - act.time, facing.to_world(vec.of(act.place), vec.of(technique.ball))
         centre = vec.step(vec.lerp(last, struck, dt / left), vec.Y, 0.5 * GRAVITY * dt * (left - dt))
-    write(touch.ball, (centre, vec.scale(vec.sub(centre, last), 1.0 / dt), vec.ZERO))
-    assign(touch.rotation[0], state.host.earlier_rotation)
+    carry_to(state, centre)
+
+
+@kernel
+def on_his_palm(header: Header, state: State) -> Vec:
+    return body.point(state.pose, h.HAND[1], vec.at(header.model.pockets, 1))
+
+
+@kernel
+def carry_to(state: State, centre: Vec) -> None:
+    """After a tick: that is where a ball in one hand has got to."""
+    velocity = vec.scale(vec.sub(centre, vec.of(state.host.earlier_ball)), 1.0 / state.settings.tick)
+    write(state.contact.ball, (centre, velocity, vec.ZERO))
+    assign(state.contact.rotation[0], state.host.earlier_rotation)
 
 
 @kernel
@@ -87,12 +100,19 @@ def _send(header: Header, state: State) -> bool:
     ball = launching.solve(header, settings, act.kind, origin, vec.of(act.target))[0]
     wide, hard, _ = vec.scale(random.normal(state.dice), _SCATTER * settings.hand_error)
     velocity = vec.scale(facing.turned(ball[VELOCITY], wide), math.exp(hard))
-    contact.let_go(touch, header.model, state.pose)
-    write(touch.ball, (ball[POSITION], velocity, facing.turned(ball[SPIN], wide)))
-    quat.put(touch.rotation, 1, quat.IDENTITY)
-    state.output.touched, time = True, now(state) - settings.tick
-    events.add(state.events, events.RELEASE, time, origin, vec.length(velocity), events.NO_PART)
+    release(header, state, (ball[POSITION], velocity, facing.turned(ball[SPIN], wide)))
     return True
+
+
+@uncounted_kernel
+def release(header: Header, state: State, ball: Ball) -> None:
+    """After a tick: he let it go, and this is the ball as that tick began."""
+    touch = state.contact
+    contact.let_go(touch, header.model, state.pose)
+    write(touch.ball, ball)
+    quat.put(touch.rotation, 1, quat.IDENTITY)
+    state.output.touched, time, speed = True, now(state) - state.settings.tick, vec.length(ball[VELOCITY])
+    events.add(state.events, events.RELEASE, time, ball[POSITION], speed, events.NO_PART)
 
 
 @kernel

@@ -6,7 +6,7 @@ from cleansheet.football.ball import POSITION, RADIUS, VELOCITY, Ball, coast, fl
 from cleansheet.geometry import trig, vec
 from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
-from cleansheet.runtime.asset import Header
+from cleansheet.runtime.asset import PHYSICS, Header
 from cleansheet.runtime.settings import Settings
 from cleansheet.runtime.techniques import KICK, PUNT, ROLL, THROW
 
@@ -17,7 +17,7 @@ _SLOWEST = 3.0  # m/s
 _PUNT_ANGLE = math.radians(42.0)  # Linthorne and Patel 2011
 _KICK_ANGLE = math.radians(30.0)  # assumed
 _PASS = 20.0  # m up to which he kicks along the ground
-_ARRIVES_AT = 2.5  # m/s at which a ball along the ground gets to its place
+ARRIVES_AT = 2.5  # m/s at which a ball along the ground gets to its place
 _STEP = 1.0 / 20.0  # s
 _MOST_STEPS = 200
 _HALVINGS = 11  # which leave about 1 cm/s
@@ -32,15 +32,24 @@ def solve(header: Header, settings: Settings, kind: int, origin: Vec, target: Ve
     x, _, z = vec.sub(target, origin)
     distance, way = trig.hypot(x, z), vec.unit((x, 0.0, z + 1e-9))
     angle = _angle(header, kind, distance)
-    low, high = _SLOWEST, _FASTEST[kind] * math.sqrt(settings.athleticism * min(settings.size, 1.0))
-    if _range(_leaving(origin, way, angle, high), way) < distance:
-        return _leaving(origin, way, angle, high), False
+    most = _FASTEST[kind] * math.sqrt(settings.athleticism * min(settings.size, 1.0))
+    if header.engine == PHYSICS:  # His swing cannot be hurried.
+        most = vec.length(vec.of(header.techniques[kind].velocity))
+    if _range(_leaving(origin, way, angle, most), way) < distance:
+        return _leaving(origin, way, angle, most), False
+    return _leaving(origin, way, angle, speed_for(origin, way, angle, distance, most)), True
+
+
+@kernel
+def speed_for(origin: Vec, way: Vec, angle: float, distance: float, most: float) -> float:
+    """The speed, up to `most`, that takes a ball so far. At an `angle` of zero it rolls."""
+    low, high = _SLOWEST, most
     for _ in range(_HALVINGS):
         speed = 0.5 * (low + high)
         low, high = (
             (speed, high) if _range(_leaving(origin, way, angle, speed), way) < distance else (low, speed)
         )
-    return _leaving(origin, way, angle, high), True
+    return high
 
 
 @kernel
@@ -71,8 +80,8 @@ def _range(ball: Ball, way: Vec) -> float:
         before, after = last[POSITION][1] - RADIUS, ball[POSITION][1] - RADIUS
         if rolls:
             before, after = (
-                vec.dot(last[VELOCITY], way) - _ARRIVES_AT,
-                vec.dot(ball[VELOCITY], way) - _ARRIVES_AT,
+                vec.dot(last[VELOCITY], way) - ARRIVES_AT,
+                vec.dot(ball[VELOCITY], way) - ARRIVES_AT,
             )
         if after < 0.0:
             return vec.dot(

@@ -100,7 +100,7 @@ def fly(header: Header, match: MatchState) -> bool:
     state, kick = match.keeper, match.kick
     touch, dt = state.contact, state.settings.tick
     if handling.just_sent(state):
-        match.stage, kick.knuckles, match.referee.kicked_at = IN_PLAY, False, now(state)
+        play_on(match)
     if touch.held or match.stage in (PLACED, RUN_UP):
         return False
     if kick.knuckles:
@@ -109,6 +109,12 @@ def fly(header: Header, match: MatchState) -> bool:
     if kick.knuckles:
         buffet(touch.ball, vec.at(kick.ball, POSITION), kick.waves, 0.5 * dt)
     return match.referee.outcome != referee.GOAL and handling.may_hold(header.model, state)
+
+
+@uncounted_kernel
+def play_on(match: MatchState) -> None:
+    """He has sent the ball."""
+    match.stage, match.kick.knuckles, match.referee.kicked_at = IN_PLAY, False, now(match.keeper)
 
 
 @uncounted_kernel

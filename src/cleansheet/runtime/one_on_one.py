@@ -82,7 +82,10 @@ def decide(
         return
     wanted = vec.clamp(distance - _STAND_OFF, 0.6, _FURTHEST * settings.area)
     sets = kicking and gap < _SETS_WITHIN
-    x, _, z = facing.to_world(line, (0.0, 0.0, min(wanted, depth + 0.5) if sets else wanted))
+    wanted = min(wanted, depth + 0.5) if sets else wanted
+    if header.ability.slowness and gap < _SETS_WITHIN + header.ability.slowness * vec.length(rolling):
+        wanted = min(wanted, depth)  # Slow feet must begin to set in good time.
+    x, _, z = facing.to_world(line, (0.0, 0.0, wanted))
     x, _, z = area.kept_inside(settings, (x, 0.0, max(z, 0.6)), 1.0)
     facing_ball = trig.atan2(now[0] - here[0], now[2] - here[2]) if gap > 1.0 else heading
     meeting.run(mind, (x, facing_ball, z), settings.sprint)

@@ -6,7 +6,7 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.runtime import game_ball, launching, perception, tactics, techniques
-from cleansheet.runtime.asset import Header
+from cleansheet.runtime.asset import PHYSICS, Header
 from cleansheet.runtime.intent import ON_FEET
 from cleansheet.runtime.state import State
 
@@ -92,7 +92,7 @@ def face_penalty(state: State, kick: float) -> None:
 def _go_for_the_ball(header: Header, state: State, order: int, point: Vec) -> int:
     """Rush at it, or send it to `point`."""
     mind, held, time = state.mind, state.contact.held, state.host.time
-    if not state.settings.sprint:
+    if not state.settings.sprint or (header.engine == PHYSICS and order not in (ROLL, THROW)):
         return OTHER_ENGINE
     if held and order in (RUSH, KICK):
         return HOLDING

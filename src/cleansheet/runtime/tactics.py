@@ -22,7 +22,7 @@ from cleansheet.runtime import (
     saving,
     second_saves,
 )
-from cleansheet.runtime.asset import Header
+from cleansheet.runtime.asset import PHYSICS, Header
 from cleansheet.runtime.intent import (
     BLOCK,
     FETCH,
@@ -183,7 +183,8 @@ def _away(
     """Come for the ball, or close a dribbler down. Returns one of `meeting`'s verdicts."""
     may_come = mind.may_come and belief.kind != GUESSED
     mind.duelling = may_come and one_on_one.is_on(mind, belief, scene, settings)
-    if may_come and (belief.played or mind.duelling or time < mind.rushing_until):
+    claims = may_come and header.engine != PHYSICS  # That body cannot leap or smother on the run.
+    if claims and (belief.played or mind.duelling or time < mind.rushing_until):
         verdict = coming_out.decide(mind, belief, scene, report, header, settings, time)
         if verdict != meeting.STAYS:
             return verdict

@@ -1,6 +1,7 @@
 """Laying a library, a body and a character out as the block of bytes that `runtime.asset` describes."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -91,9 +92,12 @@ def _tables(library: Library) -> tuple[Header, dict[str, NDArray[Any]]]:
     return header, {"moves": moves, "get_ups": get_ups, "keys": all_keys}
 
 
-def packed_body(build: Build, ability: Ability, moves: Floats) -> Packed:
+def packed_body(build: Build, ability: Ability, techniques: Mapping[int, Technique], moves: Floats) -> Packed:
     """For the physics engine, which keeps its own `moves`. Here they only tell one asset from another."""
-    result = _laid_out(_header(asset.PHYSICS, build, ability), {})
+    header = _header(asset.PHYSICS, build, ability)
+    for kind, technique in techniques.items():
+        np.asarray(header.techniques)[kind] = technique
+    result = _laid_out(header, {})
     result.header.checksum = zlib.crc32(moves.data, result.header.checksum)
     return result
 

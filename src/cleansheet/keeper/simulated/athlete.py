@@ -1,28 +1,35 @@
 """What the physics engine prepares once for a keeper, and shares among his matches."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from cleansheet.control.course import JOG
 from cleansheet.errors import InputError
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
 from cleansheet.keeper.cast import SAME_BONE
 from cleansheet.keeper.prepare.packing import Packed, packed_body
 from cleansheet.keeper.repertoire import Policy, Repertoire, built_in_repertoire
+from cleansheet.keeper.simulated.balance_controllers import skills
 from cleansheet.keeper.simulated.floor_poses import ROUTINES
 from cleansheet.keeper.simulated.moves import Moves
+from cleansheet.keeper.simulated.practice import Practice
+from cleansheet.keeper.simulated.spreading import SPREADING
+from cleansheet.keeper.simulated.swings import SWINGS
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import Body, build_body
 from cleansheet.physics.kinematics import place_body, placed_bodies
 from cleansheet.physics.simulation import Simulation
-from cleansheet.runtime.asset import Ability
+from cleansheet.runtime.asset import Ability, Technique
+from cleansheet.runtime.techniques import BARRIER, MIRRORED, SPREAD
 
 _SLOW_FEET = 0.9  # s more than the warp keeper that he needs to step across and get set
 _WORTH_A_STEP = 0.4  # m
-_WORTH_A_WALK = 2.5  # m. He cannot run.
+_WORTH_A_RUN = 7.0  # m
 # For a keeper of the standard size.
 _BLOCK_ACROSS = (0.45, 1.1)  # m to the side at which a leg meets a ball
 _BLOCK_HEIGHT = 0.5  # m
@@ -53,10 +60,19 @@ class Athlete:
             least_step=_WORTH_A_STEP,
             block_across=size * np.array(_BLOCK_ACROSS),
             block_height=size * _BLOCK_HEIGHT,
-            fetch_range=_WORTH_A_WALK,
+            fetch_range=_WORTH_A_RUN,
             pick_up_depth=size * _PICK_UP_DEPTH,
+            sprint=JOG * math.sqrt(size),
         )
-        return packed_body(self.build, ability, self.moves.tracks)
+        spreads = (kind + side for kind in (SPREAD, BARRIER) for side in (0, MIRRORED))
+        techniques = dict.fromkeys(spreads, Technique.new(moment=SPREADING * math.sqrt(size)))
+        techniques |= {kind: practice.record() for kind, practice in self.practice.items()}
+        return packed_body(self.build, ability, techniques, self.moves.tracks)
+
+    @cached_property
+    def practice(self) -> Mapping[int, Practice]:
+        legs = skills(self.body, self.set_qpos)[0].legs
+        return {kind: Practice.of(legs, kind) for kind in SWINGS}
 
     def pose(self, qpos: Floats, out: Floats | None = None) -> Floats:
         """As `motion.body`."""

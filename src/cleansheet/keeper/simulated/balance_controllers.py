@@ -7,7 +7,7 @@ from importlib import resources
 import numpy as np
 
 from cleansheet.control.preconditions import Precondition, load_preconditions
-from cleansheet.control.standing import Balance, Legs, ProtectiveStep, Shuffle, Skill, Turn
+from cleansheet.control.standing import Balance, Legs, ProtectiveStep, Run, Shuffle, Skill, Turn
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.repertoire import Policy, built_in_repertoire
@@ -21,6 +21,7 @@ FILE = "preconditions.npz"
 
 _ON_FEET, _ON_GROUND = (Balance, ProtectiveStep, Shuffle, Turn, ProtectiveFall), (RollOver, GetUp)
 SKILLS = (*_ON_FEET, *_ON_GROUND)
+"""Those that have a learned precondition."""
 
 
 def skills(
@@ -38,7 +39,7 @@ def skills(
     )
     policies = built_in_repertoire().policies if policies is None else policies
     on_feet = (skill(legs) for skill in _ON_FEET)
-    return [*on_feet, *(skill(legs, policies, senses) for skill in _ON_GROUND)]
+    return [*on_feet, *(skill(legs, policies, senses) for skill in _ON_GROUND), Run(legs)]
 
 
 @cache

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from cleansheet.control.controller import STEPS, TICK, Controller, Situation
+from cleansheet.control.standing import Run
 from cleansheet.control.supervisor import Supervisor
 from cleansheet.football.ball import MASS, RADIUS
 from cleansheet.football.goal import POST_RADIUS, Goal
@@ -16,7 +17,7 @@ from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.engine import Engine
-from cleansheet.keeper.simulated import rollback
+from cleansheet.keeper.simulated import rollback, ticking
 from cleansheet.keeper.simulated.aiming import carried
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.balance_controllers import built_in_preconditions, skills
@@ -26,6 +27,8 @@ from cleansheet.keeper.simulated.fetching import PickUp
 from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.keeper.simulated.reflex import Reflex
 from cleansheet.keeper.simulated.saves import CONFIDENCE, GetSet, Save
+from cleansheet.keeper.simulated.sending import Send
+from cleansheet.keeper.simulated.spreading import Spread
 from cleansheet.keeper.simulated.upper_body_overlay import UpperBodyOverlay
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import body
@@ -33,11 +36,11 @@ from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
 from cleansheet.physics.arena import Wall
 from cleansheet.physics.simulation import Simulation
-from cleansheet.runtime import contact, entry, game_ball, output, saving, starting, step, tactics
+from cleansheet.runtime import contact, entry, game_ball, handling, output, saving, starting, techniques
 from cleansheet.runtime import match as matches
 from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import Input
-from cleansheet.runtime.intent import BUSY, ON_FEET, SAVING, STEP
+from cleansheet.runtime.intent import BUSY, ON_FEET, PERFORM, SAVING
 from cleansheet.runtime.match import MatchState
 from cleansheet.runtime.state import State
 from cleansheet.synthesis.facing import Place
@@ -49,8 +52,18 @@ _NET = 0.02  # m, half the thickness of the net
 _UPRIGHT = 0.7  # m, the least height of a standing keeper's centre of mass
 _STILL = 0.08  # m/s
 _CROUCHED = 0.02  # m from the height of the set position
-_SHOT = 7.0  # m/s toward the goal line
-_NEAR_ENOUGH = 0.1  # m by which a ball may lie off the place where he picks one up
+_FOLLOW_THROUGH = 0.3  # s for which a ball that he has sent cannot hit him
+_CHANGING = (
+    "_began_at",
+    "_planner",
+    "_now",
+    "_overlay",
+    "_blows",
+    "_send",
+    "_spread",
+    "_sent_at",
+    "override",
+)
 
 
 class PhysicsEngine(Engine):
@@ -70,13 +83,15 @@ class PhysicsEngine(Engine):
         self._athlete, self._goal, self._header = athlete, goal, athlete.asset.header
         self._mind, self._intent, self._touch = state.mind, state.mind.intent, state.contact
         self._ball, self._estimate = state.belief.ball, state.belief.estimate
-        self._pick_up_depth = float(self._header.ability.pick_up_depth)
+        self._toe_length = float(athlete.build.skeleton.tips[h.TOE[0], 2])
         senses = Senses.of(skill, int(state.dice.a))
         self._planner = planner = Planner(athlete, skill, goal, senses)
         footing = skills(athlete.body, athlete.set_qpos, policies=athlete.policies, senses=senses)
         legs = footing[0].legs
         saves = Save(planner, legs), Reflex(planner, legs), LegBlock(planner)
-        self.supervisor = Supervisor([*saves, GetSet(planner), PickUp(planner, legs), *footing])
+        self._send, self._spread, self._sent_at = Send(legs), Spread(legs), -math.inf
+        others = GetSet(planner), PickUp(planner, legs), self._send, self._spread
+        self.supervisor = Supervisor([*saves, *others, *footing])
         self.override: Floats | None = None
         """Servo targets that are used instead of the controllers', for as long as they are set."""
         self._overlay, self._stance = UpperBodyOverlay(), legs.stance
@@ -127,6 +142,8 @@ class PhysicsEngine(Engine):
         matches.begin(match, given)
         while matches.show(header, match, given):
             self._tick()
+            if self._sent_at == self.sim.time:
+                matches.play_on(match)
             if matches.fly(header, match) and self._close_hands():
                 self._hold()
             matches.judge(match)
@@ -152,14 +169,14 @@ class PhysicsEngine(Engine):
         self.supervisor.controllers += controllers
 
     def snapshot(self) -> bytes:
-        parts = vars(self.supervisor), self._planner, self._now, self._overlay, self._blows, self.override
-        return rollback.dumps((self.sim.snapshot(), self._began_at, *parts), self._shared())
+        parts = [getattr(self, name) for name in _CHANGING]
+        return rollback.dumps((self.sim.snapshot(), vars(self.supervisor), parts), self._shared())
 
     def restore(self, snapshot: bytes) -> None:
-        sim, self._began_at, supervisor, *parts = rollback.loads(snapshot, self._shared())
+        sim, supervisor, parts = rollback.loads(snapshot, self._shared())
         self.sim.restore(sim)
         vars(self.supervisor).update(supervisor)
-        self._planner, self._now, self._overlay, self._blows, self.override = parts
+        vars(self).update(zip(_CHANGING, parts, strict=True))
 
     def _shared(self) -> list[object]:
         """What a snapshot only refers to: it never changes, is restored apart, or is the user's."""
@@ -177,37 +194,45 @@ class PhysicsEngine(Engine):
         ]
 
     def _tick(self) -> None:
-        sim, planner, touch = self.sim, self._planner, self._touch
-        if sim.holding and not touch.held:
-            sim.let_go()
-        if not self._blows and touch.blow_count:  # A catch has its own, in place of its touches.
-            links = self._athlete.build.shape.joints
-            blows = touch.blows[: touch.blow_count]
+        header, state, sim, planner, send = self._header, self.state, self.sim, self._planner, self._send
+        wanted, version, held, struck = ticking.think(header, state)
+        if sim.holding and not held:
+            send.let_go(sim)
+        if struck and not self._blows:  # A catch has its own, in place of its touches.
+            links, blows = self._athlete.build.shape.joints, self._touch.blows[:struck]
             self._blows = [(int(links[hit.what]), _vec(hit.centre), _vec(-hit.impulse)) for hit in blows]
         while self._blows:
             sim.strike(*self._blows.pop())
-        if step.think(self._header, self.state):
+        if wanted:
             planner.offer(sim, self._intent, self._report.offer)
-            saving.weigh(self._mind, self._report, self._header, self.state.ticks * TICK)
+            saving.weigh(self._mind, self._report, header, state.ticks * TICK)
+        self._spread.wanted = None
+        if version != planner.version and self._intent.action == PERFORM and self._intent.begins:
+            self._perform(int(self._intent.technique))
         planner.take_up(sim, self._intent)
-        if not planner.begun:
-            tactics.steer_clear(self._mind, self._report, self.state.settings)
-            self._now.goal = _vec(self._intent.waypoint)
-            if self._intent.action != STEP and self._shot_is_coming():
-                self._now.goal = planner.place(sim)
+        if send.errand:
+            self._now.goal, self._mind.sent_at = _vec(self._report.stopping_place), sim.time + 2.0 * TICK
+        elif not planner.begun:
+            self._now.goal = ticking.head_for(state)
         sim.step(self.decide() if self.override is None else self.override, steps=STEPS)
+        sent = send.released(self._now) if send.one_handed else None
         self._write_report()
-        step.moved(self._header, self.state)
-        if touch.held:
-            slip = touch.slip.copy()
+        if ticking.moved(header, state, send.one_handed):
+            touch, slip = self._touch, self._touch.slip.copy()
             self._settle()
             touch.ball[0] += quat.rotate(body.rotation(self.pose, h.HAND[0]), _vec(touch.slip - slip))
+        if sent is not None:
+            handling.release(header, state, (_vec(sent[0]), _vec(sent[1]), _vec(sent[2])))
+            self._mind.sent_at, self._sent_at = sim.time - TICK, sim.time
+        if sim.time < self._sent_at + _FOLLOW_THROUGH + 2.0 * TICK:
+            self._touch.passes_through = sim.time < self._sent_at + _FOLLOW_THROUGH
 
-    def _shot_is_coming(self) -> bool:
-        """He is then better off set where he is, than in mid-step on the way to a better place."""
-        estimate = self._estimate
-        coming = estimate.velocity[2] < -_SHOT and estimate.position[2] > self.sim.centre[2]
-        return bool(coming and not self.state.scene.carried)
+    def _perform(self, technique: int) -> None:
+        if practice := self._athlete.practice.get(technique):
+            (x, _, z), foot = _vec(self._intent.point), self._send.foot(self._now)
+            self._send.errand = practice.errand(foot, complex(z, x))
+        else:
+            self._spread.wanted = int(technique >= len(techniques.NAMES)), float(self._intent.place[1])
 
     def _close_hands(self) -> bool:
         """Only if both palms are about a ball's width apart. Its whole momentum then goes into them."""
@@ -244,20 +269,19 @@ class PhysicsEngine(Engine):
         return self._athlete.moves.moves[move].nearest.name, False
 
     def _write_report(self) -> None:
-        sim, planner, report, free = self.sim, self._planner, self._report, self._free()
-        self._athlete.pose(sim.qpos, self.pose)
-        report.phase = SAVING if planner.begun else ON_FEET if free else BUSY
-        report.place[:] = report.stopping_place[:] = place = planner.place(sim)
-        (x, heading, z), (to_x, to_heading, to_z), depth = place, self._now.goal, self._pick_up_depth
-        across, along = math.sin(heading) - math.sin(to_heading), math.cos(heading) - math.cos(to_heading)
-        apart = math.hypot(x - to_x + depth * across, z - to_z + depth * along)
-        report.arrived, report.standing = (
-            apart < _NEAR_ENOUGH * sim.body.size,
-            (standing := free and not planner.plan),
+        sim, planner, active = self.sim, self._planner, self.supervisor.active
+        free = self._free() and not self._send.errand
+        phase, standing = SAVING if planner.begun else ON_FEET if free else BUSY, free and not planner.plan
+        settled = standing and self.activity == "balance" and self._settled()
+        place = stop = planner.place(sim)
+        if isinstance(active, Run):
+            place, stop = active.places(self._now)
+        places = place, stop, self._now.goal
+        ticking.describe(
+            self._header, self.state, sim.qpos, self._toe_length, places, phase, standing, settled
         )
-        report.set = standing and self.activity == "balance" and self._settled()
         if planner.choice:
-            choice = report.choice
+            choice = self._report.choice
             (choice.move, choice.side, choice.start), planner.choice = planner.choice, None
             choice.version = self.state.ticks + 1
 

@@ -1,0 +1,114 @@
+"""The way that a runner means to go, and the style of step that suits it.
+
+Lengths and times are the standard body's. The figures are a fit, for quickness without a slip or a fall.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cleansheet.control import step_placement as f
+from cleansheet.control.controller import TICK
+
+SHUFFLE, JOG, BACK_PEDAL = 1.7, 2.8, 1.5  # m/s
+
+_ACCELERATION, _BRAKING, _HOMING = 2.6, 3.02, 2.2  # m/s², m/s², and m/s for each of the last metres
+_TURN, _AIMING, _TURNING = 1.41, 2.35, 0.0832  # rad/s, that for each rad to go, and the share of it in a tick
+_IN_STYLE = 1.0  # times its share of top speed that a style counts
+_CRABBING = 1.0  # m/s to his side, beyond which he does not turn away from a jog
+_TURNING_COST = 0.5  # s that a radian of turning loses him
+_TURNS_BACK = 1.3  # m from the end, for each radian
+
+
+class Style(NamedTuple):
+    period: float
+    """From one footfall to the next."""
+    flight: float
+    """Between them. If it is negative, both feet are down for that long."""
+    width: float
+    ahead: float
+    """From his weight to a foot, halfway through its stance."""
+    lift: float
+    """Of a swinging foot."""
+    height: float
+    pitch: float
+    splay: float
+    """Those three are shares of the stance's."""
+    heel: float
+    """Radians that a shin leans before the heel rises."""
+    pad: float
+    """How far the pressure is behind the toe, in half soles."""
+    urge: float
+    """As `footfalls.Weights.velocity`."""
+    jog: float
+    """How far his arms are down and pumping."""
+
+
+# fmt: off
+_STYLES = np.array([
+    [0.241, -0.051, 0.297, -0.012, 0.072, 0.990, 0.9, 1.0, 0.60,  1.14, 0.129, 0.0],  # on the spot
+    [0.206,  0.072, 0.248,  0.041, 0.073, 1.035, 0.8, 0.7, 0.51,  1.15, 0.057, 0.0],  # sideways
+    [0.315,  0.068, 0.080, -0.058, 0.146, 1.074, 0.4, 0.3, 0.33, -0.50, 0.020, 1.0],  # forward
+    [0.235,  0.025, 0.151,  0.023, 0.093, 1.035, 0.8, 0.5, 0.60,  0.50, 0.020, 0.0]])  # back
+# fmt: on
+
+
+class Course:
+    """Points on the ground are complex numbers, as in `step_placement`."""
+
+    def __init__(self, heading: float, velocity: complex, size: float) -> None:
+        self.heading, self.turn, self.velocity = heading, 0.0, velocity
+        self._size, self._pace, self._aim, self._jogs = size, math.sqrt(size), heading, False
+
+    def advance(self, way: complex, heading: float) -> None:
+        """One tick along `way`, to end with that `heading`. He faces his way if that is quicker."""
+        distance, bearing = abs(way) / self._size, cmath.phase(way)
+        there, back = (abs(f.turn_between(one, bearing)) for one in (self.heading, heading))
+        gain = distance * (self._pace / self._top(way, heading) - 1.0 / JOG)
+        self._jogs = self._jogs or gain > _TURNING_COST * (there + back) + 0.2
+        self._jogs = self._jogs and distance > 0.8 + _TURNS_BACK * back
+        self._aim = bearing if self._jogs else heading
+        if (speed := abs(self.velocity) / self._pace) > _CRABBING and abs(
+            f.turn_between(self.heading, cmath.phase(self.velocity))
+        ) < 0.8:
+            going = cmath.phase(self.velocity)
+            self._aim = going + f.within(f.turn_between(going, self._aim), math.asin(_CRABBING / speed))
+        wanted = f.within(_AIMING * f.turn_between(self.heading, self._aim), _TURN) / self._pace
+        self.turn += _TURNING * (wanted - self.turn)
+        self.heading += TICK * self.turn
+        self.velocity = self._toward(way, self.velocity, self.heading, TICK)
+
+    def foresee(self, way: complex, times: list[float]) -> list[tuple[complex, float]]:
+        """His velocity and heading so many seconds on."""
+        velocity, clock, turn, found = self.velocity, 0.0, f.turn_between(self.heading, self._aim), []
+        for time in times:
+            heading, half = self.heading + f.within(turn, time * _TURN / self._pace), 0.5 * (time - clock)
+            for _ in range(2):
+                before, velocity = velocity, self._toward(way, velocity, heading, half)
+                way -= 0.5 * half * (before + velocity)
+            found.append((velocity, heading))
+            clock = time
+        return found
+
+    def stopping(self) -> complex:
+        """How far he goes if he brakes as hard as he can."""
+        return self.velocity * abs(self.velocity) / (2.0 * _ACCELERATION)
+
+    def style(self) -> Style:
+        own = self.velocity / (f.direction(self.heading) * self._pace)
+        shares = own.imag / SHUFFLE, own.real / (JOG if own.real > 0.0 else BACK_PEDAL)
+        across, along = (min(_IN_STYLE * abs(share), 1.0) for share in shares)
+        style = _STYLES[0] + along * (_STYLES[2 if own.real > 0.0 else 3] - _STYLES[0])
+        return Style(*(style + across * (_STYLES[1] - style)).tolist())  # Or one leg would meet the other.
+
+    def _top(self, way: complex, heading: float) -> float:
+        own = f.direction(cmath.phase(way) - heading)
+        return self._pace / math.hypot(own.imag / SHUFFLE, own.real / (JOG if own.real > 0.0 else BACK_PEDAL))
+
+    def _toward(self, way: complex, velocity: complex, heading: float, seconds: float) -> complex:
+        lag = _BRAKING * self._pace / _HOMING
+        speed = min(self._top(way, heading), math.sqrt(2.0 * _BRAKING * abs(way) + lag**2) - lag)
+        change = cmath.rect(speed, cmath.phase(way)) - velocity
+        return velocity + change * min(_ACCELERATION * seconds / max(abs(change), 1e-9), 1.0)

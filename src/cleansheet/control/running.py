@@ -1,0 +1,201 @@
+"""Quick feet: a side shuffle, a jog and a back-pedal, with flight between the steps.
+
+The feet keep to a timetable. `footfalls` says where each must land, and how the one that is down must push.
+Lengths and times are the standard body's, and the figures are a fit, as those of `course` are.
+"""
+
+import cmath
+import math
+
+import numpy as np
+
+from cleansheet.control import footfalls
+from cleansheet.control import step_placement as f
+from cleansheet.control.balance_state import BalanceState
+from cleansheet.control.controller import TICK
+from cleansheet.control.course import JOG, Course, Style
+from cleansheet.control.footfalls import COUNT, DOWN, NEXT, UP, X, Z
+from cleansheet.control.routine import present_targets
+from cleansheet.control.step_placement import Pair
+from cleansheet.control.swing import RunningSwing
+from cleansheet.control.whole_body import POSTURE_RATE, Priorities, WholeBody
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.vec import Vec
+from cleansheet.motion import humanoid as h
+from cleansheet.physics import joints
+
+_PRIORITIES = Priorities(
+    centre=(15.9, 7.76, 15.9),
+    hips=(0.386, 0.185, 0.386),
+    hips_rate=9.98,
+    swing=3.29,
+    most_pull=80.0,
+    sole=0.00319,
+    twist=0.116,
+)
+_WEIGHTS = footfalls.Weights(ramp=0.0446, push=0.00017, velocity=0.0, pressure=50.9)
+_FIRST_STEP = (0.286, 0.775)  # the share of a period that it takes, straight ahead and sideways
+_COMMITTED = 0.0911  # s before it lands, after which a step is not changed
+_REACH, _GAP = 0.454, 0.17  # m: the most from his weight to a foot, and the least across between the feet
+_ON_MARK = (0.0327, 0.166)  # m ahead and across, within which a foot goes to its mark instead
+_ARRIVING = 0.37  # m from the goal within which it may
+_TOE_DIP, _DANGLE = 0.03, 0.412  # rad of any foot, and more of one that swings in a jog
+_EASING = 0.12  # the share of the way to a new posture that he goes in a tick
+_JOGGING = joints.angles(
+    dict(shoulder_flexion=-42, shoulder_abduction=-5, elbow=8, pronation=-25, wrist_extension=-20)
+    | dict(neck_flexion=22, spine_flexion=-4)
+)
+_ARMS = joints.angles(
+    dict(left_shoulder_flexion=-40, right_shoulder_flexion=40, left_elbow=-12, right_elbow=12)
+)
+_ARMS_LEAD, _TRUNK = 0.26, cmath.rect(0.14, -0.03)  # rad by which they lead the legs; and the trunk's twist
+_HEAD = joints.select(["neck_flexion", "neck_lean", "neck_twist"])
+_TWIST, _NECK = joints.NAMES.index("spine_twist"), joints.NAMES.index("neck_twist")
+
+
+class Running:
+    """One run, from both feet on the ground. `state` must be up to date at every tick."""
+
+    def __init__(self, state: BalanceState, marks: Pair) -> None:
+        self._state, self._size, self._pace = state, state.sim.body.size, math.sqrt(state.sim.body.size)
+        self._solver, self._angles = WholeBody(state.sim, _PRIORITIES), present_targets(state.sim)
+        self.course = Course(state.heading, state.velocity, self._size)
+        self._swings: list[RunningSwing | None] = [None, None]
+        across, style = math.sin(cmath.phase(self.way(marks) / state.ahead)), self.course.style()
+        self._side = int(across < 0.0)  # of the next footfall
+        period, first = (
+            self._pace * style.period,
+            _FIRST_STEP[0] + abs(across) * (_FIRST_STEP[1] - _FIRST_STEP[0]),
+        )
+        lands = state.time + TICK + first * period
+        self._downs = [state.time - 1.0, state.time - 1.0, lands, lands + period]
+        self._ups = [state.time, lands - self._pace * style.flight]
+
+    @property
+    def planted(self) -> bool:
+        """Whether both feet are meant to be down."""
+        return not any(self._swings)
+
+    def way(self, marks: Pair) -> complex:
+        """From his weight to where it would be on `marks`."""
+        middle = 0.5 * (marks[0].middle + marks[1].middle)
+        return middle + self._state.weight * f.direction(marks[0].heading) - self._state.centre
+
+    def act(self, marks: Pair, carrying: Floats | None) -> Floats:
+        """A tick's servo targets. With the angles for `carrying` a ball, his arms do not swing."""
+        state, course, way = self._state, self.course, self.way(marks)
+        course.advance(way, marks[0].heading)
+        style = course.style()
+        self._keep_time(style)
+        falls, headings = self._timetable(style, way)
+        push, (x, _, z) = footfalls.plan(
+            falls,
+            (state.centre.imag, state.height, state.centre.real),
+            (state.velocity.imag, state.climb, state.velocity.real),
+            style.height * state.stance.height,
+            _WEIGHTS._replace(ramp=self._pace * _WEIGHTS.ramp, velocity=self._size * style.urge),
+        )
+        stands_on = int(self._swings[0] is not None)
+        pressure = state.on_both(complex(z, x)) if self.planted else state.on_one(stands_on, complex(z, x))
+        level = push[0] * (state.centre + 0.5 * TICK * state.velocity - pressure)
+        aims = {}
+        for fall, heading in enumerate(headings[:2], NEXT):
+            side = (self._side + fall) % 2
+            if (swing := self._swings[side]) and falls[fall, DOWN] > self._pace * _COMMITTED:
+                swing.end = self._footprint(falls[fall], fall, heading, style, marks)
+            aims[side] = self._foot(side, self._downs[fall], style)
+        posture = self._posture(style, carrying)
+        targets = self._solver.targets(
+            (level.imag, push[1], level.real),
+            (course.heading, style.pitch * state.stance.pitch, course.turn),
+            np.array([aims[0], aims[1]]),
+            np.where(_HEAD, state.sim.angles, posture),
+        )
+        return np.where(_HEAD, posture, targets)
+
+    def _keep_time(self, style: Style) -> None:
+        time = self._state.time + 0.5 * TICK
+        if time > self._downs[NEXT]:
+            self._swings[self._side], self._side = None, 1 - self._side
+            self._downs = [*self._downs[1:], self._downs[-1] + self._pace * style.period]
+            self._ups = [self._ups[1], self._downs[NEXT] - self._pace * style.flight]
+        for fall, up in enumerate(self._ups):
+            side = (self._side + fall) % 2
+            if time > up and not self._swings[side]:
+                self._swings[side] = RunningSwing(self._state, side)
+
+    def _timetable(self, style: Style, way: complex) -> tuple[Floats, list[float]]:
+        """The footfalls for `footfalls.plan`, and his heading at each that is to come."""
+        state, period, flight = self._state, self._pace * style.period, self._pace * style.flight
+        downs = [down - state.time for down in self._downs]
+        downs += [downs[-1] + more * period for more in range(1, COUNT + 2 - len(downs))]
+        ups = [up - state.time for up in self._ups] + [down - flight for down in downs[NEXT + 1 :]]
+        ahead = self.course.foresee(way, [0.5 * (downs[fall] + ups[fall]) for fall in range(NEXT, COUNT)])
+        rows = []
+        for fall in range(COUNT):
+            side, place, off, velocity = (self._side + fall) % 2, 0j, 0j, 0j
+            if fall < NEXT:
+                place = state.pads[side][0]
+            else:
+                velocity, heading = ahead[fall - NEXT]
+                off = f.direction(heading) * self._size * complex(style.ahead, h.OUTWARD[side] * style.width)
+            rows.append(
+                (
+                    downs[fall],
+                    ups[fall],
+                    place.imag,
+                    place.real,
+                    off.imag,
+                    off.real,
+                    velocity.imag,
+                    velocity.real,
+                )
+            )
+        return np.array(rows), [heading for _, heading in ahead]
+
+    def _footprint(self, row: Floats, fall: int, heading: float, style: Style, marks: Pair) -> f.Footprint:
+        """The planned footfall, within reach of his legs and clear of the other foot."""
+        state, size, side = self._state, self._size, (self._side + fall) % 2
+        ahead, out = f.direction(self.course.heading), h.OUTWARD[side]
+        middle = complex(row[Z], row[X]) - (1.0 - style.pad) * abs(state.stride.left_toe) * f.direction(
+            heading
+        )
+        weight = state.centre + state.velocity * 0.5 * float(row[DOWN] + row[UP])
+        middle = weight + (middle - weight) * min(_REACH * size / abs(middle - weight), 1.0)
+        if fall == NEXT:
+            apart = out * ((middle - state.feet[1 - side].middle) / ahead).imag
+            middle += 1j * ahead * out * max(_GAP * size - apart, 0.0)
+        off = (marks[side].middle - middle) / (ahead * size)
+        if (
+            abs(self.way(marks)) < _ARRIVING * size
+            and abs(off.real) < _ON_MARK[0]
+            and abs(off.imag) < _ON_MARK[1]
+        ):
+            return f.Footprint(marks[side].middle, heading)
+        return f.Footprint(middle, heading - (1.0 - style.splay) * state.stride.splay(side))
+
+    def _foot(self, side: int, lands: float, style: Style) -> list[Vec]:
+        state, rise = self._state, self._state.shin(side) - style.heel
+        if swing := self._swings[side]:
+            return swing.advance(
+                state.time, lands, self._size * style.lift, _TOE_DIP, rise + style.jog * _DANGLE
+            )
+        return state.planted(side, max(rise, _TOE_DIP))
+
+    def _posture(self, style: Style, carrying: Floats | None) -> Floats:
+        """His arms and trunk swing against his legs, and his head keeps still."""
+        state, course = self._state, self.course
+        wanted = state.stance.angles + style.jog * _JOGGING if carrying is None else carrying
+        self._angles = self._angles + _EASING * (wanted - self._angles)
+        rate, forward = (
+            math.pi / (self._pace * style.period),
+            (course.velocity / f.direction(course.heading)).real,
+        )
+        beat = cmath.rect(
+            h.OUTWARD[self._side] * forward / (JOG * self._pace), rate * (state.time - self._downs[NEXT])
+        )
+        beat *= (1.0 + 1j * rate / POSTURE_RATE) ** 2  # which undoes the lag of the posture's spring
+        posture = self._angles + (carrying is None) * (beat * f.direction(_ARMS_LEAD)).real * _ARMS
+        posture[_TWIST] += (beat * _TRUNK).real
+        posture[_NECK] -= state.sim.angles[_TWIST] + f.turn_between(course.heading, state.heading)
+        return np.asarray(posture)
