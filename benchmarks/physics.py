@@ -1,12 +1,13 @@
 """The simulated keeper's speed, biomechanics and robustness.
 
-    python benchmarks/physics.py [speed] [leaps] [landings] [robustness] [plot]
+    python benchmarks/physics.py [speed] [leaps] [landings] [robustness] [feet] [sending] [plot]
 
 Times are of this thread's CPU, so a busy machine matters little. `plot` redraws the picture in docs/.
 """
 
 import sys
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import numpy as np
 import cleansheet as cs
 from cleansheet.keeper.evaluation import suite
 from cleansheet.keeper.referee import SAVES
+from cleansheet.keeper.replay import Replay
 from cleansheet.keeper.simulated import trials
 from cleansheet.keeper.simulated.disturbance import Disturbance
 from cleansheet.motion.mass import GRAVITY
@@ -37,7 +39,9 @@ MISHAPS = {
 def speed():
     """Twenty shots with no reset. Targets: a median frame of 2× the bare steps, and none over 5× that."""
     for x, y in ((3.3, 1.0), (-3.3, 2.2), (0.0, 0.15)):  # Every kernel is loaded.
-        cs.record(cs.Match(KEEPER), cs.Shot.at(x, y))
+        match = cs.Match(KEEPER)
+        cs.record(match, cs.Shot.at(x, y))
+        match.step(4.0)
     match, frames, steps, saved = cs.Match(KEEPER), [], [], 0
     model, spare = match.engine.sim.model, mujoco.MjData(match.engine.sim.model)
     for attempt in suite("grid", 20, time=1.4):
@@ -132,6 +136,52 @@ def drill(keeper, disturbance, impulse):
     return counts
 
 
+def errand(match, to, seconds):
+    """The frames after he is told to go `to` a place."""
+    match.order("go", to=to)
+    return [match.step() for _ in range(round(60 * seconds))]
+
+
+def feet():
+    """His best second in each gait. Then errands, each of which gives way to another at a random moment."""
+    for name, start, to in (
+        ("Shuffle", (-2, 0, 1), (2, 0, 1)),
+        ("Jog", (0, 0, 1), (0, 0, 10)),
+        ("Back-pedal", (0, 0, 8), (0, 0, 1)),
+    ):
+        match = cs.Match(KEEPER)
+        match.place_ball((0, 0, 60))
+        errand(match, start, 7.0)
+        hips = np.array([frame.body[0, 4::2] for frame in errand(match, to, 7.0)])
+        print(f"{name}: {np.linalg.norm(hips[60:] - hips[:-60], axis=1).max():.2f} m/s")
+    rng, fell, faults = np.random.default_rng(18), 0, Counter()
+    for _ in range(200):
+        match, (first, second) = cs.Match(KEEPER), rng.uniform((-5, 0, 1), (5, 0, 7), (2, 3))
+        frames = errand(match, first, rng.uniform(0.5, 5.0)) + errand(match, second, 8.0)
+        fell += any(frame.activity == "fall" for frame in frames)
+        faults.update(Replay.of(match, frames, undecided=True).quality().failures)
+    print(f"Of 200 pairs of errands he falls in {fell}. Out of bounds: {dict(faults)}")
+
+
+def sending():
+    """How far from its place a throw first lands, and how near to it a roll passes."""
+    rng = np.random.default_rng(18)
+    for order in ("throw", "roll"):
+        misses, faults = [], Counter()
+        for distance, bearing in rng.uniform((9.0, -1.3), (20.0, 1.3), (50, 2)):
+            match, to = cs.Match(KEEPER), (distance * np.sin(bearing), 0.11, 1.0 + distance * np.cos(bearing))
+            cs.record(match, cs.Shot.at(0.1, 1.2, speed=19, origin=(0, 0.11, 18)))
+            match.order(order, to=to)
+            frames = [match.step() for _ in range(600)]
+            lands = next(
+                event.position for frame in frames for event in frame.events if event.kind == "bounce"
+            )
+            path = [lands] if order == "throw" else [frame.ball for frame in frames]
+            misses.append(np.linalg.norm(np.subtract(path, to), axis=1).min())
+            faults.update(Replay.of(match, frames, undecided=True).quality().failures)
+        print(f"{order}: median {np.median(misses):.2f} m, worst {max(misses):.2f}. Faults: {dict(faults)}")
+
+
 def plot():
     from matplotlib.figure import Figure
 
@@ -155,4 +205,4 @@ def plot():
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ("speed", "leaps"):
-        {run.__name__: run for run in (speed, leaps, landings, robustness, plot)}[name]()
+        {run.__name__: run for run in (speed, leaps, landings, robustness, feet, sending, plot)}[name]()

@@ -14,12 +14,14 @@ from cleansheet.control.controller import TICK
 
 SHUFFLE, JOG, BACK_PEDAL = 1.7, 2.8, 1.5  # m/s
 
-_ACCELERATION, _BRAKING, _HOMING = 2.6, 3.02, 2.2  # m/s², m/s², and m/s for each of the last metres
-_TURN, _AIMING, _TURNING = 1.41, 2.35, 0.0832  # rad/s, that for each rad to go, and the share of it in a tick
-_IN_STYLE = 1.0  # times its share of top speed that a style counts
-_CRABBING = 1.0  # m/s to his side, beyond which he does not turn away from a jog
-_TURNING_COST = 0.5  # s that a radian of turning loses him
-_TURNS_BACK = 1.3  # m from the end, for each radian
+_ACCELERATION, _BRAKING, _HOMING = 2.8, 3.37, 2.8  # m/s², m/s², and m/s for each of the last metres
+_TURN, _AIMING, _TURNING = 1.3, 1.68, 0.248  # rad/s, that for each rad to go, and the share of it in a tick
+_IN_STYLE = 1.14  # times its share of top speed that a style counts
+_CRABBING = 1.03  # m/s to his side, beyond which he does not turn away from a jog
+_TETHER = 1.44  # m/s
+_FORWARD = 0.8  # rad from straight ahead within which he is jogging
+_TURNING_COST, _WORTH_IT = 0.5, 0.2  # s that a radian of turning loses him, and that he must gain in all
+_LAST_STRIDE, _TURNS_BACK = 0.8, 1.3  # m from the end at which he turns back, and more for each radian
 
 
 class Style(NamedTuple):
@@ -48,10 +50,10 @@ class Style(NamedTuple):
 
 # fmt: off
 _STYLES = np.array([
-    [0.241, -0.051, 0.297, -0.012, 0.072, 0.990, 0.9, 1.0, 0.60,  1.14, 0.129, 0.0],  # on the spot
-    [0.206,  0.072, 0.248,  0.041, 0.073, 1.035, 0.8, 0.7, 0.51,  1.15, 0.057, 0.0],  # sideways
-    [0.315,  0.068, 0.080, -0.058, 0.146, 1.074, 0.4, 0.3, 0.33, -0.50, 0.020, 1.0],  # forward
-    [0.235,  0.025, 0.151,  0.023, 0.093, 1.035, 0.8, 0.5, 0.60,  0.50, 0.020, 0.0]])  # back
+    [0.239, -0.068, 0.281, -0.009, 0.085, 1.004, 0.9, 1.0, 0.50,  0.88, 0.171, 0.0],  # on the spot
+    [0.200,  0.080, 0.252,  0.033, 0.095, 1.013, 0.8, 0.7, 0.51,  1.08, 0.086, 0.0],  # sideways
+    [0.293,  0.087, 0.108, -0.045, 0.141, 1.079, 0.4, 0.3, 0.25, -0.42, 0.035, 1.0],  # forward
+    [0.238,  0.028, 0.175,  0.048, 0.103, 1.037, 0.8, 0.5, 0.60,  0.19, 0.096, 0.0]])  # back
 # fmt: on
 
 
@@ -62,23 +64,24 @@ class Course:
         self.heading, self.turn, self.velocity = heading, 0.0, velocity
         self._size, self._pace, self._aim, self._jogs = size, math.sqrt(size), heading, False
 
-    def advance(self, way: complex, heading: float) -> None:
-        """One tick along `way`, to end with that `heading`. He faces his way if that is quicker."""
+    def advance(self, way: complex, heading: float, actual: complex) -> None:
+        """One tick along `way`, to end with that `heading`. He faces his way if that is quicker.
+
+        The velocity that he means to have keeps near his `actual` one.
+        """
         distance, bearing = abs(way) / self._size, cmath.phase(way)
         there, back = (abs(f.turn_between(one, bearing)) for one in (self.heading, heading))
-        gain = distance * (self._pace / self._top(way, heading) - 1.0 / JOG)
-        self._jogs = self._jogs or gain > _TURNING_COST * (there + back) + 0.2
-        self._jogs = self._jogs and distance > 0.8 + _TURNS_BACK * back
+        gain = distance * (self._pace / self._top(way, heading) - 1.0 / JOG) - _TURNING_COST * (there + back)
+        self._jogs = (self._jogs or gain > _WORTH_IT) and distance > _LAST_STRIDE + _TURNS_BACK * back
         self._aim = bearing if self._jogs else heading
-        if (speed := abs(self.velocity) / self._pace) > _CRABBING and abs(
-            f.turn_between(self.heading, cmath.phase(self.velocity))
-        ) < 0.8:
-            going = cmath.phase(self.velocity)
+        speed, going = abs(self.velocity) / self._pace, cmath.phase(self.velocity)
+        if speed > _CRABBING and abs(f.turn_between(self.heading, going)) < _FORWARD:
             self._aim = going + f.within(f.turn_between(going, self._aim), math.asin(_CRABBING / speed))
         wanted = f.within(_AIMING * f.turn_between(self.heading, self._aim), _TURN) / self._pace
         self.turn += _TURNING * (wanted - self.turn)
         self.heading += TICK * self.turn
         self.velocity = self._toward(way, self.velocity, self.heading, TICK)
+        self.velocity = actual + (self.velocity - actual) / max(abs(self.velocity - actual) / _TETHER, 1.0)
 
     def foresee(self, way: complex, times: list[float]) -> list[tuple[complex, float]]:
         """His velocity and heading so many seconds on."""

@@ -4,6 +4,7 @@ Given when each foot is down, his height is linear in how hard each pushes. Give
 linear in where each is put. So two small least-squares problems look four steps ahead, afresh at every tick.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +19,13 @@ from cleansheet.motion.mass import GRAVITY
 
 COUNT, NEXT = 6, 2
 """Footfalls in a plan, and the first of them that is still to come. The feet take turns."""
-DOWN, UP, X, Z, OFF_X, OFF_Z, VELOCITY_X, VELOCITY_Z = range(8)
+DOWN, UP, Z, X, OFF_Z, OFF_X, VELOCITY_Z, VELOCITY_X = range(8)
 """A footfall's columns: when it begins and ends, in seconds from now; where it is; and halfway through it,
-where it should be from his centre of mass and how fast he should be going.
+where it should be from his centre of mass and how fast he should be going. Places are from the ground
+under that centre, and he faces +Z.
 """
+
+_UNCROSSED = 30.0  # the cost of a metre by which the feet are too close
 
 
 class Weights(NamedTuple):
@@ -36,9 +40,12 @@ class Weights(NamedTuple):
 
 
 @kernel
-def plan(falls: Floats, centre: Vec, velocity: Vec, height: float, weights: Weights) -> tuple[Vec, Vec]:
-    """Fill in the places of the footfalls to come, for a centre of mass that is to keep about `height`.
+def plan(
+    falls: Floats, centre: float, velocity: Vec, height: float, gap: float, weights: Weights
+) -> tuple[Vec, Vec]:
+    """Fill in the places of the footfalls to come, each at least `gap` to its own side of the last.
 
+    His centre of mass is at the height `centre`, and is to keep about `height`.
     Returns the push that is due now, as acceleration for each metre from the pressure; and the pressure.
     """
     ticks = int(0.5 * (falls[-1, DOWN] + falls[-1, UP]) / TICK) + 1
@@ -49,9 +56,9 @@ def plan(falls: Floats, centre: Vec, velocity: Vec, height: float, weights: Weig
             inside = min(time - falls[fall, DOWN], falls[fall, UP] - time)
             share = vec.clamp(inside / weights.ramp, 0.0, 1.0)
             shares[tick, fall] = share * (2.0 - share)
-    _push(shares, falls, centre[1] - height, velocity[1], weights)
+    _push(shares, falls, centre - height, velocity[1], weights)
     shares /= height
-    shift = _place(shares, falls, centre, velocity, weights)
+    shift = _place(shares, falls, velocity, gap, weights)
     rate, pressure = 0.0, vec.ZERO
     for fall in range(NEXT):
         rate += shares[0, fall]
@@ -82,20 +89,20 @@ def _push(shares: Floats, falls: Floats, above: float, climb: float, weights: We
 
 
 @kernel
-def _place(rates: Floats, falls: Floats, centre: Vec, velocity: Vec, weights: Weights) -> Vec:
+def _place(rates: Floats, falls: Floats, velocity: Vec, gap: float, weights: Weights) -> Vec:
     """The unknowns are the shift of the pressure under the feet that are down, and each place to come."""
-    size, shift = COUNT - NEXT + 1, np.zeros(3)
+    size, shift = COUNT - NEXT + 1, np.zeros(2)
     for axis in range(2):
         normal, wanted, row = np.zeros((size, size)), np.zeros(size), np.zeros(size)
         places, speeds = np.zeros(size + 1), np.zeros(size + 1)  # For a unit of each unknown, and for none.
-        origin, speeds[size], normal[0, 0], due = centre[2 * axis], velocity[2 * axis], weights.pressure, NEXT
+        speeds[size], normal[0, 0], due = velocity[2 - 2 * axis], weights.pressure, NEXT
         for tick in range(len(rates)):
             for unknown in range(size + 1):
                 change = 0.0
                 for fall in range(COUNT):
                     foot = 1.0 if unknown == max(fall - NEXT + 1, 0) else 0.0
                     if unknown == size and fall < NEXT:
-                        foot = falls[fall, X + axis] - origin
+                        foot = falls[fall, Z + axis]
                     change += rates[tick, fall] * (places[unknown] + 0.5 * TICK * speeds[unknown] - foot)
                 places[unknown] += TICK * (speeds[unknown] + 0.5 * TICK * change)
                 speeds[unknown] += TICK * change
@@ -103,12 +110,30 @@ def _place(rates: Floats, falls: Floats, centre: Vec, velocity: Vec, weights: We
             if late >= 0.0:
                 for unknown in range(size):
                     row[unknown] = (unknown == due - NEXT + 1) - places[unknown] + late * speeds[unknown]
-                ask(normal, wanted, row, falls[due, OFF_X + axis] + places[size] - late * speeds[size], 1.0)
-                lack = falls[due, VELOCITY_X + axis] - speeds[size]
+                ask(normal, wanted, row, falls[due, OFF_Z + axis] + places[size] - late * speeds[size], 1.0)
+                lack = falls[due, VELOCITY_Z + axis] - speeds[size]
                 ask(normal, wanted, speeds[:size], lack, weights.velocity)
                 due = min(due + 1, COUNT - 1)
-        found = solve(normal, wanted)
-        shift[2 * axis] = found[0]
+        found = _uncrossed(normal, wanted, falls, gap) if axis else solve(normal, wanted)
+        shift[axis] = found[0]
         for fall in range(NEXT, COUNT):
-            falls[fall, X + axis] = origin + found[fall - NEXT + 1]
-    return shift[0], 0.0, shift[2]
+            falls[fall, Z + axis] = found[fall - NEXT + 1]
+    return shift[1], 0.0, shift[0]
+
+
+@kernel
+def _uncrossed(normal: Floats, wanted: Floats, falls: Floats, gap: float) -> Floats:
+    """Solve across him. The step that falls furthest short of `gap` is held at it, until none does."""
+    held = np.zeros(len(wanted))
+    while True:
+        found, worst, short = solve(normal, wanted), 0, 0.0
+        for step in range(1, len(found)):
+            last = found[step - 1] if step > 1 else falls[NEXT - 1, X]
+            lack = gap - math.copysign(1.0, falls[NEXT + step - 1, OFF_X]) * (found[step] - last)
+            if lack > short and not held[step]:
+                worst, short = step, lack
+        if not worst:
+            return found
+        row, out = np.zeros(len(found)), math.copysign(1.0, falls[NEXT + worst - 1, OFF_X])
+        held[worst], row[worst], row[worst - 1] = 1.0, 1.0, -1.0 if worst > 1 else 0.0
+        ask(normal, wanted, row, out * gap + (falls[NEXT - 1, X] if worst == 1 else 0.0), _UNCROSSED)

@@ -25,21 +25,23 @@ from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
 
 _PRIORITIES = Priorities(
-    centre=(15.9, 7.76, 15.9),
-    hips=(0.386, 0.185, 0.386),
-    hips_rate=9.98,
-    swing=3.29,
+    centre=(10.7, 7.07, 10.7),
+    hips=(0.517, 0.213, 0.517),
+    hips_rate=10.7,
+    swing=2.06,
     most_pull=80.0,
-    sole=0.00319,
-    twist=0.116,
+    sole=0.00515,
+    twist=0.155,
 )
-_WEIGHTS = footfalls.Weights(ramp=0.0446, push=0.00017, velocity=0.0, pressure=50.9)
-_FIRST_STEP = (0.286, 0.775)  # the share of a period that it takes, straight ahead and sideways
-_COMMITTED = 0.0911  # s before it lands, after which a step is not changed
-_REACH, _GAP = 0.454, 0.17  # m: the most from his weight to a foot, and the least across between the feet
-_ON_MARK = (0.0327, 0.166)  # m ahead and across, within which a foot goes to its mark instead
-_ARRIVING = 0.37  # m from the goal within which it may
-_TOE_DIP, _DANGLE = 0.03, 0.412  # rad of any foot, and more of one that swings in a jog
+_WEIGHTS = footfalls.Weights(ramp=0.0382, push=9.5e-05, velocity=0.0, pressure=6.69)
+_FIRST_STEP = (0.181, 0.652)  # the share of a period that it takes, straight ahead and sideways
+_COMMITTED = 0.118  # s before it lands, after which a step is not changed
+_REACH, _SIDE_REACH = 0.342, 0.461  # m: the most from his weight to a foot, ahead and across
+_GAP = 0.142  # m, the least across between the feet
+_ON_MARK = (0.0419, 0.414)  # m ahead and across, within which a foot goes to its mark instead
+_ARRIVING = 0.325  # m from the goal within which it may
+_TRIMMING, _FORGETTING = 0.121, 1.11  # 1/s
+_TOE_DIP, _DANGLE = 0.03, 0.284  # rad of any foot, and more of one that swings in a jog
 _EASING = 0.12  # the share of the way to a new posture that he goes in a tick
 _JOGGING = joints.angles(
     dict(shoulder_flexion=-42, shoulder_abduction=-5, elbow=8, pronation=-25, wrist_extension=-20)
@@ -48,7 +50,7 @@ _JOGGING = joints.angles(
 _ARMS = joints.angles(
     dict(left_shoulder_flexion=-40, right_shoulder_flexion=40, left_elbow=-12, right_elbow=12)
 )
-_ARMS_LEAD, _TRUNK = 0.26, cmath.rect(0.14, -0.03)  # rad by which they lead the legs; and the trunk's twist
+_ARMS_LEAD, _TRUNK = 0.39, cmath.rect(0.21, -0.17)  # rad by which they lead the legs; and the trunk's twist
 _HEAD = joints.select(["neck_flexion", "neck_lean", "neck_twist"])
 _TWIST, _NECK = joints.NAMES.index("spine_twist"), joints.NAMES.index("neck_twist")
 
@@ -61,6 +63,9 @@ class Running:
         self._solver, self._angles = WholeBody(state.sim, _PRIORITIES), present_targets(state.sim)
         self.course = Course(state.heading, state.velocity, self._size)
         self._swings: list[RunningSwing | None] = [None, None]
+        self._trim = (
+            0j  # It moves his feet against an error of speed that lasts, which the plan knows nothing of.
+        )
         across, style = math.sin(cmath.phase(self.way(marks) / state.ahead)), self.course.style()
         self._side = int(across < 0.0)  # of the next footfall
         period, first = (
@@ -84,25 +89,26 @@ class Running:
     def act(self, marks: Pair, carrying: Floats | None) -> Floats:
         """A tick's servo targets. With the angles for `carrying` a ball, his arms do not swing."""
         state, course, way = self._state, self.course, self.way(marks)
-        course.advance(way, marks[0].heading)
+        course.advance(way, marks[0].heading, state.velocity)
+        self._trim += TICK * (_TRIMMING * (state.velocity - course.velocity) - _FORGETTING * self._trim)
         style = course.style()
         self._keep_time(style)
         falls, headings = self._timetable(style, way)
-        push, (x, _, z) = footfalls.plan(
-            falls,
-            (state.centre.imag, state.height, state.centre.real),
-            (state.velocity.imag, state.climb, state.velocity.real),
-            style.height * state.stance.height,
-            _WEIGHTS._replace(ramp=self._pace * _WEIGHTS.ramp, velocity=self._size * style.urge),
+        ahead, size = f.direction(course.heading), self._size
+        going, weights = (
+            state.velocity / ahead,
+            _WEIGHTS._replace(ramp=self._pace * _WEIGHTS.ramp, velocity=size * style.urge),
         )
-        stands_on = int(self._swings[0] is not None)
-        pressure = state.on_both(complex(z, x)) if self.planted else state.on_one(stands_on, complex(z, x))
+        velocity, height = (going.imag, state.climb, going.real), style.height * state.stance.height
+        push, (x, _, z) = footfalls.plan(falls, state.height, velocity, height, size * _GAP, weights)
+        pressure, stands_on = state.centre + ahead * complex(z, x), int(self._swings[0] is not None)
+        pressure = state.on_both(pressure) if self.planted else state.on_one(stands_on, pressure)
         level = push[0] * (state.centre + 0.5 * TICK * state.velocity - pressure)
         aims = {}
         for fall, heading in enumerate(headings[:2], NEXT):
             side = (self._side + fall) % 2
             if (swing := self._swings[side]) and falls[fall, DOWN] > self._pace * _COMMITTED:
-                swing.end = self._footprint(falls[fall], fall, heading, style, marks)
+                swing.end = self._footprint(falls[fall], side, heading, style, marks)
             aims[side] = self._foot(side, self._downs[fall], style)
         posture = self._posture(style, carrying)
         targets = self._solver.targets(
@@ -130,49 +136,39 @@ class Running:
         downs = [down - state.time for down in self._downs]
         downs += [downs[-1] + more * period for more in range(1, COUNT + 2 - len(downs))]
         ups = [up - state.time for up in self._ups] + [down - flight for down in downs[NEXT + 1 :]]
-        ahead = self.course.foresee(way, [0.5 * (downs[fall] + ups[fall]) for fall in range(NEXT, COUNT)])
-        rows = []
-        for fall in range(COUNT):
-            side, place, off, velocity = (self._side + fall) % 2, 0j, 0j, 0j
-            if fall < NEXT:
-                place = state.pads[side][0]
-            else:
-                velocity, heading = ahead[fall - NEXT]
-                off = f.direction(heading) * self._size * complex(style.ahead, h.OUTWARD[side] * style.width)
-            rows.append(
-                (
-                    downs[fall],
-                    ups[fall],
-                    place.imag,
-                    place.real,
-                    off.imag,
-                    off.real,
-                    velocity.imag,
-                    velocity.real,
-                )
-            )
-        return np.array(rows), [heading for _, heading in ahead]
+        later = self.course.foresee(way, [0.5 * (downs[fall] + ups[fall]) for fall in range(NEXT, COUNT)])
+        back, points = f.direction(-self.course.heading), np.zeros((COUNT, 3), complex)
+        points[:NEXT, 0] = [state.pads[(self._side + fall) % 2][0] - state.centre for fall in range(NEXT)]
+        for fall, (velocity, heading) in enumerate(later, NEXT):
+            off = self._size * complex(style.ahead, h.OUTWARD[(self._side + fall) % 2] * style.width)
+            points[fall, 1:] = f.direction(heading) * off + self._trim, velocity
+        falls = np.empty((COUNT, 8))
+        falls[:, DOWN], falls[:, UP], falls[:, Z:] = downs[:COUNT], ups, (back * points).view(np.float64)
+        return falls, [heading for _, heading in later]
 
-    def _footprint(self, row: Floats, fall: int, heading: float, style: Style, marks: Pair) -> f.Footprint:
-        """The planned footfall, within reach of his legs and clear of the other foot."""
-        state, size, side = self._state, self._size, (self._side + fall) % 2
-        ahead, out = f.direction(self.course.heading), h.OUTWARD[side]
-        middle = complex(row[Z], row[X]) - (1.0 - style.pad) * abs(state.stride.left_toe) * f.direction(
-            heading
-        )
+    def _footprint(self, row: Floats, side: int, heading: float, style: Style, marks: Pair) -> f.Footprint:
+        """A planned footfall, within reach of his legs. Near the goal it may be his mark."""
+        state, ahead = self._state, f.direction(self.course.heading)
+        middle = state.centre + ahead * complex(row[Z], row[X])
+        middle -= (1.0 - style.pad) * abs(state.stride.left_toe) * f.direction(heading)
         weight = state.centre + state.velocity * 0.5 * float(row[DOWN] + row[UP])
-        middle = weight + (middle - weight) * min(_REACH * size / abs(middle - weight), 1.0)
-        if fall == NEXT:
-            apart = out * ((middle - state.feet[1 - side].middle) / ahead).imag
-            middle += 1j * ahead * out * max(_GAP * size - apart, 0.0)
-        off = (marks[side].middle - middle) / (ahead * size)
-        if (
-            abs(self.way(marks)) < _ARRIVING * size
-            and abs(off.real) < _ON_MARK[0]
-            and abs(off.imag) < _ON_MARK[1]
-        ):
+        outward = 1j * ahead * h.OUTWARD[side]
+        middle -= outward * min(
+            ((middle - weight) / outward).real, 0.0
+        )  # Or only a crossed step would catch him.
+        middle = weight + (middle - weight) / max(self._stretch(middle - weight), 1.0)
+        off, arriving = (
+            (marks[side].middle - middle) / (ahead * self._size),
+            abs(self.way(marks)) < _ARRIVING * self._size,
+        )
+        if arriving and f.clamp(off, *_ON_MARK) == off and self._stretch(marks[side].middle - weight) <= 1.0:
             return f.Footprint(marks[side].middle, heading)
         return f.Footprint(middle, heading - (1.0 - style.splay) * state.stride.splay(side))
+
+    def _stretch(self, leg: complex) -> float:
+        """Of a leg that goes so far along the ground, as a share of his reach."""
+        leg /= f.direction(self.course.heading) * self._size
+        return math.hypot(leg.real / _REACH, leg.imag / _SIDE_REACH)
 
     def _foot(self, side: int, lands: float, style: Style) -> list[Vec]:
         state, rise = self._state, self._state.shin(side) - style.heel

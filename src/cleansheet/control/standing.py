@@ -27,13 +27,11 @@ _PIVOT, _PIVOT_WIDTH = 1.2, 0.6  # rad that a pair of steps turns him, and his s
 _HOPELESS = 0.45  # m of overbalance
 _STEADY = 0.3  # m/s
 _SETTLING = 0.3  # s for which balance keeps him from a walk that is likely to fail
-_FAR, _THERE, _RESIGNATION = (
-    0.7,
-    0.311,
-    0.2,
-)  # m from the goal at which a run begins and ends; m/s more of that
+_FAR, _NEAR = 1.15, 0.7  # m from the goal beyond which he runs, and within which he looks to stop
+_THERE = 0.223  # m from it at which he does
+_RESIGNATION = 0.25, 0.03  # m more of that, and of overbalance, for each second that he has looked
+_SETTING_OFF, _TALL = 0.6, 0.95  # m/s up to which he can break into a run, and the least share of his height
 _ABOUT_TURN = 1.7  # rad from the goal's heading, beyond which he turns before he runs
-_RUNAWAY = 2.0  # m/s off the velocity that he means to have
 _PATIENCE = 12.0  # s
 _BREATH = 3.2  # s: one breath, one sway from foot to foot, and four bounces on the knees
 _SWAY, _BOUNCE = 0.008, 0.008  # m
@@ -146,7 +144,8 @@ class Balance(Skill):
 
 class _Stepping(Skill):
     def commitment(self, now: Situation) -> float:
-        return 0.85
+        """Between two steps he can break into a run."""
+        return 0.72 if self._planted(now) else 0.85
 
     def act(self, now: Situation) -> Floats:
         return self.legs.gait(now).act(self.legs.moving(now), self.legs.marks(now))
@@ -242,10 +241,18 @@ class Run(_Stepping):
             abs(complex(z, x) + gait.stride.left_mark.real * gait.ahead - gait.centre)
             > _FAR * gait.stride.size
         )
-        return far and gait.risen and self._planted(now) and self._turning(now) < _ABOUT_TURN
+        steady = (
+            self._planted(now)
+            and abs(gait.velocity) < _SETTING_OFF
+            and gait.height > _TALL * gait.stance.height
+        )
+        return far and steady and self._turning(now) < _ABOUT_TURN
 
     def bid(self, now: Situation) -> float:
         return 0.75
+
+    def commitment(self, now: Situation) -> float:
+        return 0.85
 
     def begin(self, now: Situation) -> None:
         self._running, self._near = Running(self.legs.gait(now), self.legs.marks(now)), 0.0
@@ -263,14 +270,13 @@ class Run(_Stepping):
         return (here.imag, heading, here.real), (stop.imag, heading, stop.real)
 
     def as_expected(self, now: Situation) -> bool:
-        assert self._running
-        gait = self.legs.gait(now)
-        return gait.upright and abs(gait.velocity - self._running.course.velocity) < _RUNAWAY
+        return self.legs.gait(now).upright
 
     def postconditions(self, now: Situation) -> bool:
         """The longer that he has trodden about near the goal, the less near he need be."""
         assert self._running
         gait, left = self.legs.gait(now), abs(self._running.way(self.legs.marks(now))) / now.sim.body.size
-        self._near = self._near + TICK if left < _FAR else 0.0
-        there = left < _THERE + _RESIGNATION * self._near
-        return there and self._running.planted and all(gait.grounded) and gait.overbalance == 0.0
+        self._near = self._near + TICK if left < _NEAR else 0.0
+        there = left < _THERE + _RESIGNATION[0] * self._near
+        steady = all(gait.grounded) and gait.overbalance <= _RESIGNATION[1] * self._near
+        return there and steady and self._running.planted

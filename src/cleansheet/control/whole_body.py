@@ -101,9 +101,9 @@ class WholeBody:
         `centre` is the acceleration wanted of the centre of mass, `hips` their heading, pitch and rate of
         turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer.
         """
-        sim, aims = self.sim, (centre, hips, feet, posture)
+        sim, (mass, bias), weights = self.sim, self.sim.dynamics(), self._priorities
         return _solve(
-            *sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, self._priorities, *aims
+            mass, bias, self._state, sim.centre, self._legs, sim.servos, weights, centre, hips, feet, posture
         )
 
 

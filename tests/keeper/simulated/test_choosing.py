@@ -77,7 +77,7 @@ def test_he_stops_a_dive_for_a_ball_that_is_deflected_the_other_way():
     assert max(frame.body[0, 4] for frame in frames) < 0.5
 
 
-@pytest.mark.parametrize(("order", "to"), [("rush", None), ("roll", (0, 0, 9)), ("throw", (0, 0, 20))])
+@pytest.mark.parametrize(("order", "to"), [("rush", None), ("punt", (0, 0, 40)), ("kick", (0, 0, 20))])
 def test_an_order_that_this_body_cannot_do_says_so(order, to):
     match = Match(KEEPER)
     before = match.snapshot()

@@ -99,7 +99,7 @@ def test_at_close_range_he_blocks_with_a_leg_and_stays_up(x, leg):
 
 
 def test_he_fetches_a_ball_that_stops_near_him_and_leaves_one_that_does_not():
-    for z, fetched in ((3.0, True), (6.5, False)):
+    for z, fetched in ((3.0, True), (6.5, True), (10.0, False)):
         match = Match(KEEPER)
         rally(match, [Shot((1.5, 0.11, z), (0.0, 0.0, -1.5))], dt=0.25)
         assert match.step().held == fetched and match.time < 15.0
@@ -130,6 +130,10 @@ def test_nothing_but_gravity_contact_and_his_joints_acts_on_him_through_a_rally(
         while not match.over:
             touches += [event.time for event in match.step().events if event.kind == "touch"]
         assert match.outcome in SAVES
+        if shot is shots[1]:
+            match.order("throw", to=(5.0, 0.0, 15.0))
+            assert not match.step(10.0).held
+    assert {"run", "send"} <= {turn.name for turn in match.engine.supervisor.history}
     assert tuple(sim.model.opt.gravity) == (0.0, -GRAVITY, 0.0)
     assert all(min(abs(time - touch) for touch in touches) < 0.05 for time, _ in blows)
     assert 2.0 < sum(impulse for _, impulse in blows) < 2.0 * MASS * sum(shot.speed for shot in shots)

@@ -27,8 +27,8 @@ from cleansheet.physics.simulation import Simulation
 from cleansheet.runtime.asset import Ability, Technique
 from cleansheet.runtime.techniques import BARRIER, MIRRORED, SPREAD
 
-_SLOW_FEET = 0.9  # s more than the warp keeper that he needs to step across and get set
-_WORTH_A_STEP = 0.4  # m
+_SLOW_FEET = 0.55  # s more than the warp keeper that he needs to step across and get set
+_WORTH_A_STEP = 0.25  # m
 _WORTH_A_RUN = 7.0  # m
 # For a keeper of the standard size.
 _BLOCK_ACROSS = (0.45, 1.1)  # m to the side at which a leg meets a ball

@@ -36,7 +36,17 @@ from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
 from cleansheet.physics.arena import Wall
 from cleansheet.physics.simulation import Simulation
-from cleansheet.runtime import contact, entry, game_ball, handling, output, saving, starting, techniques
+from cleansheet.runtime import (
+    contact,
+    entry,
+    game_ball,
+    handling,
+    output,
+    saving,
+    starting,
+    tactics,
+    techniques,
+)
 from cleansheet.runtime import match as matches
 from cleansheet.runtime.entry import Summary
 from cleansheet.runtime.game_ball import Input
@@ -206,6 +216,7 @@ class PhysicsEngine(Engine):
         if wanted:
             planner.offer(sim, self._intent, self._report.offer)
             saving.weigh(self._mind, self._report, header, state.ticks * TICK)
+            tactics.keep_the_laws(self._mind, state.scene, self._report, state.settings, state.ticks * TICK)
         self._spread.wanted = None
         if version != planner.version and self._intent.action == PERFORM and self._intent.begins:
             self._perform(int(self._intent.technique))

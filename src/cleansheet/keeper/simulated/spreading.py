@@ -26,8 +26,8 @@ SPREADING = 0.3
 """Seconds in which he is down."""
 
 # To his left. Each pair is for the left foot and the right.
-_FEET = (0.06 + 0.71j, -0.11 - 0.45j)  # m from where his weight will stop: forward, and to his left
-_TURNED = (0.5, -0.1)  # rad
+_FEET = (0.07 + 0.67j, -0.06 - 0.5j)  # m from where his weight will stop: forward, and to his left
+_TURNED = (0.32, -0.2)  # rad
 _BIG = joints.angles(
     pose(
         poses.SET,
@@ -35,20 +35,20 @@ _BIG = joints.angles(
         dict(shoulder_rotation=45, pronation=-40, wrist_extension=5),
     )
 )
-_HEIGHT, _PITCH = 0.58, 0.43  # m of his centre of mass, and rad of his hips
-_DROP, _STAYS, _PUSH, _HOP, _LANDING = 0.185, 0.6, 0.22, 0.2, 0.2  # s
+_HEIGHT, _PITCH = 0.55, 0.46  # m of his centre of mass, and rad of his hips
+_DROP, _STAYS, _PUSH, _HOP, _LANDING = 0.19, 0.6, 0.165, 0.2, 0.2  # s
 _SPRING = 1.3  # m/s at which he leaves the ground
-_BRAKING, _FORESIGHT, _STEERING = (
-    0.2,
-    0.29,
-    2.3,
-)  # s of his speed by which his feet, and his balance, look ahead; a gain
-_SINKING = 11.3  # rad/s
-_LIFT, _HEEL = 0.06, 0.57  # m, and rad that a shin leans before its heel rises
+_FORESIGHT, _STEERING = 0.345, 1.9  # s that his balance looks ahead, and its gain
+_BRAKING = 0.18  # s of his speed by which his feet land ahead of him
+_CATCHING = 0.23  # and the same for the feet of the hop
+_SINKING = 15.0  # rad/s
+_LIFT, _HEEL = 0.068, 0.67  # m, and rad that a shin leans before its heel rises
 _EASING = 0.2  # the share of the way to a new posture that he goes in a tick
 _SLOW, _NEARLY_DOWN = 0.6, 0.03  # m/s, and m that a foot is up, from which he can begin
-_TOPPLED = 0.3  # m of overbalance
-_PRIORITIES = Priorities(centre=(8.0, 8.0, 8.0), hips=(0.3, 0.2, 0.3), most_pull=80.0, sole=0.02, twist=0.3)
+_UNSTEADY, _TOPPLED = 0.03, 0.3  # m of overbalance
+_PRIORITIES = Priorities(
+    centre=(4.9, 6.6, 4.9), hips=(0.26, 0.2, 0.26), most_pull=80.0, sole=0.016, twist=0.3
+)
 
 
 class Spread(Controller):
@@ -82,12 +82,15 @@ class Spread(Controller):
         for foot, off, turn in zip((side, 1 - side), _FEET, _TURNED, strict=True):
             middle = stop + f.direction(self._heading) * size * complex(off.real, out * off.imag)
             self._swings[foot].end = f.Footprint(middle, self._heading + out * turn - gait.stride.splay(foot))
-        self._lands = gait.time + self._pace * _DROP
+        self._lands, self._rises = gait.time + self._pace * _DROP, self._pace * (_DROP + _STAYS)
 
     def act(self, now: Situation) -> Floats:
-        gait, size, clock = self._legs.gait(now), now.sim.body.size, now.elapsed / self._pace - _DROP - _STAYS
+        gait, size = self._legs.gait(now), now.sim.body.size
+        if gait.overbalance > _UNSTEADY and now.elapsed > self._pace * SPREADING:
+            self._rises = min(self._rises, now.elapsed)  # The hop will put his feet under him.
+        clock = (now.elapsed - self._rises) / self._pace
         if clock > _PUSH and not self._hopped:
-            stop = gait.centre + gait.velocity * self._pace * (_HOP + _BRAKING)
+            stop = gait.centre + gait.velocity * self._pace * (_HOP + _CATCHING)
             place = stop - (gait.stride.left_mark.real + gait.weight) * f.direction(self._heading)
             self._swings = [RunningSwing(gait, 0), RunningSwing(gait, 1)]
             self._swings[0].end, self._swings[1].end = gait.stride.marks(place, self._heading)

@@ -6,12 +6,13 @@ from cleansheet.geometry.jit import uncounted_kernel
 from cleansheet.physics.kinematics import place_body
 from cleansheet.runtime import handling, step, tactics
 from cleansheet.runtime.asset import Header
-from cleansheet.runtime.intent import RUN, STEP
-from cleansheet.runtime.state import State
+from cleansheet.runtime.intent import RUN, STAND, STEP
+from cleansheet.runtime.state import State, now
 from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _SHOT = 7.0  # m/s toward the goal line
+_SETS_FOR = 0.5  # s before a kick that he has been told of
 _NEAR_ENOUGH = 0.1  # m by which a ball may lie off the place where he picks one up
 
 
@@ -29,7 +30,9 @@ def head_for(state: State) -> Place:
     coming = (
         estimate.velocity[2] < -_SHOT and estimate.position[2] > report.place[2] and not state.scene.carried
     )
-    return vec.of(report.stopping_place if coming and intent.action not in (STEP, RUN) else intent.waypoint)
+    due = 0.0 <= state.belief.shot_at - now(state) < _SETS_FOR and state.mind.penalty_ends < now(state)
+    stops = (coming or (due and intent.action == STAND)) and intent.action not in (STEP, RUN)
+    return vec.of(report.stopping_place if stops else intent.waypoint)
 
 
 @uncounted_kernel
