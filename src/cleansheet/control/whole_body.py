@@ -78,16 +78,15 @@ class WholeBody:
         """It keeps nothing from tick to tick but views of the simulation, which a copy would cut off."""
         return WholeBody, (self.sim,)
 
-    def targets(self, centre: Vec, hips: Vec, feet: Floats, posture: Floats) -> Floats:
+    def targets(self, centre: Vec, hips: Vec, feet: Floats, posture: Floats, roll: float = 0.0) -> Floats:
         """Servo targets (`STEPS`, hinges).
 
         `centre` is the acceleration wanted of the centre of mass, `hips` their heading, pitch and rate of
-        turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer.
+        turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer. The hips `roll`
+        to his left.
         """
-        sim = self.sim
-        return _solve(
-            *sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, centre, hips, feet, posture
-        )
+        sim, aims = self.sim, (centre, hips, feet, posture, roll)
+        return _solve(*sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, *aims)
 
 
 @kernel
@@ -102,11 +101,13 @@ def _solve(
     hips: Vec,
     feet: Floats,
     posture: Floats,
+    roll: float,
 ) -> Floats:
     qpos, qvel, axes, axis_rates, places, frames = state
     size, weight, origin = len(qvel), mass[0, 0] * GRAVITY, vec.of(middle)
     normal, wanted, row = np.zeros((size, size)), np.zeros(size), np.zeros(size)
     hips_error = _turn_to(frames[1], hips[0], hips[1])
+    hips_error = vec.step(hips_error, (math.sin(hips[0]), 0.0, math.cos(hips[0])), -roll)
     for axis in range(3):
         for i in range(size):
             row[i] = mass[axis, i] / mass[0, 0]

@@ -25,8 +25,8 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _TREND = 0.04  # s for which a drift off his course is expected to go on
-_BRACED = 0.1  # s before the ball from which he makes do with the spine as it is
-_SPINE_LAG = 0.06  # s
+_BRACED = 0.13  # s before the ball from which he makes do with the spine as it is
+_SPINE_RATE = 5.5  # 1/s at which the chest then goes the rest of its way. It is a fit.
 _PUSH = 6.0  # m/s that he asks of a parrying hand, into the ball. It is a fit.
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
@@ -55,15 +55,16 @@ class Aiming:
         now, before, usual = (
             self._course(plan, time) for time in (sim.time, plan.meeting - TICK, plan.meeting)
         )
-        off = _off_course(sim.qpos, now)
-        trend = (
-            (off - self._off)
-            * min(left, _TREND)
-            / (sim.time - self._looked)
-            * ((plan.move, plan.start) == self._move)
-        )
-        self._looked, self._move, self._off = sim.time, (plan.move, plan.start), off
-        qpos, earlier = (_displaced(each, off + trend) for each in (usual, before))
+        # His hips swing against his spine and legs, so it is his chest that shows where he is drifting.
+        chest = _chest_off(athlete.pose(sim.qpos), athlete.pose(now))
+        steady = (plan.move, plan.start) == self._move
+        trend = (chest - self._off) * steady * min(left, _TREND) / (sim.time - self._looked)
+        self._looked, self._move, self._off = sim.time, (plan.move, plan.start), chest
+        off = _off_course(sim.qpos, now) + trend
+        off[:3] -= np.cross(trend[3:], athlete.pose(usual)[h.CHEST, 4:] - usual[:3])
+        off[1] += planner.retargeter.lift
+        off = self._foreseen(off, trend)
+        qpos, earlier = (_displaced(each, off) for each in (usual, before))
 
         arms.usual, bending = usual[ROOT:][:UPPER_BODY], left > _BRACED or last is None
         centre, velocity = planner.ball_at(plan.meeting)
@@ -72,16 +73,16 @@ class Aiming:
         incoming = vec.step(
             velocity, vec.sub(centre, body.point(athlete.pose(earlier), h.CHEST, on_chest)), -1.0 / TICK
         )
+        qpos[ROOT : ROOT + UPPER_BODY] = self._natural() if last is None else last
         if last is not None:
-            qpos[ROOT : ROOT + UPPER_BODY] = last
             if not bending:
                 qpos[ROOT:][:SPINE] = (sim.qpos + usual - now)[ROOT:][:SPINE]
                 lagging = last[:SPINE] - qpos[ROOT:][:SPINE]
-                qpos[ROOT:][:SPINE] += lagging * (1.0 - math.exp(-left / _SPINE_LAG))
+                qpos[ROOT:][:SPINE] += lagging * _SPINE_RATE * left
             pose = athlete.pose(qpos)
         grip = self._grip(pose, centre, velocity, incoming, left)
         aim, misses = reaching.reach(
-            athlete.build, pose, qpos, arms.usual, grip, rounds=_ROUNDS, bending=bending
+            athlete.build, pose, qpos, self._natural(), grip, rounds=_ROUNDS, bending=bending
         )
         if self._parry < 0:
             self._misses, arms.swing = misses, np.zeros(UPPER_BODY)
@@ -114,6 +115,12 @@ class Aiming:
             turned = vec.unit(vec.step(vec.Z, vec.unit(incoming), -1.0))
         return reaching.parrying(grip, self._parry, turned, misses[self._parry])
 
+    def _natural(self) -> Floats:
+        return self.arms.usual
+
+    def _foreseen(self, off: Floats, trend: Floats) -> Floats:
+        return off
+
     def _course(self, plan: Plan, time: float) -> Floats:
         """The `qpos` that the move has then."""
         athlete = self._planner.athlete
@@ -133,6 +140,16 @@ class StandingAim(Aiming):
 
     _bend = frozen([0.3, 0.55, 0.55])  # A deeper bow would topple him.
     _gives_up = False
+    to_come = frozen(np.zeros(6))
+    lean = 0.0
+
+    def _natural(self) -> Floats:
+        natural = self.arms.usual.copy()
+        natural[1] += self.lean
+        return natural
+
+    def _foreseen(self, off: Floats, trend: Floats) -> Floats:
+        return off + self.to_come - trend * (np.abs(self.to_come) > np.abs(trend)) * (self.to_come * trend > 0)
 
     def _course(self, plan: Plan, time: float) -> Floats:
         return carried(self._planner.athlete.set_qpos, plan.place)
@@ -149,6 +166,14 @@ def _off_course(qpos: Floats, course: Floats) -> Floats:
     """The shift and the turn, as a rotation vector, that take the hips of `course` to those of `qpos`."""
     turn = quat.to_rotvec(quat.mul(_turn(qpos), quat.inverse(_turn(course))))
     return np.array(vec.sub(vec.of(qpos), vec.of(course)) + turn)
+
+
+@kernel
+def _chest_off(pose: Floats, course: Floats) -> Floats:
+    """The same for the chests of two poses."""
+    turn = quat.mul(body.rotation(pose, h.CHEST), quat.inverse(body.rotation(course, h.CHEST)))
+    shift = vec.sub(body.position(pose, h.CHEST), body.position(course, h.CHEST))
+    return np.array(shift + quat.to_rotvec(turn))
 
 
 @kernel

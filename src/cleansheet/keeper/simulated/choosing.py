@@ -33,7 +33,8 @@ _DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position
 _TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
 _SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
-_LEAN, _LEANING = 0.2, 0.3  # m that a shoulder goes toward the ball in a reflex save, and the s that it takes
+_LUNGE_TIME = 0.46  # s before the ball that a reflex save begins, if he has them
+_LUNGE = 0.36, 0.2, 0.38  # m that it takes a shoulder across, up and down in that time, as measured
 _PRESSED = 0.9  # s until the ball, under which he may cut a move short. A step dive does not bear it.
 _EASILY = 0.15  # m to spare, with which he takes such a ball as far in front as he can
 
@@ -154,11 +155,9 @@ def reach_standing(
     meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS[1:]], time)
     if not len(meetings):
         return None
-    left = meetings[:, 0] - time
-    gaps = np.linalg.norm(meetings[:, None, 1:] - state[[LEFT_SHOULDER, RIGHT_SHOULDER]], axis=-1).min(axis=1)
-    short = gaps - _COSTS.one_hand * moves.arm - size * _LEAN * np.minimum(left / _LEANING, 1.0) ** 2
-    row = int(np.maximum(short, -_EASILY).argmin())
-    return _plan(meetings, place, REFLEX_SAVE, row, time, float(short[row]))
+    row, short = _best_reach(meetings, state, time, moves.arm, size, _COSTS)
+    start = max(time, meetings[row, 0] - _LUNGE_TIME * math.sqrt(size))
+    return _plan(meetings, place, REFLEX_SAVE, row, start, short)
 
 
 def shortfall(moves: Moves, plan: Plan, ball: Vec) -> float:
@@ -235,6 +234,24 @@ def _best_change(
                 cost = _cost(table, move, time - start, vec.sub((x, y, z), stray), best[3] - handicap, costs)
                 if handicap + cost < best[3]:
                     best = move, row, start, handicap + cost
+    return best
+
+
+@kernel
+def _best_reach(
+    meetings: Floats, state: Floats, now: float, arm: float, size: float, costs: _Costs
+) -> tuple[int, float]:
+    """The row of the meetings for a reflex save, and the metres by which a hand falls short of it."""
+    best = 0, math.inf
+    for row, (time, x, y, z) in enumerate(meetings):
+        share, short = size * min((time - now) / _LUNGE_TIME, 1.0) ** 1.4, math.inf
+        for shoulder in (LEFT_SHOULDER, RIGHT_SHOULDER):
+            gap = vec.sub((x, y, z), vec.at(state, shoulder))
+            way = vec.unit(gap)
+            gain = math.hypot(_LUNGE[0] * way[0], _LUNGE[1 + int(way[1] < 0.0)] * way[1])
+            short = min(short, vec.length(gap) - costs.one_hand * arm - share * gain)
+        if max(short, -_EASILY) < max(best[1], -_EASILY):
+            best = row, short
     return best
 
 

@@ -246,6 +246,7 @@ class PhysicsEngine(Engine):
     def _write_report(self) -> None:
         sim, planner, report, free = self.sim, self._planner, self._report, self._free()
         self._athlete.pose(sim.qpos, self.pose)
+        planner.retargeter.apply(self.pose, sim, self._athlete.build)
         report.phase = SAVING if planner.begun else ON_FEET if free else BUSY
         report.place[:] = report.stopping_place[:] = place = planner.place(sim)
         (x, heading, z), (to_x, to_heading, to_z), depth = place, self._now.goal, self._pick_up_depth

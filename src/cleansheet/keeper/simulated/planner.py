@@ -12,6 +12,7 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, reach_standing, shortfall, steer
 from cleansheet.keeper.simulated.feedback import Senses
+from cleansheet.keeper.simulated.flight_retargeting import FlightRetargeter
 from cleansheet.keeper.simulated.moves import state_of
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import humanoid as h
@@ -40,7 +41,7 @@ _STRAIGHT_IN = 0.04  # s that he may leave out of the start of a move that is du
 _HURRIED = 0.6  # the share of a move's time to the ball under which it may be the better
 _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a dive that is so hurried
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
-_SOON, _AT_HAND = 0.7, -0.1  # s, and m short, under which he needs no move for a ball that he has to read
+_AT_HAND = -0.1  # m short under which he needs no move for a ball that he has to read
 _TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
 _SLOW, _PLANTED = 0.45, 100.0  # m/s, and N on each foot, with which he can go to one from a standing move
 
@@ -58,6 +59,8 @@ class Planner:
         """The flight that he goes for, from the time `start`."""
         self.start, self.hand_errors = 0.0, np.zeros((2, 3))
         self.hand_targets: Floats | None = None
+        self.retargeter = FlightRetargeter()
+        """It says how far above the simulated body he meets the ball."""
         self.choice: tuple[int, int, float] | None = None
         """The move, side and start of a new `intent.Choice`, until the engine has reported it."""
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
@@ -148,12 +151,12 @@ class Planner:
         self._steady_by = steady
         return False
 
-    def follow(self, sim: Simulation) -> bool:
+    def follow(self, sim: Simulation, *, committed: bool) -> bool:
         """Bring a reflex save up to date. Returns False if a move is now the better."""
         assert self.plan
-        place = self.place(sim)
+        place = self.plan.place
         reflex = self._reach(sim, place)
-        if reflex and reflex.meeting - sim.time < _TIME_FOR_MOVE:
+        if reflex and (committed or reflex.meeting - sim.time < _TIME_FOR_MOVE):
             self._adopt(reflex)
         elif plan := self._choose(sim, place, sim.time):
             self._adopt(self._reflex(sim, plan) or plan)
@@ -196,11 +199,11 @@ class Planner:
         """A reflex save in place of `plan`, if the ball comes soon and he reaches it so, or not at all."""
         moves = self.athlete.moves
         hurried = plan.meeting - plan.start < _HURRIED * moves.contacts[plan.move]
-        soon = plan.meeting - sim.time < _SOON and not self.skill.knows_the_shot
+        unsure = not self.skill.knows_the_shot
         if (
             self.ordered
             or self._guess
-            or not (hurried or soon)
+            or not (hurried or unsure)
             or not (reflex := self._reach(sim, plan.place))
         ):
             return None

@@ -40,7 +40,7 @@ _POSTURE = frozen(
                 ["pronation", "wrist_extension"],
             )
         ],
-        [0.09, 0.035, 0.008],
+        [0.14, 0.035, 0.008],
         0.016,
     )[:UPPER_BODY]
 )
@@ -60,6 +60,8 @@ _KEPT_APART = frozen(
     [[PARTS[part] == "head" or not PARTS[limb].endswith("_arm") for part in _TRUNK] for limb in _LIMBS],
     np.bool_,
 )
+_LOW, _HIGH = frozen(joints.LOWER + _MARGIN), frozen(joints.UPPER - _MARGIN)
+_OUTWARD = frozen(np.outer(h.OUTWARD, vec.X))
 _RESIDUALS = 2 * 6 + 3 + len(_LIMBS) * (1 + len(_TRUNK))
 
 
@@ -115,26 +117,11 @@ def reach(
     `pose` is the body at `qpos`, which is where the search starts. Damped Gauss-Newton, within the ranges.
     Unless he is `bending`, the spine stays as it is.
     """
-    pose, qpos, natural = pose.copy(), qpos.copy(), natural[:UPPER_BODY]
-    angles, rows = qpos[ROOT : ROOT + UPPER_BODY], np.empty((UPPER_BODY + 1, _RESIDUALS))
-    low, high = joints.LOWER[:UPPER_BODY] + _MARGIN, joints.UPPER[:UPPER_BODY] - _MARGIN
-    wanted = grip.centres, grip.facings, grip.weights, grip.watch, grip.slack
-    pockets = build.pockets + grip.stretch * np.outer(h.OUTWARD, vec.X)
-    for _ in range(rounds):
-        _linearise(rows, pose, qpos, build.skeleton.offsets, pockets, build.capsules, wanted)
-        slopes, error = rows[1:], rows[0]
-        gradient = slopes @ error + _POSTURE**2 * (angles - natural)
-        stopped = ((angles <= low) & (gradient > 0.0)) | ((angles >= high) & (gradient < 0.0))
-        stopped[:SPINE] |= not bending
-        # Damping grows with the miss, or an arm at full stretch would thrash.
-        damping = _POSTURE**2 + 0.3 * np.linalg.norm(error[:6]) * build.arm + 1e3 * stopped
-        step = np.linalg.solve(slopes @ slopes.T + np.diag(damping), gradient)
-        longest = np.abs(step).max()
-        angles[:] = np.clip(angles - step / max(longest / _LONGEST_STEP, 1.0), low, high)
-        if longest < _SETTLED:
-            break
-    _linearise(rows[:1], pose, qpos, build.skeleton.offsets, pockets, build.capsules, wanted)
-    return angles, np.linalg.norm(rows[0, :6].reshape(2, 3), axis=1) / grip.weights
+    qpos, wanted = qpos.copy(), (grip.centres, grip.facings, grip.weights, grip.watch, grip.slack)
+    pockets = build.pockets + grip.stretch * _OUTWARD
+    limbs = build.skeleton.offsets, pockets, build.capsules, build.arm
+    misses = _search(pose.copy(), qpos, natural[:UPPER_BODY].copy(), _POSTURE, *limbs, wanted, rounds, bending)
+    return qpos[ROOT : ROOT + UPPER_BODY], misses
 
 
 def swing(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip) -> Floats:
@@ -166,6 +153,43 @@ def _off_the_turf(facing: Vec, centre: Vec) -> Vec:
     if facing[1] <= most:
         return facing
     return vec.step((0.0, most, 0.0), vec.unit((facing[0], 0.0, facing[2])), math.sqrt(1.0 - most * most))
+
+
+@kernel
+def _search(
+    pose: Floats,
+    qpos: Floats,
+    natural: Floats,
+    posture: Floats,
+    offsets: Floats,
+    pockets: Floats,
+    shape: Capsules,
+    arm: float,
+    grip: tuple[Floats, Floats, Floats, Vec, Vec],
+    rounds: int,
+    bending: bool,
+) -> Floats:
+    """Move the upper body of `qpos`, and return each hand's miss."""
+    angles, rows = qpos[ROOT : ROOT + UPPER_BODY], np.empty((UPPER_BODY + 1, _RESIDUALS))
+    slopes, error = rows[1:], rows[0]
+    for _ in range(rounds):
+        _linearise(rows, pose, qpos, offsets, pockets, shape, grip)
+        normal, gradient = slopes @ slopes.T, slopes @ error
+        miss = math.hypot(vec.length(vec.of(error)), vec.length(vec.of(error[3:])))
+        for i in range(UPPER_BODY):
+            gradient[i] += posture[i] ** 2 * (angles[i] - natural[i])
+            stopped = angles[i] <= _LOW[i] if gradient[i] > 0.0 else angles[i] >= _HIGH[i]
+            # Damping grows with the miss, or an arm at full stretch would thrash.
+            normal[i, i] += posture[i] ** 2 + 0.3 * miss * arm + 1e3 * (stopped or (i < SPINE and not bending))
+        step, longest = np.linalg.solve(normal, gradient), 0.0
+        for change in step:
+            longest = max(longest, abs(change))
+        for i in range(UPPER_BODY):
+            angles[i] = vec.clamp(angles[i] - step[i] / max(longest / _LONGEST_STEP, 1.0), _LOW[i], _HIGH[i])
+        if longest < _SETTLED:
+            break
+    _linearise(rows[:1], pose, qpos, offsets, pockets, shape, grip)
+    return np.array((vec.length(vec.of(error)) / grip[2][0], vec.length(vec.of(error[3:])) / grip[2][1]))
 
 
 @kernel

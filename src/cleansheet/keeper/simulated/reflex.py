@@ -1,24 +1,20 @@
-"""The reflex save: with no time for a move he stays on his feet, leans, and throws out his hands."""
-
-from dataclasses import replace
+"""The reflex save: he stays on his feet, lunges, and throws out his hands."""
 
 import numpy as np
 
-from cleansheet.control.controller import STEPS, Controller, Situation
+from cleansheet.control.controller import STEPS, TICK, Controller, Situation
 from cleansheet.control.standing import Legs
-from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.simulated.aiming import StandingAim
 from cleansheet.keeper.simulated.arms import LET_BE
+from cleansheet.keeper.simulated.lunging import Lunge
 from cleansheet.keeper.simulated.planner import Planner
-from cleansheet.keeper.simulated.reaching import SPINE
+from cleansheet.keeper.simulated.reaching import SPINE, UPPER_BODY
 from cleansheet.synthesis import facing
 
-# For the standard body.
-_WITHIN_ARMS = 0.35  # m to the side within which his weight stays where it is
-_MOST_SWAY = 0.18  # m
-_LEVEL, _SINKING, _CROUCH = 1.1, 0.3, (-0.08, 0.14)  # m of ball; m down for each m under that; its range
-_PAST_SAVING = 0.3  # m of overbalance
+_PAST_SAVING = 0.3  # m of overbalance, for the standard body
+_STUMBLING = 0.04  # and from which he needs a protective step
+_EASING = 0.08  # the share of the way to a carried ball that his arms go in a tick
 
 
 class Reflex(Controller):
@@ -30,8 +26,8 @@ class Reflex(Controller):
         self._planner, self._legs = planner, legs
 
     def preconditions(self, now: Situation) -> bool:
-        plan = self._planner.plan
-        return plan is not None and plan.standing and now.sim.time < plan.meeting and self._on_feet(now)
+        plan, time = self._planner.plan, now.sim.time
+        return plan is not None and plan.standing and plan.start - TICK < time < plan.meeting and self._on_feet(now)
 
     def bid(self, now: Situation) -> float:
         return 0.92
@@ -40,40 +36,51 @@ class Reflex(Controller):
         planner = self._planner
         assert planner.plan
         self._plan, self._version, planner.begun = planner.plan, planner.version, True
-        self._aiming = StandingAim(planner, now.sim.time)
+        self._lunge, self._aiming = Lunge(self._legs.gait(now)), StandingAim(planner, now.sim.time)
+        self._upper = planner.athlete.set_targets[:UPPER_BODY]
 
     def act(self, now: Situation) -> Floats:
-        sim, planner, size = now.sim, self._planner, now.sim.body.size
-        posture, sway = self._legs.moving(now), 0.0
-        if sim.time > self._plan.meeting or sim.holding or planner.path is None:
-            planner.hand_targets = None
+        sim, planner, gait, lunge = now.sim, self._planner, self._legs.gait(now), self._lunge
+        coming = sim.time <= self._plan.meeting and not sim.holding and planner.path is not None
+        if coming and planner.version != self._version:
+            self._version = planner.version
+            if planner.follow(sim, committed=lunge.stepping) and planner.plan:
+                self._plan = planner.plan
+        plan = self._plan
+        lunging = lunge.stepping or (gait.swing is None and gait.overbalance <= _STUMBLING)
+        if coming:
+            ball = facing.to_local(plan.place, planner.ball_at(plan.meeting)[0])
+            lunge.aim(gait, plan.place, ball, plan.meeting - sim.time)
+            self._aiming.to_come = lunging * lunge.to_come
+            self._aiming.lean = lunge.lean
+            self._aiming.look(sim, plan)
         else:
-            if planner.version != self._version:
-                self._version = planner.version
-                if planner.follow(sim) and planner.plan:
-                    self._plan = planner.plan
-            self._aiming.look(sim, self._plan)
-            x, y, _ = facing.to_local(self._plan.place, planner.ball_at(self._plan.meeting)[0])
-            sway = vec.clamp(x - vec.clamp(x, -_WITHIN_ARMS, _WITHIN_ARMS), -_MOST_SWAY, _MOST_SWAY) * size
-            crouch = size * vec.clamp(_SINKING * (_LEVEL - y / size), *_CROUCH)
-            posture = replace(posture, height=posture.height - crouch)
-        if not sim.holding:
-            posture = replace(posture, angles=self._legs.stance.angles)
-        targets = self._legs.gait(now).act(posture, None, sway=sway)
-        rows = np.array(np.broadcast_to(targets, (STEPS, len(sim.angles))))
-        rows[:, :SPINE] = planner.athlete.set_targets[:SPINE]
-        self._aiming.arms.lay_over(rows, sim, self._plan.meeting)
+            planner.hand_targets = None
+            lunge.recover(gait)
+        if sim.holding:
+            self._upper = self._upper + _EASING * (self._legs.carrying[:UPPER_BODY] - self._upper)
+        rows, posture = np.empty((STEPS, len(sim.angles))), sim.angles.copy()
+        rows[:, :UPPER_BODY] = self._upper
+        self._aiming.arms.lay_over(rows, sim, plan.meeting)
+        if lunging:
+            posture[:SPINE], posture[UPPER_BODY:] = rows[-1, :SPINE], gait.stance.angles[UPPER_BODY:]
+            legs = lunge.act(gait, posture)
+        else:
+            legs = gait.act(self._legs.moving(now), None)
+        rows[:, UPPER_BODY:] = legs[..., UPPER_BODY:]
         return rows
 
     def as_expected(self, now: Situation) -> bool:
-        if not (on_feet := self._on_feet(now) or now.sim.time < self._plan.meeting):
+        if not (on_feet := self._lunge.stepping or now.sim.time < self._plan.meeting or self._on_feet(now)):
             self._planner.finish()
         return on_feet
 
     def postconditions(self, now: Situation) -> bool:
         if not self._planner.begun:
             return True
-        if done := now.sim.time > self._plan.meeting + LET_BE:
+        since = now.sim.time - self._plan.meeting
+        recovered = not self._lunge.stepping and (self._legs.gait(now).risen or since > 3.0 * LET_BE)
+        if done := since > LET_BE and recovered:
             self._planner.finish()
         return done
 
