@@ -10,12 +10,10 @@ from cleansheet.control.controller import STEPS
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import costs
 from cleansheet.keeper.simulated.feedback import FRAGMENT
-from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.body import READINGS
 
 _TOES, _PALMS = ([READINGS.index(f"{side}_{end}") for side in ("left", "right")] for end in ("toe", "palm"))
 _SOFTLY = 2.5  # m/s at which a hand or a foot may meet the ground
-_SPAN = 3  # ticks either side, over which an acceleration is taken
 
 
 def scuffs(hips: Floats, readings: Floats, step: float) -> Floats:
@@ -32,17 +30,6 @@ def slams(readings: Floats, step: float) -> Floats:
     heights = readings[:, :, [*_TOES, *_PALMS], 1]
     speeds = np.maximum(-np.diff(heights, axis=1) / step - _SOFTLY, 0.0)
     return _by_fragments(speeds * np.clip((0.25 - heights[:, 1:]) / 0.1, 0.0, 1.0))
-
-
-def thrashing(heights: Floats, gaps: Floats, step: float) -> Floats:
-    """By how much the `heights` of a centre of mass that is reckoned from his joints fall otherwise than a
-    stone, while there are `gaps` under him. Limbs that thrash in the air make them do so.
-    """
-    heights, gaps = (np.pad(each, ((0, 0), (_SPAN, _SPAN)), mode="edge") for each in (heights, gaps))
-    before, now, after = slice(None, -2 * _SPAN), slice(_SPAN, -_SPAN), slice(2 * _SPAN, None)
-    excess = (heights[:, before] - 2.0 * heights[:, now] + heights[:, after]) / (_SPAN * step) ** 2 + GRAVITY
-    gap = np.minimum(np.minimum(gaps[:, before], gaps[:, now]), gaps[:, after])
-    return _by_fragments((np.tanh(excess) * np.clip((gap - 0.01) / 0.025, 0.0, 1.0))[:, 1:, None])
 
 
 def strains(hips: Floats, readings: Floats, angles: Floats, step: float) -> Floats:

@@ -42,7 +42,8 @@ class Rollout:
     """One playing of a lesson, which feels and corrects as `Feedback` does, and keeps what happens."""
 
     def __init__(self, policy: Policy, noise: Floats) -> None:
-        self._policy, self._noise = policy, noise
+        self._policy, self.noise = policy, noise
+        """(fragments, `CORRECTED`): what is added to the corrections. A lesson may add more."""
         self.felt: list[Floats] = []
         self.readings: list[Floats] = []
         self.qpos: list[Floats] = []
@@ -59,7 +60,7 @@ class Rollout:
         """The servo targets for a fragment, whose start he has just seen."""
         policy, steps = self._policy, slice(fragment * FRAGMENT * STEPS, (fragment + 1) * FRAGMENT * STEPS)
         error = self.felt[-1] - policy.states[fragment * FRAGMENT]
-        change = feedback.limited(policy.gains[fragment] @ error) + self._noise[fragment]
+        change = feedback.limited(policy.gains[fragment] @ error) + self.noise[fragment]
         self.actions[fragment] += change
         changes = np.tile(change, (FRAGMENT * STEPS, 1))
         feedback.add_nudges(changes, policy.nudges, fragment * FRAGMENT * TICK, 1.0)

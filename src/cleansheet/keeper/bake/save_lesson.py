@@ -1,5 +1,7 @@
 """What a save is to withstand, and what is wanted of it all the same."""
 
+import math
+
 import numpy as np
 
 from cleansheet.control.controller import STEPS, TICK
@@ -18,7 +20,6 @@ from cleansheet.keeper.simulated.feedback import CORRECTED, FRAGMENT
 from cleansheet.keeper.simulated.limb_reflexes import guard
 from cleansheet.keeper.simulated.moves import Blend, hurried
 from cleansheet.keeper.simulated.reaching import UPPER_BODY
-from cleansheet.motion import body, contacts
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import MARKERS, READINGS, ROOT, STANDARD_MASS, STEP
 from cleansheet.physics.simulation import Simulation
@@ -35,6 +36,10 @@ _BALL_SPEED = 6.0, 24.0  # m/s
 _FURTHER = 0.08, 0.06, 0.0  # m beyond the baked one that he is asked to take a step dive, for the top corner
 _ONTO_FRONT = 0.12  # the sine of the roll toward his front with which he is to lie: his back has no prop
 _REACHES = 40
+_CHANGES = 0.5  # the share of the tries that he begins as if for another ball
+_OTHER_BALLS, _LIKE_THAT = 1.1, 0.8  # m within which that is, and the most share of that save in his targets
+_CHANGED = 0.1, 0.4  # the shares of the time to the ball between which he changes his mind
+_LATE_STARTS, _SKIPPED = 0.5, 3  # the share of the tries that leave out the first ticks, and how many
 
 _CENTRE, _HEAD = READINGS.index("centre_of_mass"), READINGS.index("head")
 _CHEST, _HIPS = (
@@ -76,6 +81,11 @@ class SaveLesson(Lesson):
         after = self._ends[:, None] > save.contact_time + 1.5 * FRAGMENT * TICK
         self.free = ((CORRECTED >= UPPER_BODY) | after).astype(np.float64)
         self.sim = Simulation(athlete.body, athlete.set_qpos, targets=athlete.set_targets)
+        self._others = [
+            self._unlike(other.first, lead / (save.contact_time + lead))
+            for other in athlete.moves.moves
+            if not other.share and other.side > 0 and 0.0 < math.dist(other.first.ball, save.ball) < _OTHER_BALLS * athlete.body.size
+        ]
         self._start, self._aims = self.sim.snapshot(), [self._aim(rng) for _ in range(_REACHES)]
 
     def play(self, rollout: Rollout, rng: np.random.Generator) -> None:
@@ -93,7 +103,13 @@ class SaveLesson(Lesson):
             rng.uniform(*_BALL_SPEED),
             rng.uniform() < self._held and (catchable or self._held == 1.0),
         )
-        rollout.causes = np.zeros((len(self.free), 8))
+        if self._others and rng.uniform() < _CHANGES:
+            fading = np.clip((contact * rng.uniform(*_CHANGED) - self._ends) / (2 * FRAGMENT * TICK) + 1.0, 0.0, 1.0)
+            other = self._others[rng.integers(len(self._others))]
+            rollout.noise += rng.uniform(0.0, _LIKE_THAT) * fading[:, None] * other
+        skipped = _SKIPPED * (rng.uniform() < _LATE_STARTS)
+        rollout.causes = np.zeros((len(self.free), 9))
+        rollout.causes[0, 8] = skipped
         rollout.causes[:, :2], rollout.causes[shoved, 2:4] = (mass, friction), shove[::2]
         rollout.causes[:, 4:7], met = offset, int(meeting / TICK) + 1
         rollout.causes[met // FRAGMENT, 7] = speed
@@ -103,6 +119,8 @@ class SaveLesson(Lesson):
                 sim.shove(shove, duration=FRAGMENT * TICK)
             targets = rollout.correct(fragment, self._script).reshape(FRAGMENT, STEPS, -1)
             for tick, rows in enumerate(targets, fragment * FRAGMENT):
+                if tick < skipped:
+                    rows[:] = self._athlete.set_targets
                 if tick == met:
                     self._meet(speed, held, rng)
                 arms.lay_over(rows, sim, meeting)
@@ -126,7 +144,6 @@ class SaveLesson(Lesson):
             drift[:, :, _CENTRE] * (0.3 + 1.0 * ball + 1.5 * rest),
             0.75 * blemishes.scuffs(hips, readings, step),
             0.35 * blemishes.slams(readings, step),
-            0.3 * blemishes.thrashing(*self._flight(qpos), step),
             blemishes.strains(hips, readings, qpos[..., ROOT:], step),
         ]
         if self._down:
@@ -147,11 +164,12 @@ class SaveLesson(Lesson):
             ]
         return np.concatenate(terms, axis=-1)
 
-    def _flight(self, qpos: Floats) -> tuple[Floats, Floats]:
-        """The height of his centre of mass and the gap under him, as `motion.quality` reckons them."""
-        build, poses = self._athlete.build, self._athlete.poses(qpos.reshape(-1, qpos.shape[-1]))
-        heights, gaps = body.all_centres(poses, build.masses)[:, 1], contacts.clearance(poses, build.shape)
-        return heights.reshape(qpos.shape[:2]) / self.sim.body.size, gaps.reshape(qpos.shape[:2])
+    def _unlike(self, other: Reference, hurry: float) -> Floats:
+        """(fragments, `CORRECTED`): how the targets of another save, hurried by that share, differ."""
+        other = hurried(other, hurry * other.contact_time)
+        steps = np.arange(len(self.free)) * FRAGMENT * STEPS + FRAGMENT * STEPS // 2
+        targets = Blend(other, other, 0.0, 1).targets().take(steps, axis=0, mode="clip")
+        return np.asarray((targets - self._script[steps])[:, CORRECTED] * self.free)
 
     def _scaled(self, readings: Floats) -> Floats:
         return np.asarray(readings / np.where(_LENGTHS, self._athlete.body.size, 1.0))

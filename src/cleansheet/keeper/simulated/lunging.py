@@ -30,7 +30,8 @@ _STRADDLING = 0.75  # the share of a rise that he gives up at full stretch, to k
 _INSIDE = 0.13  # m inside a foot that the capture point is kept
 _WORTH_A_STEP = 0.5  # the share of the way to that foot from which his weight needs a step
 _SWINGS = 0.17, 0.24  # s, the least and the most that the foot is in the air
-_WIDEST = 1.08  # m between the feet
+_NARROWEST, _WIDEST = 0.8, 1.08  # m between the feet after it
+_STRIDE, _TOE_OUT = 0.45, 0.3  # m for which it is lifted, and rad that it turns out
 _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
 _LEG_REACH = 1.11  # m from his weight to a foot, at the most
 _LEANS = (0.5, 0.5, 0.5, 0.45, 0.25)  # rad that his spine then leans
@@ -119,7 +120,9 @@ class Lunge:
         if safe and way * self._across > _WORTH_A_STEP * near:
             duration = math.log(vec.clamp(way * wanted - far, lever, room) / lever) / gait.rate
             duration = vec.clamp(duration, pace * _SWINGS[0], pace * _SWINGS[1])
-            self._swing, self._stepped = Swing(gait, side, gait.feet[side], gait.capture, duration), True
+            foot, out = gait.feet[side], 1j * way * direction(self._place[1])
+            step = Footprint(foot.middle + _STRIDE * self._size * out, foot.heading + way * _TOE_OUT)
+            self._swing, self._stepped = Swing(gait, side, step, gait.capture, duration), True
 
     def _drive(self, gait: Gait, swing: Swing) -> complex:
         """The pressure on the far foot. The near one makes for where that will leave the capture point."""
@@ -130,9 +133,9 @@ class Lunge:
         if left > _COMMITTED:
             capture = pressure + (gait.capture - pressure) * math.exp(gait.rate * left)
             step = (capture - stand.middle) / ahead + complex(-gait.weight, way * _INSIDE * self._size)
-            step = complex(step.real, way * max(way * step.imag, abs(swing.aim.middle - stand.middle)))
+            step = complex(step.real, way * max(way * step.imag, _NARROWEST * self._size))
             step *= min(_WIDEST * self._size / abs(step), 1.0)
-            swing.end = Footprint(stand.middle + ahead * step, swing.aim.heading + way * 0.3)
+            swing.end = Footprint(stand.middle + ahead * step, swing.aim.heading)
         return pressure
 
     def _foresee(self, gait: Gait) -> None:

@@ -13,6 +13,7 @@ from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, reach_standing, shortfall, steer
 from cleansheet.keeper.simulated.feedback import Senses
 from cleansheet.keeper.simulated.flight_retargeting import FlightRetargeter
+from cleansheet.keeper.simulated.hedging import Hedge
 from cleansheet.keeper.simulated.moves import state_of
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import humanoid as h
@@ -28,6 +29,7 @@ _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism th
 _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
 _AGREEMENT = 0.35  # m within which two readings agree
+_WIDE = 1.8
 _TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for that
 _ANOTHER_LOOK = 0.1  # s that he then waits
 _CAN_CHECK = 1.3  # m/s up to which he can give up a save
@@ -43,7 +45,6 @@ _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a d
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
 _AT_HAND = -0.1  # m short under which he needs no move for a ball that he has to read
 _TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
-_SLOW, _PLANTED = 0.45, 100.0  # m/s, and N on each foot, with which he can go to one from a standing move
 
 
 class Planner:
@@ -66,6 +67,7 @@ class Planner:
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
         self._noticed = self._thought = self._sure_by = self._steady_by = self._first_moved = 0.0
         self._stood = self._expected = vec.ZERO
+        self._hedge, self._hedged = Hedge(), (np.zeros((0, 2, 3)), 0.0)
         self._late, self._guess, self._changes = 0.0, False, 0
 
     def offer(self, sim: Simulation, intent: Intent, offer: Offer) -> None:
@@ -74,12 +76,13 @@ class Planner:
             return
         if self.path is None:
             self._noticed = sim.time
-        self._read(intent)
+        self._read(sim, intent)
         assert self.path is not None
         if not self.skill.knows_the_shot and not self.ordered:
             # A dive is hard to take back, so with time in hand he waits for two readings that agree.
             arrival, ball, _ = crossing(self.path, PATH_STEP, float(sim.centre[2]))
             unsure = math.dist(ball, self._expected) > _AGREEMENT and not intent.guess
+            unsure = unsure and abs(ball[0] - sim.centre[0]) < _WIDE
             in_hand = self.start + arrival - sim.time > _TIME_IN_HAND
             self._expected, self._sure_by = ball, sim.time + _ANOTHER_LOOK * (unsure and in_hand)
         self.think(sim)
@@ -97,7 +100,7 @@ class Planner:
             if self.action not in (SAVE, BLOCK):
                 self.plan, self.path = self.plan if self.begun else None, None
             elif self.begun:
-                self._read(intent)
+                self._read(sim, intent)
         if self.plan and not self.begun:
             if sim.time > self.plan.meeting:
                 self.plan = self.path = None
@@ -120,8 +123,7 @@ class Planner:
         moves, size, state = self.athlete.moves, self.athlete.body.size, state_of(sim, self.plan.place)
         plan = steer(
             moves,
-            self.path,
-            self.start,
+            *self._hedged,
             self.plan,
             state,
             time=sim.time,
@@ -131,11 +133,6 @@ class Planner:
         )
         self._changes += (plan.move, plan.start) != (self.plan.move, self.plan.start)
         speed = math.hypot(*sim.velocity)
-        planted = speed < _SLOW and sim.foot_forces[:, 1].min() > _PLANTED
-        stands = moves.moves[self.plan.move].first.kind in ("catch", "scoop")
-        if planted and stands and (reflex := self._reflex(sim, plan)):
-            self._adopt(reflex)
-            return True
         self._adopt(plan)
         if (
             self.ordered
@@ -186,7 +183,7 @@ class Planner:
         assert self.path is not None
         moves, size = self.athlete.moves, self.athlete.body.size
         cut = _STRAIGHT_IN if earliest <= sim.time and not self.ordered else 0.0
-        return choose(moves, self.path, self.start, place, earliest=earliest, size=size, cut=cut)
+        return choose(moves, *self._hedged, place, earliest=earliest, size=size, cut=cut)
 
     def _reach(self, sim: Simulation, place: Place) -> Plan | None:
         assert self.path is not None
@@ -223,8 +220,12 @@ class Planner:
         self._first_moved = self._first_moved if self.begun else max(plan.start, self._thought)
         self.choice = plan.move, int(math.copysign(abs(across) > _CENTRAL, across)), self._first_moved
 
-    def _read(self, intent: Intent) -> None:
-        flight = intent.flight
+    def _read(self, sim: Simulation, intent: Intent) -> None:
+        flight, self._hedge = intent.flight, Hedge() if self.path is None else self._hedge
         self.path, self.start = flight.path[: flight.count].copy(), float(flight.start)
         self.hand_errors, self.ordered = intent.hand_errors.copy(), bool(intent.ordered)
-        self._guess = bool(intent.guess)
+        self._guess, self._hedged = bool(intent.guess), (self.path, self.start)
+        if not (self.skill.knows_the_shot or self.ordered or self._guess):
+            place = self.plan.place if self.plan and self.begun else self.place(sim)
+            path, sooner = self._hedge.flight(self.path, sim.time - self.start, place)
+            self._hedged = path, self.start - sooner

@@ -13,6 +13,7 @@ from cleansheet.keeper.simulated.reaching import SPINE, UPPER_BODY
 from cleansheet.synthesis import facing
 
 _PAST_SAVING = 0.3  # m of overbalance, for the standard body
+_STEADY = 0.25
 _STUMBLING = 0.04  # and from which he needs a protective step
 _EASING = 0.08  # the share of the way to a carried ball that his arms go in a tick
 
@@ -79,7 +80,9 @@ class Reflex(Controller):
         if not self._planner.begun:
             return True
         since = now.sim.time - self._plan.meeting
-        recovered = not self._lunge.stepping and (self._legs.gait(now).risen or since > 3.0 * LET_BE)
+        gait = self._legs.gait(now)
+        steady = gait.risen and abs(gait.velocity) < _STEADY
+        recovered = not self._lunge.stepping and (steady or gait.swing is not None or since > 3.0 * LET_BE)
         if done := since > LET_BE and recovered:
             self._planner.finish()
         return done

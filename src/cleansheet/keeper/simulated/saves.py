@@ -151,11 +151,6 @@ class Save(Controller):
 
     def postconditions(self, now: Situation) -> bool:
         plan, time, move = self._plan, now.sim.time, self._moves.moves[self._plan.move]
-        if self._planner.plan and self._planner.plan.standing:
-            if self._legs.gait(now).upright:
-                self._planner.begun, self._script = False, np.zeros(0)
-                return True
-            self._planner.plan = plan  # He is too low for the reflex save that was called for.
         done = self._checked or (time > plan.start + move.length and self._at_rest(now.sim))
         late = plan.meeting - plan.start < _TOO_LATE * self._moves.contacts[plan.move]
         if not done and late and plan.meeting < time < plan.meeting + 2.0 * TICK:
@@ -192,8 +187,6 @@ class Save(Controller):
         planner, before = self._planner, self._plan
         self._version, self._steered, self._checked = planner.version, sim.time, not planner.steer(sim)
         assert planner.plan
-        if planner.plan.standing:
-            return
         self._plan = plan = planner.plan
         if (plan.move, plan.start) != (before.move, before.start):
             move = self._moves.moves[plan.move]
