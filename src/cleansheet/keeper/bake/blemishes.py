@@ -13,6 +13,7 @@ from cleansheet.keeper.simulated.feedback import FRAGMENT
 from cleansheet.physics.body import READINGS
 
 _TOES, _PALMS = ([READINGS.index(f"{side}_{end}") for side in ("left", "right")] for end in ("toe", "palm"))
+_FASTEST = 5.0  # m/s of the hips
 _SOFTLY = 2.5  # m/s at which a hand or a foot may meet the ground
 
 
@@ -30,6 +31,12 @@ def slams(readings: Floats, step: float) -> Floats:
     heights = readings[:, :, [*_TOES, *_PALMS], 1]
     speeds = np.maximum(-np.diff(heights, axis=1) / step - _SOFTLY, 0.0)
     return _by_fragments(speeds * np.clip((0.25 - heights[:, 1:]) / 0.1, 0.0, 1.0))
+
+
+def haste(hips: Floats, step: float) -> Floats:
+    """The hips' speed, beyond that of a long dive."""
+    speeds = np.linalg.norm(np.diff(hips, axis=1), axis=-1, keepdims=True) / step
+    return _by_fragments(np.maximum(speeds - _FASTEST, 0.0))
 
 
 def strains(hips: Floats, readings: Floats, angles: Floats, step: float) -> Floats:

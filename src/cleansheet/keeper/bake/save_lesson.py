@@ -17,7 +17,7 @@ from cleansheet.keeper.simulated.arms import Arms
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.disturbance import Disturbance
 from cleansheet.keeper.simulated.feedback import CORRECTED, FRAGMENT
-from cleansheet.keeper.simulated.limb_reflexes import guard
+from cleansheet.keeper.simulated.limb_reflexes import guard, prop
 from cleansheet.keeper.simulated.moves import Blend, hurried
 from cleansheet.keeper.simulated.reaching import UPPER_BODY
 from cleansheet.motion import humanoid as h
@@ -125,6 +125,8 @@ class SaveLesson(Lesson):
                     self._meet(speed, held, rng)
                 arms.lay_over(rows, sim, meeting)
                 guard(rows, sim, hands=tick >= met)
+                if tick >= met and self._down:
+                    prop(rows, sim, 1)
                 sim.step(rows)
                 rollout.see(sim, vec.ZERO)
 
@@ -138,12 +140,13 @@ class SaveLesson(Lesson):
         rest = np.exp((ends - ends[-1]) / 0.15)
         turns = [off[:, :, part].reshape(*off.shape[:2], -1) for part in (_HIPS, _CHEST)]
         terms = [
-            (errors[..., :3] / size - self._further * ball) * (2.0 * before + 14.0 * ball),
+            (errors[..., :3] / size - self._further * ball) * (2.0 * before + 11.0 * ball),
             turns[0] * (0.7 + 4.0 * ball),
             errors[..., ROOT + CORRECTED] * self.free * (0.7 + 1.0 * rest),
             drift[:, :, _CENTRE] * (0.3 + 1.0 * ball + 1.5 * rest),
-            0.75 * blemishes.scuffs(hips, readings, step),
-            0.35 * blemishes.slams(readings, step),
+            1.1 * blemishes.scuffs(hips, readings, step),
+            0.45 * blemishes.slams(readings, step),
+            1.5 * blemishes.haste(hips, step),
             blemishes.strains(hips, readings, qpos[..., ROOT:], step),
         ]
         if self._down:

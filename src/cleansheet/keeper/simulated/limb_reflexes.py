@@ -1,6 +1,6 @@
 """Reflexes of a limb near the ground: a foot that would scuff it is lifted, one that would slide is braked,
 and a limb that would slam into it is held back. Each asks the limb's own joints for a force at its end.
-A body that is rolling onto its back puts a leg out behind.
+A body that is rolling onto its back puts a leg out behind, though never so fast that it whips.
 """
 
 import math
@@ -17,9 +17,9 @@ from cleansheet.physics.body import READINGS, STANDARD_MASS
 from cleansheet.physics.simulation import Simulation
 
 # For the standard body. All are a fit to the quality bounds in open play.
-_SOFTLY = 2.5  # m/s at which a hand or a foot may meet the ground
-_BRAKING, _BRAKED = 45.0, 0.12  # m/s² that he counts on to slow it, and the height in m by which he has
-_DAMPING, _MOST_DAMPING = 70.0, 300.0  # N for each m/s that it is too fast, and at most
+_SOFTLY = 2.2  # m/s at which a hand, an elbow or a foot may meet the ground
+_BRAKING, _BRAKED = 30.0, 0.12  # m/s² that he counts on to slow it, and the height in m by which he has
+_DAMPING, _MOST_DAMPING = 90.0, 420.0  # N for each m/s that it is too fast, and at most
 _LOW, _EDGE = 0.06, 0.02  # m: the height of a toe under which it may scuff, and over which that sets in
 _FORESIGHT = 0.02  # s
 _SCUFF = 0.3  # m/s along the ground from which it does
@@ -29,6 +29,8 @@ _GRIP = 150.0  # N against each m/s of a foot that is coming down or stood on
 
 _LYING = 0.5  # m, the height of the centre of mass under which he props himself
 _ROLLING, _MOST_ROLL, _ROLL_AHEAD = 0.25, 0.6, 0.15  # sines of the roll from which, and up to which; and s
+_WHIP = 0.22  # rad by which a leg's targets may then lead its hinges, which bounds their speed
+_LEGS = slice(joints.NAMES.index("left_hip_flexion"), None)
 _PROP = joints.angles(  # degrees for each whole sine, on his left side
     dict(
         right_hip_flexion=-200,
@@ -50,14 +52,17 @@ def _freedoms(side: str, *names: str) -> list[int]:
 
 _LEG = ("hip_flexion", "hip_abduction", "hip_rotation", "knee", "ankle_flexion")
 _ARM = ("shrug", "shoulder_flexion", "shoulder_abduction", "shoulder_rotation", "elbow")
-_LIMBS = frozen([_freedoms(side, *limb) for limb in (_LEG, _ARM) for side in joints.SIDES], np.int64)
-_TRUNK = (6, 6, 9, 9)  # How many of the first degrees of freedom carry each.
+_LIMBS = frozen([_freedoms(side, *limb) for limb in (_LEG, _ARM, _ARM) for side in joints.SIDES], np.int64)
+"""The degrees of freedom of each toe, palm and elbow."""
+_TRUNK = (6, 6, 9, 9, 9, 9)  # How many of the first degrees of freedom carry each.
+_ELBOWS = frozen([1 + joints.NAMES.index(f"{side}_elbow") for side in joints.SIDES], np.int64)
 
 
 def guard(targets: Floats, sim: Simulation, *, hands: bool) -> None:
     """Change one tick's `targets` (steps, hinges). The `hands` are left alone while they go for the ball."""
-    body = sim.readings, sim.centre, sim.data.cdof, sim.qvel, sim.foot_forces, sim.stiffness
-    _guard(targets, *body, 4 if hands else 2, sim.body.mass / STANDARD_MASS)
+    data = sim.data
+    body = sim.readings, data.xanchor, sim.centre, data.cdof, sim.qvel, sim.foot_forces, sim.stiffness
+    _guard(targets, *body, 6 if hands else 2, sim.body.mass / STANDARD_MASS)
 
 
 def prop(targets: Floats, sim: Simulation, side: int) -> None:
@@ -66,12 +71,15 @@ def prop(targets: Floats, sim: Simulation, side: int) -> None:
         roll = sim.reading("hips_forward")[1] - _ROLL_AHEAD * side * sim.qvel[4] - _ROLLING
         if roll > 0.0:
             targets += min(roll, _MOST_ROLL) * (_PROP if side > 0 else mirrored(_PROP))
+        legs, angles = targets[:, _LEGS], sim.angles[_LEGS]
+        np.minimum(np.maximum(legs, angles - _WHIP), angles + _WHIP, out=legs)
 
 
 @kernel
 def _guard(
     targets: Floats,
     readings: Floats,
+    anchors: Floats,
     centre: Floats,
     axes: Floats,
     qvel: Floats,
@@ -81,8 +89,8 @@ def _guard(
     weight: float,
 ) -> None:
     for limb in range(limbs):
-        end, velocity = vec.at(readings, _ENDS[limb]), vec.ZERO
-        arm = vec.sub(end, vec.of(centre))
+        end = vec.at(readings, _ENDS[limb]) if limb < 4 else vec.at(anchors, _ELBOWS[limb - 4])
+        arm, velocity = vec.sub(end, vec.of(centre)), vec.ZERO
         for i in range(_TRUNK[limb]):
             velocity = vec.step(velocity, moves(axes[i], arm), qvel[i])
         for i in _LIMBS[limb]:
