@@ -34,12 +34,13 @@ _STRETCHES = 0.35  # the share of the balls that come too soon or too wide, and 
 _TOO_SOON, _TOO_WIDE = (0.65, 1.05), 2.0  # shares of the save's time, and of `_OFF_AIM`
 _BALL_SPEED = 6.0, 24.0  # m/s
 _FURTHER = 0.08, 0.06, 0.0  # m beyond the baked one that he is asked to take a step dive, for the top corner
+_BEYOND = 0.5  # what it matters to dive too far, or too high for a high ball, beside falling short
+_HIGH = 1.4  # m
 _ONTO_FRONT = 0.12  # the sine of the roll toward his front with which he is to lie: his back has no prop
 _REACHES = 40
-_CHANGES = 0.5  # the share of the tries that he begins as if for another ball
+_CHANGES = 0.4  # the share of the tries that he begins as if for another ball
 _OTHER_BALLS, _LIKE_THAT = 1.1, 0.8  # m within which that is, and the most share of that save in his targets
 _CHANGED = 0.1, 0.4  # the shares of the time to the ball between which he changes his mind
-_LATE_STARTS, _SKIPPED = 0.5, 3  # the share of the tries that leave out the first ticks, and how many
 
 _CENTRE, _HEAD = READINGS.index("centre_of_mass"), READINGS.index("head")
 _CHEST, _HIPS = (
@@ -76,6 +77,7 @@ class SaveLesson(Lesson):
         )
         self._readings = self._scaled(readings[::STEPS])
         self._further = np.array(_FURTHER) * (save.kind == "step_dive")
+        self._outward = np.array([self._down, save.ball[1] > _HIGH * athlete.body.size, 0.0])
         self._ends = (np.arange(count) + 1.0) * FRAGMENT * TICK
         # Until the ball, the upper body is the reach's.
         after = self._ends[:, None] > save.contact_time + 1.5 * FRAGMENT * TICK
@@ -107,9 +109,7 @@ class SaveLesson(Lesson):
             fading = np.clip((contact * rng.uniform(*_CHANGED) - self._ends) / (2 * FRAGMENT * TICK) + 1.0, 0.0, 1.0)
             other = self._others[rng.integers(len(self._others))]
             rollout.noise += rng.uniform(0.0, _LIKE_THAT) * fading[:, None] * other
-        skipped = _SKIPPED * (rng.uniform() < _LATE_STARTS)
-        rollout.causes = np.zeros((len(self.free), 9))
-        rollout.causes[0, 8] = skipped
+        rollout.causes = np.zeros((len(self.free), 8))
         rollout.causes[:, :2], rollout.causes[shoved, 2:4] = (mass, friction), shove[::2]
         rollout.causes[:, 4:7], met = offset, int(meeting / TICK) + 1
         rollout.causes[met // FRAGMENT, 7] = speed
@@ -119,8 +119,6 @@ class SaveLesson(Lesson):
                 sim.shove(shove, duration=FRAGMENT * TICK)
             targets = rollout.correct(fragment, self._script).reshape(FRAGMENT, STEPS, -1)
             for tick, rows in enumerate(targets, fragment * FRAGMENT):
-                if tick < skipped:
-                    rows[:] = self._athlete.set_targets
                 if tick == met:
                     self._meet(speed, held, rng)
                 arms.lay_over(rows, sim, meeting)
@@ -139,14 +137,16 @@ class SaveLesson(Lesson):
         ball, before = np.exp(-np.square(since / 0.07)), since < 0.07
         rest = np.exp((ends - ends[-1]) / 0.15)
         turns = [off[:, :, part].reshape(*off.shape[:2], -1) for part in (_HIPS, _CHEST)]
+        astray = errors[..., :3] / size - self._further * ball
+        beyond = astray * self._outward > 0.0
         terms = [
-            (errors[..., :3] / size - self._further * ball) * (2.0 * before + 11.0 * ball),
+            astray * (2.5 * before + 15.0 * ball) * np.where(beyond, _BEYOND, 1.0),
             turns[0] * (0.7 + 4.0 * ball),
             errors[..., ROOT + CORRECTED] * self.free * (0.7 + 1.0 * rest),
             drift[:, :, _CENTRE] * (0.3 + 1.0 * ball + 1.5 * rest),
-            1.1 * blemishes.scuffs(hips, readings, step),
+            1.0 * blemishes.scuffs(hips, readings, step),
             0.45 * blemishes.slams(readings, step),
-            1.5 * blemishes.haste(hips, step),
+            1.2 * blemishes.haste(hips, step),
             blemishes.strains(hips, readings, qpos[..., ROOT:], step),
         ]
         if self._down:

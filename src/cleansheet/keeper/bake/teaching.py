@@ -23,16 +23,16 @@ from cleansheet.keeper.simulated.athlete import Athlete, athlete_for
 from cleansheet.keeper.simulated.moves import ENDS_DOWN
 from cleansheet.workers import Workers
 
-_DIVE = Schedule(rounds=26, rollouts=44, noise=(0.065, 0.03), stride=0.9, memory=0.8)
-_STEP_DIVE = replace(_DIVE, rollouts=56, noise=(0.04, 0.02), stride=1.2)
+_DIVE = Schedule(rounds=26, rollouts=44, noise=(0.06, 0.025), stride=1.1, memory=0.8)
+_STEP_DIVE = replace(_DIVE, rounds=22, rollouts=56, noise=(0.035, 0.02), stride=1.3)
 _SHORT = replace(_DIVE, rounds=16, noise=(0.05, 0.025), stride=1.1)
 _SAVES: Mapping[Kind, tuple[Schedule, float]] = {
     "catch": (_SHORT, 0.1),
     "scoop": (_SHORT, 0.06),
     "jump": (_SHORT, 0.08),
     "collapse": (_SHORT, 0.15),
-    "dive": (_DIVE, 0.18),
-    "step_dive": (_STEP_DIVE, 0.07),
+    "dive": (_DIVE, 0.17),
+    "step_dive": (_STEP_DIVE, 0.04),
 }
 """And the share of its time to the ball that he learns to cut from each."""
 _FIRST_HALF = Schedule(rounds=20, rollouts=40, noise=(0.1, 0.07), stride=1.3, memory=0.7)

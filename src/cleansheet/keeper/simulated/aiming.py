@@ -28,6 +28,7 @@ _TREND = 0.04  # s for which a drift off his course is expected to go on
 _BRACED = 0.13  # s before the ball from which he makes do with the spine as it is
 _SPINE_RATE = 5.5  # 1/s at which the chest then goes the rest of its way. It is a fit.
 _PUSH = 6.0  # m/s that he asks of a parrying hand, into the ball. It is a fit.
+_SQUARER = 0.6
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.05, 0.4  # m of miss
@@ -113,6 +114,7 @@ class Aiming:
         self._parry = side if self._parry < 0 else self._parry
         if velocity[1] < -_DROPPING * speed:  # Tipped, it would come down again under the bar.
             turned = vec.unit(vec.step(vec.Z, vec.unit(incoming), -1.0))
+        turned = vec.unit(vec.step(turned, vec.unit(incoming), -_SQUARER))
         return reaching.parrying(grip, self._parry, turned, misses[self._parry])
 
     def _natural(self) -> Floats:
@@ -138,14 +140,14 @@ class Aiming:
 class StandingAim(Aiming):
     """For a reflex save, whose course is the set position. He leans as far as he can, and always tries."""
 
-    _bend = frozen([0.3, 0.55, 0.55])  # A deeper bow would topple him.
+    _bend = frozen([0.5, 0.55, 0.55])
     _gives_up = False
     to_come = frozen(np.zeros(6))
-    lean = 0.0
+    bend = frozen(np.zeros(SPINE))
 
     def _natural(self) -> Floats:
         natural = self.arms.usual.copy()
-        natural[1] += self.lean
+        natural[:SPINE] += self.bend
         return natural
 
     def _foreseen(self, off: Floats, trend: Floats) -> Floats:

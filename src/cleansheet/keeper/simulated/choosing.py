@@ -35,7 +35,6 @@ _SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
 _LUNGE_TIME = 0.46  # s before the ball that a reflex save begins, if he has them
 _LUNGE = 0.36, 0.2, 0.38  # m that it takes a shoulder across, up and down in that time, as measured
-_PRESSED = 0.9  # s until the ball, under which he may cut a move short. A step dive does not bear it.
 _EASILY = 0.15  # m to spare, with which he takes such a ball as far in front as he can
 
 
@@ -58,13 +57,13 @@ class _Costs(NamedTuple):
     place: float = 0.05
     """Metres between a point of his body and the same in a move."""
     velocity: float = 0.12
-    change: float = 1.5
+    change: float = 12.0
     """The cost of leaving a move that has begun."""
-    dither: float = 3.0
+    dither: float = 6.0
     """And how much that goes up with each change that he has made."""
-    unlike: float = 15.0
+    unlike: float = 9.0
     """The most by which another may suit his state worse."""
-    astray: float = 40.0
+    astray: float = 24.0
     """And the most by which it may be unlike his state at all."""
     committed: float = 0.75
     """The share of a move's time to the ball from which it is too late to go over to it."""
@@ -107,17 +106,12 @@ def choose(
     *,
     earliest: float,
     size: float,
-    cut: float = 0.0,
 ) -> Plan | None:
-    """The best plan from the set position that starts at `earliest` or later, if the ball comes.
-
-    He may leave out the first `cut` seconds of a move, whose `start` is then that much sooner.
-    """
+    """The best plan from the set position that starts at `earliest` or later, if the ball comes."""
     meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS], earliest)
     if not len(meetings):
         return None
-    soonest = earliest - cut * (meetings[0, 0] - earliest < _PRESSED)
-    return _plan(meetings, place, *_best_start(moves.table, meetings, soonest, _COSTS))
+    return _plan(meetings, place, *_best_start(moves.table, meetings, earliest, _COSTS))
 
 
 def steer(
@@ -242,7 +236,7 @@ def _best_reach(
     meetings: Floats, state: Floats, now: float, arm: float, size: float, costs: _Costs
 ) -> tuple[int, float]:
     """The row of the meetings for a reflex save, and the metres by which a hand falls short of it."""
-    best = 0, math.inf
+    best, least = (0, math.inf), math.inf
     for row, (time, x, y, z) in enumerate(meetings):
         share, short = size * min((time - now) / _LUNGE_TIME, 1.0) ** 1.4, math.inf
         for shoulder in (LEFT_SHOULDER, RIGHT_SHOULDER):
@@ -252,7 +246,8 @@ def _best_reach(
             short = min(short, vec.length(gap) - costs.one_hand * arm - share * gain)
         if max(short, -_EASILY) < max(best[1], -_EASILY):
             best = row, short
-    return best
+        least = min(least, short)
+    return best[0], least
 
 
 @kernel

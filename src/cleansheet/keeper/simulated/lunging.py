@@ -34,6 +34,7 @@ _NARROWEST, _WIDEST = 0.8, 1.08  # m between the feet after it
 _STRIDE, _TOE_OUT = 0.45, 0.3  # m for which it is lifted, and rad that it turns out
 _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
 _LEG_REACH = 1.11  # m from his weight to a foot, at the most
+_STOOPS = (0.45, 0.15, 0.0, 0.0, 0.0)  # rad that his spine bends forward
 _LEANS = (0.5, 0.5, 0.5, 0.45, 0.25)  # rad that his spine then leans
 _LIFT_RATE, _MOST_LIFT = 11.0, 0.7 * GRAVITY  # rad/s, and m/s²
 _TIP_RATE = 9.0  # rad/s of the critically damped spring that his hips' tilt is seen to follow
@@ -50,7 +51,8 @@ class Lunge:
         self._stepped = False
         self._place, self._left, self._across, self._height = vec.ZERO, 0.0, 0.0, gait.stance.height
         self._pitch, self._roll = gait.stance.pitch, 0.0
-        self.lean = 0.0
+        self.bend = np.zeros(3)
+        """The radians that he wants of his spine's hinges."""
         self.to_come = np.zeros(6)
         """How much further he expects his hips to go and to turn before the ball, in the world."""
 
@@ -69,7 +71,8 @@ class Lunge:
         upright = 1.0 - _STRADDLING * abs(stretch)
         self._height = gait.stance.height + size * min(rise, upright * rise)
         self._pitch = gait.stance.pitch + max(bow, upright * bow)
-        self._roll, self.lean = stretch * roll, stretch * float(np.interp(y, _HEIGHTS, _LEANS))
+        stoop, lean = (float(np.interp(y, _HEIGHTS, row)) for row in (_STOOPS, _LEANS))
+        self._roll, self.bend = stretch * roll, np.array([stoop, stretch * lean, 0.0])
         self._foresee(gait)
 
     def recover(self, gait: Gait) -> None:

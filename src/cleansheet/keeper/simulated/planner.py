@@ -9,11 +9,11 @@ from cleansheet.football.goal import Goal
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.simulated import hedging
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, reach_standing, shortfall, steer
 from cleansheet.keeper.simulated.feedback import Senses
 from cleansheet.keeper.simulated.flight_retargeting import FlightRetargeter
-from cleansheet.keeper.simulated.hedging import Hedge
 from cleansheet.keeper.simulated.moves import state_of
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import humanoid as h
@@ -29,21 +29,21 @@ _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism th
 _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
 _AGREEMENT = 0.35  # m within which two readings agree
-_WIDE = 1.8
 _TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for that
 _ANOTHER_LOOK = 0.1  # s that he then waits
-_CAN_CHECK = 1.3  # m/s up to which he can give up a save
+_CAN_CHECK = 0.8  # m/s up to which he can give up a save
 _TIME_TO_CHECK = 0.45  # s until the ball that he needs for that
 _STEADYING = 0.25  # s that stopping takes, for each m/s
 _WORTH_CHECKING = 20.0  # by which a fresh plan must be the cheaper
 _CENTRAL = 0.2  # m either side of the middle within which a save goes to neither side
 _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands to be late
-_STRAIGHT_IN = 0.04  # s that he may leave out of the start of a move that is due at once
 # When to make a reflex save. All are a fit to open play.
 _HURRIED = 0.6  # the share of a move's time to the ball under which it may be the better
 _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a dive that is so hurried
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
-_AT_HAND = -0.1  # m short under which he needs no move for a ball that he has to read
+_STOOPING = 0.1
+_BENEFIT = 1.5
+_AT_HAND = -0.25  # m short under which he needs no move for a ball that he has to read
 _TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
 
 
@@ -66,8 +66,8 @@ class Planner:
         """The move, side and start of a new `intent.Choice`, until the engine has reported it."""
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
         self._noticed = self._thought = self._sure_by = self._steady_by = self._first_moved = 0.0
-        self._stood = self._expected = vec.ZERO
-        self._hedge, self._hedged = Hedge(), (np.zeros((0, 2, 3)), 0.0)
+        self._stood = vec.ZERO
+        self._across, self._hedged = 0.0, np.zeros((0, 2, 3))
         self._late, self._guess, self._changes = 0.0, False, 0
 
     def offer(self, sim: Simulation, intent: Intent, offer: Offer) -> None:
@@ -77,14 +77,6 @@ class Planner:
         if self.path is None:
             self._noticed = sim.time
         self._read(sim, intent)
-        assert self.path is not None
-        if not self.skill.knows_the_shot and not self.ordered:
-            # A dive is hard to take back, so with time in hand he waits for two readings that agree.
-            arrival, ball, _ = crossing(self.path, PATH_STEP, float(sim.centre[2]))
-            unsure = math.dist(ball, self._expected) > _AGREEMENT and not intent.guess
-            unsure = unsure and abs(ball[0] - sim.centre[0]) < _WIDE
-            in_hand = self.start + arrival - sim.time > _TIME_IN_HAND
-            self._expected, self._sure_by = ball, sim.time + _ANOTHER_LOOK * (unsure and in_hand)
         self.think(sim)
         offer.possible = self.plan is not None
         if plan := self.plan:
@@ -123,7 +115,8 @@ class Planner:
         moves, size, state = self.athlete.moves, self.athlete.body.size, state_of(sim, self.plan.place)
         plan = steer(
             moves,
-            *self._hedged,
+            self._hedged,
+            self.start,
             self.plan,
             state,
             time=sim.time,
@@ -182,8 +175,7 @@ class Planner:
     def _choose(self, sim: Simulation, place: Place, earliest: float) -> Plan | None:
         assert self.path is not None
         moves, size = self.athlete.moves, self.athlete.body.size
-        cut = _STRAIGHT_IN if earliest <= sim.time and not self.ordered else 0.0
-        return choose(moves, *self._hedged, place, earliest=earliest, size=size, cut=cut)
+        return choose(moves, self._hedged, self.start, place, earliest=earliest, size=size)
 
     def _reach(self, sim: Simulation, place: Place) -> Plan | None:
         assert self.path is not None
@@ -205,11 +197,13 @@ class Planner:
         ):
             return None
         if not hurried:
-            return reflex if reflex.cost < _AT_HAND else None
+            stands = moves.moves[plan.move].first.kind in ("catch", "scoop")
+            return reflex if reflex.cost < (_STOOPING if stands else _AT_HAND) else None
         if not moves.moves[plan.move].ends_down:
             return reflex
         short = shortfall(moves, plan, self._ball(plan))
-        return reflex if reflex.cost < max(_NEARLY, short) or short > _BEATEN else None
+        beaten = _BEATEN + _BENEFIT * unsure * hedging.doubt(plan.meeting - sim.time)
+        return reflex if reflex.cost < max(_NEARLY, short) or short > beaten else None
 
     def _ball(self, plan: Plan) -> Vec:
         return facing.to_local(plan.place, self.ball_at(plan.meeting)[0])
@@ -221,11 +215,16 @@ class Planner:
         self.choice = plan.move, int(math.copysign(abs(across) > _CENTRAL, across)), self._first_moved
 
     def _read(self, sim: Simulation, intent: Intent) -> None:
-        flight, self._hedge = intent.flight, Hedge() if self.path is None else self._hedge
-        self.path, self.start = flight.path[: flight.count].copy(), float(flight.start)
-        self.hand_errors, self.ordered = intent.hand_errors.copy(), bool(intent.ordered)
-        self._guess, self._hedged = bool(intent.guess), (self.path, self.start)
-        if not (self.skill.knows_the_shot or self.ordered or self._guess):
-            place = self.plan.place if self.plan and self.begun else self.place(sim)
-            path, sooner = self._hedge.flight(self.path, sim.time - self.start, place)
-            self._hedged = path, self.start - sooner
+        flight, last = intent.flight, math.inf if self.path is None else self._across
+        self.path = self._hedged = flight.path[: flight.count].copy()
+        self.start, self.hand_errors = float(flight.start), intent.hand_errors.copy()
+        self.ordered, self._guess, self._sure_by = bool(intent.ordered), bool(intent.guess), 0.0
+        if self.skill.knows_the_shot or self.ordered or self._guess:
+            return
+        place = self.plan.place if self.plan and self.begun else self.place(sim)
+        arrival, ball, _ = crossing(self.path, PATH_STEP, place[2])
+        left, self._across = self.start + arrival - sim.time, facing.to_local(place, ball)[0]
+        self._hedged = hedging.hedged(self.path, self._across, left)
+        # A dive is hard to take back, so with time in hand he looks again at a ball that may be curling in.
+        curling = math.copysign(1.0, last) * (last - self._across) > _AGREEMENT
+        self._sure_by = sim.time + _ANOTHER_LOOK * (curling and left > _TIME_IN_HAND)

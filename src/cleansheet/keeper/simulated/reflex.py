@@ -53,7 +53,7 @@ class Reflex(Controller):
             ball = facing.to_local(plan.place, planner.ball_at(plan.meeting)[0])
             lunge.aim(gait, plan.place, ball, plan.meeting - sim.time)
             self._aiming.to_come = lunging * lunge.to_come
-            self._aiming.lean = lunge.lean
+            self._aiming.bend = lunge.bend
             self._aiming.look(sim, plan)
         else:
             planner.hand_targets = None
