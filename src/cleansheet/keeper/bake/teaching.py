@@ -35,6 +35,7 @@ _SAVES: Mapping[Kind, tuple[Schedule, float]] = {
     "step_dive": (_STEP_DIVE, 0.04),
 }
 """And the share of its time to the ball that he learns to cut from each."""
+_LONGEST = (0.91, 0.98), (1.0, 0.7)  # s to the ball, and the share of that cut which such long dives bear
 _FIRST_HALF = Schedule(rounds=20, rollouts=40, noise=(0.1, 0.07), stride=1.3, memory=0.7)
 _WHOLE = Schedule(rounds=24, rollouts=48, noise=(0.08, 0.04), stride=1.2, memory=0.75)
 _ROLL = Schedule(rounds=12, rollouts=36, noise=(0.1, 0.05), stride=1.3, memory=0.7)
@@ -130,6 +131,8 @@ def _teach(teacher: _Teacher, name: str) -> Policy:
         else:
             save = next(save for save in teacher.repertoire.saves if save.name == name)
             schedule, hurry = _SAVES[save.kind]
+            if save.kind == "dive":
+                hurry *= np.interp(save.contact_time / np.sqrt(athlete.body.size), *_LONGEST)
             lead = float(np.float16(hurry * save.contact_time * min(teacher.effort, 1.0)))
             policy = regulator.learn(SaveLesson(athlete, save, rng, lead=lead), teacher.scaled(schedule), rng)
     # As a file keeps it, so that a bake that was stopped ends as one that was not.

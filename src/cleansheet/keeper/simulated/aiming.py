@@ -125,13 +125,9 @@ class Aiming:
 
     def _course(self, plan: Plan, time: float) -> Floats:
         """The `qpos` that the move has then."""
-        athlete = self._planner.athlete
-        move = athlete.moves.moves[plan.move]
-        parts = move.parts(time - plan.start)
-        qpos = np.add.reduce(
-            [weight * between(athlete.moves.courses[save.name], own / TICK) for save, own, weight in parts]
-        )
-        if move.side < 0:
+        courses = self._planner.athlete.moves.courses
+        qpos = between(courses[plan.move % len(courses)], (time - plan.start) / TICK)
+        if plan.move >= len(courses):
             qpos[:ROOT] *= (-1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0)
             qpos[ROOT:] = mirrored(qpos[ROOT:])
         return carried(qpos, plan.place)

@@ -35,6 +35,7 @@ _SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
 _LUNGE_TIME = 0.46  # s before the ball that a reflex save begins, if he has them
 _LUNGE = 0.36, 0.2, 0.38  # m that it takes a shoulder across, up and down in that time, as measured
+_FAR, _HIGH = 3.4, 2.3  # arm lengths to the side and up, from which a ball is taken at full stretch
 _EASILY = 0.15  # m to spare, with which he takes such a ball as far in front as he can
 
 
@@ -47,9 +48,12 @@ class _Costs(NamedTuple):
     """Seconds from the move's own moment."""
     aim: float = 0.35
     """Metres from the move's own ball."""
-    two_hands: float = 1.04
+    two_hands: float = 1.14
     """Arm lengths from a shoulder to a ball that is caught."""
     one_hand: float = 1.17
+    long_arms: float = 1.1
+    """And to a high ball in a long dive, at the least."""
+    cramped: float = 0.006
     short_of_catch: float = 0.005
     short_of_touch: float = 0.004
     hopeless: float = 0.6
@@ -266,6 +270,7 @@ def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs:
         + min(abs(clock - contacts[move]) / costs.timing, 4.0)
         + min(vec.distance(ball, _at(tracks[move], phase, HANDS)) / costs.reach, 6.0) ** 2
         + vec.clamp(max(left, right) - costs.two_hands * arm, 0.0, 0.1) / costs.short_of_catch
+        + (ball[1] > _HIGH * arm and abs(ball[0]) > _FAR * arm) * max(costs.long_arms * arm - min(left, right), 0.0) / costs.cramped
         + min(short, costs.hopeless) / costs.short_of_touch
     )
 

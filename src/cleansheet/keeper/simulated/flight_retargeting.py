@@ -5,11 +5,14 @@ The simulated body has one pivot, and that mass in between. Their centres of mas
 each radian of bend, and a skeleton whose hips followed the body's would not fall as a stone does.
 """
 
+import math
+
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.build import Build
 from cleansheet.motion import body, contacts
 from cleansheet.physics.simulation import Simulation
 
+_TOUCHING = 1.0  # N
 _FADING = 0.6  # the share of the lift that is left after each tick on the ground
 
 
@@ -24,7 +27,7 @@ class FlightRetargeter:
     def apply(self, pose: Floats, sim: Simulation, build: Build) -> None:
         """Raise `pose`, which is the body's after a tick, so that both centres have moved alike in the air."""
         last, self._last = self._last, None
-        if sim.contact_force.any():
+        if math.hypot(*sim.contact_force) > _TOUCHING:
             self.lift *= _FADING
         else:
             apart = float(sim.centre[1] - body.all_centres(pose[None], build.masses)[0, 1])

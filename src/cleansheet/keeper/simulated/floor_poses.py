@@ -98,16 +98,16 @@ def get_up(*, holding: bool) -> tuple[FloorKey, ...]:
         hip_rotation=0, ankle_flexion=28)
     # fmt: on
     return (
-        FloorKey(0.15, tucked, pitch=86, roll=78, weight=0.1),
-        FloorKey(0.34, propped, pitch=72, roll=52, weight=0.2),
-        FloorKey(0.52, sitting, pitch=50, roll=50, weight=0.2),
-        FloorKey(0.69, lifting, pitch=68, roll=10, weight=0.5),
-        FloorKey(0.86, all_fours, pitch=72, weight=1.5, rest=True),
-        FloorKey(1.01, springing, pitch=72, weight=0.2),
-        FloorKey(1.18, hopping, pitch=62, weight=0.2),
-        FloorKey(1.33, squatting, pitch=50, weight=0.7),
-        FloorKey(1.45, rising, pitch=42, poised=True),
-        FloorKey(1.68, up, pitch=33, poised=True),
+        FloorKey(0.11, tucked, pitch=86, roll=78, weight=0.1),
+        FloorKey(0.27, propped, pitch=72, roll=52, weight=0.2),
+        FloorKey(0.43, sitting, pitch=50, roll=50, weight=0.2),
+        FloorKey(0.58, lifting, pitch=68, roll=10, weight=0.5),
+        FloorKey(0.72, all_fours, pitch=72, weight=1.5, rest=True),
+        FloorKey(0.86, springing, pitch=72, weight=0.2),
+        FloorKey(1.03, hopping, pitch=62, weight=0.2),
+        FloorKey(1.18, squatting, pitch=50, weight=0.7),
+        FloorKey(1.29, rising, pitch=42, poised=True),
+        FloorKey(1.5, up, pitch=33, poised=True),
     )
 
 

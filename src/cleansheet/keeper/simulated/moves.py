@@ -14,7 +14,7 @@ from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.keeper.bake.costs import PALM_DEPTH
 from cleansheet.keeper.repertoire import Policy, Reference
-from cleansheet.keeper.simulated.feedback import KEEN, Feedback, between
+from cleansheet.keeper.simulated.feedback import KEEN, Feedback, Shares, between
 from cleansheet.keeper.simulated.limb_reflexes import guard
 from cleansheet.physics.body import READINGS, STEP, Body
 from cleansheet.physics.rollouts import servo_targets
@@ -57,6 +57,10 @@ class Blend:
         return self._mixed("times")
 
     @property
+    def contact_time(self) -> float:
+        return (1.0 - self.share) * self.first.contact_time + self.share * self.second.contact_time
+
+    @property
     def length(self) -> float:
         """Seconds until he has curled up, or stood up. The last key only waits for him to be still."""
         return float(self.times[-2])
@@ -65,13 +69,12 @@ class Blend:
         """(steps, hinges), from the first movement until he is at rest."""
         return servo_targets(self.times, self.sided(self._mixed("targets")), round(self.times[-1] / STEP))
 
-    def parts(self, clock: float) -> list[tuple[Reference, float, float]]:
-        """Each baked save in it, that save's own time at `clock`, and its weight."""
-        if not self.share:
-            return [(self.first, clock, 1.0)]
+    def shares(self, policies: Mapping[str, Policy], clock: float) -> Shares:
+        """The policy of each baked save in it, that save's own time at `clock`, and its weight."""
         return [
-            (save, float(np.interp(clock, self.times, save.controls["times"])), weight)
+            (policies[save.name], float(np.interp(clock, self.times, save.controls["times"])) if self.share else clock, weight)
             for save, weight in ((self.first, 1.0 - self.share), (self.second, self.share))
+            if weight and save.name in policies
         ]
 
     def _mixed(self, name: str) -> Floats:
@@ -93,8 +96,8 @@ class Moves:
     """Seconds to the ball."""
     balls: Floats
     arm: float
-    courses: Mapping[str, Floats]
-    """By save: its `qpos` at every tick, until a little after the ball."""
+    courses: tuple[Floats, ...]
+    """For each move to his left, which are the first half: its `qpos` at every tick, until a little after the ball."""
 
     @property
     def table(self) -> tuple[Floats, Floats, Floats, float]:
@@ -113,21 +116,17 @@ class Moves:
         ]
         blends = [(save, save, 0.0) for save in saves] + [(*pair, s) for pair in pairs for s in _SHARES]
         moves = tuple(Blend(*blend, side) for side in (1, -1) for blend in blends)
-        played = {save: _play(save, policies.get(save.name), body) for save in saves}
-        first, second = (
-            np.array([played[save][0] for save in ends])
-            for ends in zip(*((a, b) for a, b, _ in blends), strict=True)
-        )
-        left = first + np.array([blend[2] for blend in blends])[:, None, None, None] * (second - first)
+        played = [_play(move, policies, body) for move in moves[: len(blends)]]
+        left = np.array([tracks for tracks, _ in played])
         right = left[:, :, _MIRRORED] * (-1.0, 1.0, 1.0)
         both = np.concatenate([left, right])
         return cls(
             moves,
             frozen(both),
-            frozen([(1.0 - m.share) * m.first.contact_time + m.share * m.second.contact_time for m in moves]),
+            frozen([move.contact_time for move in moves]),
             frozen(both[:, np.searchsorted(PHASES, 0.999), HANDS]),
             arm,
-            {save.name: course for save, (_, course) in played.items()},
+            tuple(course for _, course in played),
         )
 
     def expected(self, move: int, clock: float) -> Floats:
@@ -155,18 +154,19 @@ def _family(save: Reference) -> tuple[str, int]:
     return "catch" if save.kind == "scoop" else save.kind, len(save.controls["times"])
 
 
-def _play(save: Reference, policy: Policy | None, body: Body) -> tuple[Floats, Floats]:
-    """Its tracks and its course, when nothing goes wrong."""
-    controls, ticks = save.controls, math.ceil(PHASES[-1] * save.contact_time / TICK) + 1
+def _play(move: Blend, policies: Mapping[str, Policy], body: Body) -> tuple[Floats, Floats]:
+    """Its tracks and its course, when nothing goes wrong. A blend's are not the blend of its saves'."""
+    controls, ticks = move.first.controls, math.ceil(PHASES[-1] * move.contact_time / TICK) + 1
     sim, feedback = Simulation(body, controls["start"], targets=controls["targets"][0]), Feedback(KEEN, 1)
-    script, states, course = servo_targets(controls["times"], controls["targets"], STEPS * ticks), [], []
+    script, states, course = move.targets().take(range(STEPS * ticks), axis=0, mode="clip"), [], []
     for tick, rows in enumerate(script.reshape(ticks, STEPS, -1)):
         states.append(state_of(sim, vec.ZERO))
         course.append(sim.qpos.copy())
-        if policy:
-            rows[:] = feedback.correct(rows, sim, vec.ZERO, [(policy, tick * TICK, 1.0)])
+        if shares := move.shares(policies, tick * TICK):
+            rows[:] = feedback.correct(rows, sim, vec.ZERO, shares)
             guard(rows, sim, hands=False)
         sim.step(rows)
-    tracks = np.array([between(np.array(states), place) for place in PHASES * save.contact_time / TICK])
+    sampled = np.array(states)
+    tracks = np.array([between(sampled, place) for place in PHASES * move.contact_time / TICK])
     tracks[:, HANDS, 2] += PALM_DEPTH * body.size
     return tracks, np.array(course)

@@ -122,11 +122,9 @@ class Save(Controller):
         plan, policies = self._plan, self._athlete.policies
         move, clock = self._moves.moves[plan.move], sim.time - plan.start
         self.name = move.nearest.kind.replace("_", " ")
-        first, parts = round(clock / STEP), move.parts(clock)
+        first = round(clock / STEP)
         rows = self._script.take(range(first, first + STEPS), axis=0, mode="clip")
-        if shares := [
-            (policies[save.name], own, weight) for save, own, weight in parts if save.name in policies
-        ]:
+        if shares := move.shares(policies, clock):
             rows = self._feedback.correct(rows, sim, plan.place, shares)
         self._aiming.arms.lay_over(rows, sim, plan.meeting)
         guard(rows, sim, hands=sim.time > plan.meeting)
