@@ -14,6 +14,7 @@ from cleansheet.keeper.simulated import reaching
 from cleansheet.keeper.simulated.arms import Arms
 from cleansheet.keeper.simulated.choosing import Plan
 from cleansheet.keeper.simulated.feedback import between
+from cleansheet.keeper.simulated.lunging import Lunge
 from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.keeper.simulated.reaching import SPINE, UPPER_BODY, Grip
 from cleansheet.motion import body
@@ -28,7 +29,7 @@ _TREND = 0.04  # s for which a drift off his course is expected to go on
 _BRACED = 0.13  # s before the ball from which he makes do with the spine as it is
 _SPINE_RATE = 5.5  # 1/s at which the chest then goes the rest of its way. It is a fit.
 _PUSH = 6.0  # m/s that he asks of a parrying hand, into the ball. It is a fit.
-_SQUARER = 0.6
+_SQUARER = 0.6  # how much of facing the ball is added to a parry, since his hand is some 3 cm off. A fit.
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.05, 0.4  # m of miss
@@ -61,10 +62,8 @@ class Aiming:
         steady = (plan.move, plan.start) == self._move
         trend = (chest - self._off) * steady * min(left, _TREND) / (sim.time - self._looked)
         self._looked, self._move, self._off = sim.time, (plan.move, plan.start), chest
-        off = _off_course(sim.qpos, now) + trend
-        off[:3] -= np.cross(trend[3:], athlete.pose(usual)[h.CHEST, 4:] - usual[:3])
+        off = _off_course(sim.qpos, now) + self._drift(_at_hips(trend, athlete.pose(usual)))
         off[1] += planner.retargeter.lift
-        off = self._foreseen(off, trend)
         qpos, earlier = (_displaced(each, off) for each in (usual, before))
 
         arms.usual, bending = usual[ROOT:][:UPPER_BODY], left > _BRACED or last is None
@@ -118,10 +117,12 @@ class Aiming:
         return reaching.parrying(grip, self._parry, turned, misses[self._parry])
 
     def _natural(self) -> Floats:
+        """The angles that he prefers at the ball."""
         return self.arms.usual
 
-    def _foreseen(self, off: Floats, trend: Floats) -> Floats:
-        return off
+    def _drift(self, trend: Floats) -> Floats:
+        """How much further off his course he will be then, as `_off_course`."""
+        return trend
 
     def _course(self, plan: Plan, time: float) -> Floats:
         """The `qpos` that the move has then."""
@@ -134,20 +135,24 @@ class Aiming:
 
 
 class StandingAim(Aiming):
-    """For a reflex save, whose course is the set position. He leans as far as he can, and always tries."""
+    """For a reflex save, whose course is the set position and what the `lunge` adds. He always tries."""
 
     _bend = frozen([0.5, 0.55, 0.55])
     _gives_up = False
-    to_come = frozen(np.zeros(6))
-    bend = frozen(np.zeros(SPINE))
+
+    def __init__(self, planner: Planner, start: float, lunge: Lunge) -> None:
+        super().__init__(planner, start)
+        self._lunge = lunge
 
     def _natural(self) -> Floats:
         natural = self.arms.usual.copy()
-        natural[:SPINE] += self.bend
+        natural[:SPINE] += self._lunge.bend
         return natural
 
-    def _foreseen(self, off: Floats, trend: Floats) -> Floats:
-        return off + self.to_come - trend * (np.abs(self.to_come) > np.abs(trend)) * (self.to_come * trend > 0)
+    def _drift(self, trend: Floats) -> Floats:
+        """The lunge's own forecast, and any trend that is not a part of it."""
+        to_come = self._lunge.to_come
+        return np.where((to_come - trend) * trend > 0.0, to_come, to_come + trend)
 
     def _course(self, plan: Plan, time: float) -> Floats:
         return carried(self._planner.athlete.set_qpos, plan.place)
@@ -172,6 +177,13 @@ def _chest_off(pose: Floats, course: Floats) -> Floats:
     turn = quat.mul(body.rotation(pose, h.CHEST), quat.inverse(body.rotation(course, h.CHEST)))
     shift = vec.sub(body.position(pose, h.CHEST), body.position(course, h.CHEST))
     return np.array(shift + quat.to_rotvec(turn))
+
+
+@kernel
+def _at_hips(off: Floats, pose: Floats) -> Floats:
+    """The shift and the turn of the hips that give that of the chest."""
+    trunk, turn = vec.sub(body.position(pose, h.CHEST), body.position(pose, h.HIPS)), vec.of(off[3:])
+    return np.array(vec.sub(vec.of(off), vec.cross(turn, trunk)) + turn)
 
 
 @kernel

@@ -30,6 +30,7 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position at which he may meet a ball
+_IN_PLAY = 0.3
 _TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
 _SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
@@ -48,11 +49,13 @@ class _Costs(NamedTuple):
     """Seconds from the move's own moment."""
     aim: float = 0.35
     """Metres from the move's own ball."""
-    two_hands: float = 1.14
+    two_hands: float = 1.04
     """Arm lengths from a shoulder to a ball that is caught."""
     one_hand: float = 1.17
     long_arms: float = 1.1
-    """And to a high ball in a long dive, at the least."""
+    """The least of those for a far high ball."""
+    two_long_arms: float = 1.14
+    """And the most."""
     cramped: float = 0.006
     short_of_catch: float = 0.005
     short_of_touch: float = 0.004
@@ -166,10 +169,7 @@ def shortfall(moves: Moves, plan: Plan, ball: Vec) -> float:
 
 def _meetings(path: Floats, start: float, place: Place, depths: list[float], earliest: float) -> Floats:
     """(n, 4): when the ball gets to each depth, and where it then is in the frame of `place`."""
-    local = np.empty_like(path)
-    facing.path_to_local(local, path, place)
-    found = (crossing(local, PATH_STEP, depth) for depth in depths)
-    return np.array([(start + time, *ball) for time, ball, _ in found if earliest < start + time < math.inf])
+    return _crossings(path, start, place, np.array(depths), earliest)
 
 
 def _plan(meetings: Floats, place: Place, move: int, row: int, start: float, cost: float) -> Plan:
@@ -180,6 +180,19 @@ def _plan(meetings: Floats, place: Place, move: int, row: int, start: float, cos
 _Table = tuple[Floats, Floats, Floats, float]
 _Best = tuple[int, int, float, float]
 """A move, its row of the meetings, its start and its cost."""
+
+
+@kernel
+def _crossings(path: Floats, start: float, place: Place, depths: Floats, earliest: float) -> Floats:
+    local, found, count = np.empty(path.shape), np.empty((len(depths), 4)), 0
+    facing.path_to_local(local, path, place)
+    for depth in depths:
+        time, ball, _ = crossing(local, PATH_STEP, depth)
+        if earliest < start + time < math.inf and (depth > 0.0 or facing.to_world(place, ball)[2] > _IN_PLAY):
+            found[count, 0] = start + time
+            found[count, 1], found[count, 2], found[count, 3] = ball
+            count += 1
+    return found[:count]
 
 
 @kernel
@@ -265,12 +278,14 @@ def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs:
     left = vec.distance(ball, _at(tracks[move], phase, LEFT_SHOULDER))
     right = vec.distance(ball, _at(tracks[move], phase, RIGHT_SHOULDER))
     short = max(min(left, right) - costs.one_hand * arm, 0.0)
+    stretched = ball[1] > _HIGH * arm and abs(ball[0]) > _FAR * arm
+    least, furthest = (costs.long_arms, costs.two_long_arms) if stretched else (0.0, costs.two_hands)
     return float(
         aim
         + min(abs(clock - contacts[move]) / costs.timing, 4.0)
         + min(vec.distance(ball, _at(tracks[move], phase, HANDS)) / costs.reach, 6.0) ** 2
-        + vec.clamp(max(left, right) - costs.two_hands * arm, 0.0, 0.1) / costs.short_of_catch
-        + (ball[1] > _HIGH * arm and abs(ball[0]) > _FAR * arm) * max(costs.long_arms * arm - min(left, right), 0.0) / costs.cramped
+        + vec.clamp(max(left, right) - furthest * arm, 0.0, 0.1) / costs.short_of_catch
+        + max(least * arm - min(left, right), 0.0) / costs.cramped
         + min(short, costs.hopeless) / costs.short_of_touch
     )
 

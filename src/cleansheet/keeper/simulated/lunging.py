@@ -13,8 +13,9 @@ from cleansheet.control.step_placement import Footprint, direction
 from cleansheet.control.swing import Swing
 from cleansheet.control.whole_body import WholeBody
 from cleansheet.geometry import vec
-from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.geometry.vec import ZERO, Vec
+from cleansheet.keeper.simulated.feedback import between
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.synthesis.facing import Place
 
@@ -22,10 +23,13 @@ from cleansheet.synthesis.facing import Place
 _WITHIN_ARMS = 0.3  # m to the side within which the arms do it all
 _FULL_STRETCH = 1.0  # m to the side for which he tips as far as he can
 _FOLLOWING, _MOST_SHIFT = 0.6, 0.3  # the share of the rest of the way that his weight goes, and the most in m
-_HEIGHTS = (0.1, 0.5, 1.0, 1.45, 2.0)  # m of ball, for the next three
+_HEIGHTS = (0.1, 0.5, 1.0, 1.45, 2.0)  # m of ball, for the next five
 _RISES = (-0.24, -0.18, -0.05, 0.02, 0.17)  # m that his weight goes up
 _BOWS = (0.35, 0.15, -0.05, -0.15, -0.36)  # rad that his hips tip forward
 _ROLLS = (0.15, 0.25, 0.3, 0.25, 0.12)  # rad that they tip toward a ball at full stretch
+_STOOPS = (0.45, 0.15, 0.0, 0.0, 0.0)  # rad that his spine bends forward
+_LEANS = (0.5, 0.5, 0.5, 0.45, 0.25)  # rad that it leans toward a ball at full stretch
+_POSTURES = frozen(np.transpose([_RISES, _BOWS, _ROLLS, _STOOPS, _LEANS]))
 _STRADDLING = 0.75  # the share of a rise that he gives up at full stretch, to keep his knees bent
 _INSIDE = 0.13  # m inside a foot that the capture point is kept
 _WORTH_A_STEP = 0.5  # the share of the way to that foot from which his weight needs a step
@@ -34,8 +38,6 @@ _NARROWEST, _WIDEST = 0.8, 1.08  # m between the feet after it
 _STRIDE, _TOE_OUT = 0.45, 0.3  # m for which it is lifted, and rad that it turns out
 _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
 _LEG_REACH = 1.11  # m from his weight to a foot, at the most
-_STOOPS = (0.45, 0.15, 0.0, 0.0, 0.0)  # rad that his spine bends forward
-_LEANS = (0.5, 0.5, 0.5, 0.45, 0.25)  # rad that his spine then leans
 _LIFT_RATE, _MOST_LIFT = 11.0, 0.7 * GRAVITY  # rad/s, and m/s²
 _TIP_RATE = 9.0  # rad/s of the critically damped spring that his hips' tilt is seen to follow
 _EASING = 0.15  # the share of the way back that his aims go in a tick
@@ -64,14 +66,13 @@ class Lunge:
         """The ball will be there, in the frame of `place`, in `left` seconds."""
         size, way, y = self._size, math.copysign(1.0, ball[0]), ball[1] / self._size
         beyond = max(abs(ball[0]) / size - _WITHIN_ARMS, 0.0)
-        rise, bow, roll = (float(np.interp(y, _HEIGHTS, row)) for row in (_RISES, _BOWS, _ROLLS))
+        rise, bow, roll, stoop, lean = between(_POSTURES, np.interp(y, _HEIGHTS, range(len(_HEIGHTS)))).tolist()
         self._place, self._left = place, left
         self._across = way * size * min(_FOLLOWING * beyond, _MOST_SHIFT)
         stretch = way * min(beyond / (_FULL_STRETCH - _WITHIN_ARMS), 1.0)
         upright = 1.0 - _STRADDLING * abs(stretch)
         self._height = gait.stance.height + size * min(rise, upright * rise)
         self._pitch = gait.stance.pitch + max(bow, upright * bow)
-        stoop, lean = (float(np.interp(y, _HEIGHTS, row)) for row in (_STOOPS, _LEANS))
         self._roll, self.bend = stretch * roll, np.array([stoop, stretch * lean, 0.0])
         self._foresee(gait)
 
@@ -101,7 +102,7 @@ class Lunge:
             goal = self._world(complex(middle + gait.weight, vec.clamp(wanted, right + inside, left - inside)))
             pressure = gait.on_both(gait.capture + _STEERING * (gait.capture - goal))
         spread = max(abs(foot.middle - gait.centre) for foot in feet)
-        height = min(self._height, math.sqrt(max((_LEG_REACH * self._size) ** 2 - spread**2, 0.3)))
+        height = min(self._height, math.sqrt(max((_LEG_REACH * self._size) ** 2 - spread**2, 0.0)))
         lift = _LIFT_RATE * (_LIFT_RATE * (height - gait.height) - 2.0 * gait.climb)
         lift = vec.clamp(lift, -_MOST_LIFT * (0.5 if swing else 1.0), _MOST_LIFT)
         push = (gait.centre - pressure) * gait.rate**2 * (1.0 + lift / GRAVITY)

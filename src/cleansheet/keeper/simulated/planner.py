@@ -28,8 +28,8 @@ _TOES = slice(READINGS.index("left_toe"), READINGS.index("right_toe") + 1)
 _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism that he lacks
 _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
-_AGREEMENT = 0.35  # m within which two readings agree
-_TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for that
+_CURLING = 0.35  # m by which a reading is nearer to him than the last, from which he distrusts it
+_TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for another
 _ANOTHER_LOOK = 0.1  # s that he then waits
 _CAN_CHECK = 0.8  # m/s up to which he can give up a save
 _TIME_TO_CHECK = 0.45  # s until the ball that he needs for that
@@ -41,9 +41,9 @@ _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands
 _HURRIED = 0.6  # the share of a move's time to the ball under which it may be the better
 _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a dive that is so hurried
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
-_STOOPING = 0.1
-_BENEFIT = 1.5
-_AT_HAND = -0.25  # m short under which he needs no move for a ball that he has to read
+_BENEFIT_OF_DOUBT = 1.5  # m more than that, when his reading is at its roughest
+_AT_HAND = -0.25  # m short under which he needs no dive or jump for a ball that he has to read
+_STOOPING = 0.1  # and no catch or scoop
 _TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
 
 
@@ -125,8 +125,8 @@ class Planner:
             changes=self._changes,
         )
         self._changes += (plan.move, plan.start) != (self.plan.move, self.plan.start)
-        speed = math.hypot(*sim.velocity)
         self._adopt(plan)
+        speed = math.hypot(*sim.velocity)
         if (
             self.ordered
             or plan.cost < SOUND
@@ -142,7 +142,7 @@ class Planner:
         return False
 
     def follow(self, sim: Simulation, *, committed: bool) -> bool:
-        """Bring a reflex save up to date. Returns False if a move is now the better."""
+        """Bring a reflex save up to date. Returns False if a move is now the better, unless he is `committed`."""
         assert self.plan
         place = self.plan.place
         reflex = self._reach(sim, place)
@@ -185,7 +185,7 @@ class Planner:
         )
 
     def _reflex(self, sim: Simulation, plan: Plan) -> Plan | None:
-        """A reflex save in place of `plan`, if the ball comes soon and he reaches it so, or not at all."""
+        """A reflex save in place of `plan`, if that is too late or more than the ball needs."""
         moves = self.athlete.moves
         hurried = plan.meeting - plan.start < _HURRIED * moves.contacts[plan.move]
         unsure = not self.skill.knows_the_shot
@@ -202,7 +202,7 @@ class Planner:
         if not moves.moves[plan.move].ends_down:
             return reflex
         short = shortfall(moves, plan, self._ball(plan))
-        beaten = _BEATEN + _BENEFIT * unsure * hedging.doubt(plan.meeting - sim.time)
+        beaten = _BEATEN + _BENEFIT_OF_DOUBT * unsure * hedging.doubt(plan.meeting - sim.time)
         return reflex if reflex.cost < max(_NEARLY, short) or short > beaten else None
 
     def _ball(self, plan: Plan) -> Vec:
@@ -226,5 +226,5 @@ class Planner:
         left, self._across = self.start + arrival - sim.time, facing.to_local(place, ball)[0]
         self._hedged = hedging.hedged(self.path, self._across, left)
         # A dive is hard to take back, so with time in hand he looks again at a ball that may be curling in.
-        curling = math.copysign(1.0, last) * (last - self._across) > _AGREEMENT
+        curling = math.copysign(1.0, last) * (last - self._across) > _CURLING
         self._sure_by = sim.time + _ANOTHER_LOOK * (curling and left > _TIME_IN_HAND)

@@ -13,13 +13,13 @@ from cleansheet.keeper.simulated.reaching import SPINE, UPPER_BODY
 from cleansheet.synthesis import facing
 
 _PAST_SAVING = 0.3  # m of overbalance, for the standard body
-_STEADY = 0.25
-_STUMBLING = 0.04  # and from which he needs a protective step
+_STUMBLING = 0.04  # and that from which he needs a protective step
+_STEADY = 0.25  # m/s under which he has come out of a lunge
 _EASING = 0.08  # the share of the way to a carried ball that his arms go in a tick
 
 
 class Reflex(Controller):
-    """His legs only keep his balance, so he can begin it in mid-step, or in a standing move."""
+    """Begun in mid-step or off balance, it leaves his legs to the gait until they are under him."""
 
     name = "reflex"
 
@@ -37,7 +37,8 @@ class Reflex(Controller):
         planner = self._planner
         assert planner.plan
         self._plan, self._version, planner.begun = planner.plan, planner.version, True
-        self._lunge, self._aiming = Lunge(self._legs.gait(now)), StandingAim(planner, now.sim.time)
+        self._lunge = Lunge(self._legs.gait(now))
+        self._aiming = StandingAim(planner, now.sim.time, self._lunge)
         self._upper = planner.athlete.set_targets[:UPPER_BODY]
 
     def act(self, now: Situation) -> Floats:
@@ -52,8 +53,6 @@ class Reflex(Controller):
         if coming:
             ball = facing.to_local(plan.place, planner.ball_at(plan.meeting)[0])
             lunge.aim(gait, plan.place, ball, plan.meeting - sim.time)
-            self._aiming.to_come = lunging * lunge.to_come
-            self._aiming.bend = lunge.bend
             self._aiming.look(sim, plan)
         else:
             planner.hand_targets = None
