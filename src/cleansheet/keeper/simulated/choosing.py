@@ -32,7 +32,7 @@ from cleansheet.synthesis.facing import Place
 _DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position at which he may meet a ball
 _IN_PLAY = 0.3
 _TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
-_SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
+_SKIPS = (0.0, -0.045, -0.105, -0.195)  # s by which he may put a move's clock back: whole ticks
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
 _LUNGE_TIME = 0.46  # s before the ball that a reflex save begins, if he has them
 _LUNGE = 0.36, 0.2, 0.38  # m that it takes a shoulder across, up and down in that time, as measured

@@ -79,12 +79,14 @@ class Feedback:
     """The corrections of one playing of a motion, toward +X for a `side` of 1 and mirrored for -1."""
 
     def __init__(self, senses: Senses, side: int) -> None:
-        self._senses, self._side, self._tick = senses, side, 0
+        self._senses, self._side = senses, side
+        self.tick = 0
+        """Of the motion. Each `correct` moves it on, and a motion whose clock is put back sets it."""
         self._error, self._change = np.zeros(FEATURES), np.zeros(len(CORRECTED))
 
     def correct(self, targets: Floats, sim: Simulation, place: Place | None, shares: Shares) -> Floats:
         """A tick's `targets` (steps, hinges), corrected. Call it every tick. `place` is as for `feel`."""
-        senses, tick, self._tick = self._senses, self._tick, self._tick + 1
+        senses, tick, self.tick = self._senses, self.tick, self.tick + 1
         if (tick + senses.lag) % FRAGMENT == 0:
             usual = sum(weight * between(policy.states, clock / TICK) for policy, clock, weight in shares)
             self._error = feel(sim, place, self._side) - usual

@@ -1,6 +1,7 @@
 """The save as a controller: baked servo targets, corrected by learned feedback and a reach for the ball."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -81,7 +82,7 @@ class Save(Controller):
         return (
             plan is not None
             and not plan.standing
-            and plan.start < sim.time + TICK
+            and plan.start < sim.time + 0.5 * TICK
             and sim.time < plan.meeting
             and sim.centre[1] > _ON_HIS_FEET * self._athlete.body.size
         )
@@ -96,7 +97,9 @@ class Save(Controller):
         if math.dist(planner.place(now.sim), waited_for.place) > _SHIFTED:
             planner.think(now.sim)
         fresh = planner.plan
-        self._plan = planner.plan = fresh if fresh and not fresh.standing else waited_for
+        plan, time = fresh if fresh and not fresh.standing else waited_for, now.sim.time
+        # A policy is thrown off by a clock that is a few milliseconds out of step with the ticks.
+        self._plan = planner.plan = replace(plan, start=time + TICK * round((plan.start - time) / TICK))
         planner.begun = True
         move = self._moves.moves[self._plan.move]
         self._script, self._feedback = move.targets(), Feedback(planner.senses, move.side)
@@ -125,6 +128,7 @@ class Save(Controller):
         first = round(clock / STEP)
         rows = self._script.take(range(first, first + STEPS), axis=0, mode="clip")
         if shares := move.shares(policies, clock):
+            self._feedback.tick = round(clock / TICK)
             rows = self._feedback.correct(rows, sim, plan.place, shares)
         self._aiming.arms.lay_over(rows, sim, plan.meeting)
         guard(rows, sim, hands=sim.time > plan.meeting)
