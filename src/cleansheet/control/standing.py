@@ -270,7 +270,7 @@ class Run(_Stepping):
         return (here.imag, heading, here.real), (stop.imag, heading, stop.real)
 
     def as_expected(self, now: Situation) -> bool:
-        return self.legs.gait(now).upright
+        return bool(self.legs.gait(now).upright)
 
     def postconditions(self, now: Situation) -> bool:
         """The longer that he has trodden about near the goal, the less near he need be."""

@@ -14,6 +14,7 @@ from cleansheet.keeper.simulated import reaching
 from cleansheet.keeper.simulated.arms import Arms
 from cleansheet.keeper.simulated.choosing import Plan
 from cleansheet.keeper.simulated.feedback import between
+from cleansheet.keeper.simulated.lunging import Lunge
 from cleansheet.keeper.simulated.planner import Planner
 from cleansheet.keeper.simulated.reaching import SPINE, UPPER_BODY, Grip
 from cleansheet.motion import body
@@ -25,9 +26,10 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _TREND = 0.04  # s for which a drift off his course is expected to go on
-_BRACED = 0.1  # s before the ball from which he makes do with the spine as it is
-_SPINE_LAG = 0.06  # s
+_BRACED = 0.13  # s before the ball from which he makes do with the spine as it is
+_SPINE_RATE = 5.5  # 1/s at which the chest then goes the rest of its way. It is a fit.
 _PUSH = 6.0  # m/s that he asks of a parrying hand, into the ball. It is a fit.
+_SQUARER = 0.6  # how much of facing the ball is added to a parry, since his hand is some 3 cm off. A fit.
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE, _BEYOND_HIM = 0.05, 0.4  # m of miss
@@ -55,15 +57,14 @@ class Aiming:
         now, before, usual = (
             self._course(plan, time) for time in (sim.time, plan.meeting - TICK, plan.meeting)
         )
-        off = _off_course(sim.qpos, now)
-        trend = (
-            (off - self._off)
-            * min(left, _TREND)
-            / (sim.time - self._looked)
-            * ((plan.move, plan.start) == self._move)
-        )
-        self._looked, self._move, self._off = sim.time, (plan.move, plan.start), off
-        qpos, earlier = (_displaced(each, off + trend) for each in (usual, before))
+        # His hips swing against his spine and legs, so it is his chest that shows where he is drifting.
+        chest = _chest_off(athlete.pose(sim.qpos), athlete.pose(now))
+        steady = (plan.move, plan.start) == self._move
+        trend = (chest - self._off) * steady * min(left, _TREND) / (sim.time - self._looked)
+        self._looked, self._move, self._off = sim.time, (plan.move, plan.start), chest
+        off = _off_course(sim.qpos, now) + self._drift(_at_hips(trend, athlete.pose(usual)))
+        off[1] += planner.retargeter.lift
+        qpos, earlier = (_displaced(each, off) for each in (usual, before))
 
         arms.usual, bending = usual[ROOT:][:UPPER_BODY], left > _BRACED or last is None
         centre, velocity = planner.ball_at(plan.meeting)
@@ -72,16 +73,16 @@ class Aiming:
         incoming = vec.step(
             velocity, vec.sub(centre, body.point(athlete.pose(earlier), h.CHEST, on_chest)), -1.0 / TICK
         )
+        qpos[ROOT : ROOT + UPPER_BODY] = self._natural() if last is None else last
         if last is not None:
-            qpos[ROOT : ROOT + UPPER_BODY] = last
             if not bending:
                 qpos[ROOT:][:SPINE] = (sim.qpos + usual - now)[ROOT:][:SPINE]
                 lagging = last[:SPINE] - qpos[ROOT:][:SPINE]
-                qpos[ROOT:][:SPINE] += lagging * (1.0 - math.exp(-left / _SPINE_LAG))
+                qpos[ROOT:][:SPINE] += lagging * _SPINE_RATE * left
             pose = athlete.pose(qpos)
         grip = self._grip(pose, centre, velocity, incoming, left)
         aim, misses = reaching.reach(
-            athlete.build, pose, qpos, arms.usual, grip, rounds=_ROUNDS, bending=bending
+            athlete.build, pose, qpos, self._natural(), grip, rounds=_ROUNDS, bending=bending
         )
         if self._parry < 0:
             self._misses, arms.swing = misses, np.zeros(UPPER_BODY)
@@ -112,27 +113,46 @@ class Aiming:
         self._parry = side if self._parry < 0 else self._parry
         if velocity[1] < -_DROPPING * speed:  # Tipped, it would come down again under the bar.
             turned = vec.unit(vec.step(vec.Z, vec.unit(incoming), -1.0))
+        turned = vec.unit(vec.step(turned, vec.unit(incoming), -_SQUARER))
         return reaching.parrying(grip, self._parry, turned, misses[self._parry])
+
+    def _natural(self) -> Floats:
+        """The angles that he prefers at the ball."""
+        return self.arms.usual
+
+    def _drift(self, trend: Floats) -> Floats:
+        """How much further off his course he will be then, as `_off_course`."""
+        return trend
 
     def _course(self, plan: Plan, time: float) -> Floats:
         """The `qpos` that the move has then."""
-        athlete = self._planner.athlete
-        move = athlete.moves.moves[plan.move]
-        parts = move.parts(time - plan.start)
-        qpos = np.add.reduce(
-            [weight * between(athlete.moves.courses[save.name], own / TICK) for save, own, weight in parts]
-        )
-        if move.side < 0:
+        courses = self._planner.athlete.moves.courses
+        qpos = between(courses[plan.move % len(courses)], (time - plan.start) / TICK)
+        if plan.move >= len(courses):
             qpos[:ROOT] *= (-1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0)
             qpos[ROOT:] = mirrored(qpos[ROOT:])
         return carried(qpos, plan.place)
 
 
 class StandingAim(Aiming):
-    """For a reflex save, whose course is the set position. He leans as far as he can, and always tries."""
+    """For a reflex save, whose course is the set position and what the `lunge` adds. He always tries."""
 
-    _bend = frozen([0.3, 0.55, 0.55])  # A deeper bow would topple him.
+    _bend = frozen([0.5, 0.55, 0.55])
     _gives_up = False
+
+    def __init__(self, planner: Planner, start: float, lunge: Lunge) -> None:
+        super().__init__(planner, start)
+        self._lunge = lunge
+
+    def _natural(self) -> Floats:
+        natural = self.arms.usual.copy()
+        natural[:SPINE] += self._lunge.bend
+        return natural
+
+    def _drift(self, trend: Floats) -> Floats:
+        """The lunge's own forecast, and any trend that is not a part of it."""
+        to_come = self._lunge.to_come
+        return np.where((to_come - trend) * trend > 0.0, to_come, to_come + trend)
 
     def _course(self, plan: Plan, time: float) -> Floats:
         return carried(self._planner.athlete.set_qpos, plan.place)
@@ -149,6 +169,21 @@ def _off_course(qpos: Floats, course: Floats) -> Floats:
     """The shift and the turn, as a rotation vector, that take the hips of `course` to those of `qpos`."""
     turn = quat.to_rotvec(quat.mul(_turn(qpos), quat.inverse(_turn(course))))
     return np.array(vec.sub(vec.of(qpos), vec.of(course)) + turn)
+
+
+@kernel
+def _chest_off(pose: Floats, course: Floats) -> Floats:
+    """The same for the chests of two poses."""
+    turn = quat.mul(body.rotation(pose, h.CHEST), quat.inverse(body.rotation(course, h.CHEST)))
+    shift = vec.sub(body.position(pose, h.CHEST), body.position(course, h.CHEST))
+    return np.array(shift + quat.to_rotvec(turn))
+
+
+@kernel
+def _at_hips(off: Floats, pose: Floats) -> Floats:
+    """The shift and the turn of the hips that give that of the chest."""
+    trunk, turn = vec.sub(body.position(pose, h.CHEST), body.position(pose, h.HIPS)), vec.of(off[3:])
+    return np.array(vec.sub(vec.of(off), vec.cross(turn, trunk)) + turn)
 
 
 @kernel

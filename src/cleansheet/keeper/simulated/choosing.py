@@ -30,11 +30,13 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position at which he may meet a ball
+_IN_PLAY = 0.3
 _TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
-_SKIPS = (0.0, -0.04, -0.1, -0.2)  # s by which he may put a move's clock back
+_SKIPS = (0.0, -0.045, -0.105, -0.195)  # s by which he may put a move's clock back: whole ticks
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
-_LEAN, _LEANING = 0.2, 0.3  # m that a shoulder goes toward the ball in a reflex save, and the s that it takes
-_PRESSED = 0.9  # s until the ball, under which he may cut a move short. A step dive does not bear it.
+_LUNGE_TIME = 0.46  # s before the ball that a reflex save begins, if he has them
+_LUNGE = 0.36, 0.2, 0.38  # m that it takes a shoulder across, up and down in that time, as measured
+_FAR, _HIGH = 3.4, 2.3  # arm lengths to the side and up, from which a ball is taken at full stretch
 _EASILY = 0.15  # m to spare, with which he takes such a ball as far in front as he can
 
 
@@ -50,6 +52,11 @@ class _Costs(NamedTuple):
     two_hands: float = 1.04
     """Arm lengths from a shoulder to a ball that is caught."""
     one_hand: float = 1.17
+    long_arms: float = 1.1
+    """The least of those for a far high ball."""
+    two_long_arms: float = 1.14
+    """And the most."""
+    cramped: float = 0.006
     short_of_catch: float = 0.005
     short_of_touch: float = 0.004
     hopeless: float = 0.6
@@ -57,13 +64,13 @@ class _Costs(NamedTuple):
     place: float = 0.05
     """Metres between a point of his body and the same in a move."""
     velocity: float = 0.12
-    change: float = 1.5
+    change: float = 12.0
     """The cost of leaving a move that has begun."""
-    dither: float = 3.0
+    dither: float = 6.0
     """And how much that goes up with each change that he has made."""
-    unlike: float = 15.0
+    unlike: float = 9.0
     """The most by which another may suit his state worse."""
-    astray: float = 40.0
+    astray: float = 24.0
     """And the most by which it may be unlike his state at all."""
     committed: float = 0.75
     """The share of a move's time to the ball from which it is too late to go over to it."""
@@ -106,17 +113,12 @@ def choose(
     *,
     earliest: float,
     size: float,
-    cut: float = 0.0,
 ) -> Plan | None:
-    """The best plan from the set position that starts at `earliest` or later, if the ball comes.
-
-    He may leave out the first `cut` seconds of a move, whose `start` is then that much sooner.
-    """
+    """The best plan from the set position that starts at `earliest` or later, if the ball comes."""
     meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS], earliest)
     if not len(meetings):
         return None
-    soonest = earliest - cut * (meetings[0, 0] - earliest < _PRESSED)
-    return _plan(meetings, place, *_best_start(moves.table, meetings, soonest, _COSTS))
+    return _plan(meetings, place, *_best_start(moves.table, meetings, earliest, _COSTS))
 
 
 def steer(
@@ -154,11 +156,9 @@ def reach_standing(
     meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS[1:]], time)
     if not len(meetings):
         return None
-    left = meetings[:, 0] - time
-    gaps = np.linalg.norm(meetings[:, None, 1:] - state[[LEFT_SHOULDER, RIGHT_SHOULDER]], axis=-1).min(axis=1)
-    short = gaps - _COSTS.one_hand * moves.arm - size * _LEAN * np.minimum(left / _LEANING, 1.0) ** 2
-    row = int(np.maximum(short, -_EASILY).argmin())
-    return _plan(meetings, place, REFLEX_SAVE, row, time, float(short[row]))
+    row, short = _best_reach(meetings, state, time, moves.arm, size, _COSTS)
+    start = max(time, meetings[row, 0] - _LUNGE_TIME * math.sqrt(size))
+    return _plan(meetings, place, REFLEX_SAVE, row, start, short)
 
 
 def shortfall(moves: Moves, plan: Plan, ball: Vec) -> float:
@@ -169,10 +169,7 @@ def shortfall(moves: Moves, plan: Plan, ball: Vec) -> float:
 
 def _meetings(path: Floats, start: float, place: Place, depths: list[float], earliest: float) -> Floats:
     """(n, 4): when the ball gets to each depth, and where it then is in the frame of `place`."""
-    local = np.empty_like(path)
-    facing.path_to_local(local, path, place)
-    found = (crossing(local, PATH_STEP, depth) for depth in depths)
-    return np.array([(start + time, *ball) for time, ball, _ in found if earliest < start + time < math.inf])
+    return _crossings(path, start, place, np.array(depths), earliest)
 
 
 def _plan(meetings: Floats, place: Place, move: int, row: int, start: float, cost: float) -> Plan:
@@ -183,6 +180,19 @@ def _plan(meetings: Floats, place: Place, move: int, row: int, start: float, cos
 _Table = tuple[Floats, Floats, Floats, float]
 _Best = tuple[int, int, float, float]
 """A move, its row of the meetings, its start and its cost."""
+
+
+@kernel
+def _crossings(path: Floats, start: float, place: Place, depths: Floats, earliest: float) -> Floats:
+    local, found, count = np.empty(path.shape), np.empty((len(depths), 4)), 0
+    facing.path_to_local(local, path, place)
+    for depth in depths:
+        time, ball, _ = crossing(local, PATH_STEP, depth)
+        if earliest < start + time < math.inf and (depth > 0.0 or facing.to_world(place, ball)[2] > _IN_PLAY):
+            found[count, 0] = start + time
+            found[count, 1], found[count, 2], found[count, 3] = ball
+            count += 1
+    return found[:count]
 
 
 @kernel
@@ -239,6 +249,25 @@ def _best_change(
 
 
 @kernel
+def _best_reach(
+    meetings: Floats, state: Floats, now: float, arm: float, size: float, costs: _Costs
+) -> tuple[int, float]:
+    """The row of the meetings for a reflex save, and the metres by which a hand falls short of it."""
+    best, least = (0, math.inf), math.inf
+    for row, (time, x, y, z) in enumerate(meetings):
+        share, short = size * min((time - now) / _LUNGE_TIME, 1.0) ** 1.4, math.inf
+        for shoulder in (LEFT_SHOULDER, RIGHT_SHOULDER):
+            gap = vec.sub((x, y, z), vec.at(state, shoulder))
+            way = vec.unit(gap)
+            gain = math.hypot(_LUNGE[0] * way[0], _LUNGE[1 + int(way[1] < 0.0)] * way[1])
+            short = min(short, vec.length(gap) - costs.one_hand * arm - share * gain)
+        if max(short, -_EASILY) < max(best[1], -_EASILY):
+            best = row, short
+        least = min(least, short)
+    return best[0], least
+
+
+@kernel
 def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs: _Costs) -> float:
     """Of meeting `ball` so many seconds into a move, unless it is over `most`."""
     tracks, contacts, balls, arm = table
@@ -249,11 +278,14 @@ def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs:
     left = vec.distance(ball, _at(tracks[move], phase, LEFT_SHOULDER))
     right = vec.distance(ball, _at(tracks[move], phase, RIGHT_SHOULDER))
     short = max(min(left, right) - costs.one_hand * arm, 0.0)
+    stretched = ball[1] > _HIGH * arm and abs(ball[0]) > _FAR * arm
+    least, furthest = (costs.long_arms, costs.two_long_arms) if stretched else (0.0, costs.two_hands)
     return float(
         aim
         + min(abs(clock - contacts[move]) / costs.timing, 4.0)
         + min(vec.distance(ball, _at(tracks[move], phase, HANDS)) / costs.reach, 6.0) ** 2
-        + vec.clamp(max(left, right) - costs.two_hands * arm, 0.0, 0.1) / costs.short_of_catch
+        + vec.clamp(max(left, right) - furthest * arm, 0.0, 0.1) / costs.short_of_catch
+        + max(least * arm - min(left, right), 0.0) / costs.cramped
         + min(short, costs.hopeless) / costs.short_of_touch
     )
 

@@ -291,6 +291,7 @@ class PhysicsEngine(Engine):
         ticking.describe(
             self._header, self.state, sim.qpos, self._toe_length, places, phase, standing, settled
         )
+        planner.retargeter.apply(self.pose, sim, self._athlete.build)
         if planner.choice:
             choice = self._report.choice
             (choice.move, choice.side, choice.start), planner.choice = planner.choice, None

@@ -9,9 +9,11 @@ from cleansheet.football.goal import Goal
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
+from cleansheet.keeper.simulated import hedging
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.choosing import SOUND, Plan, choose, reach_standing, shortfall, steer
 from cleansheet.keeper.simulated.feedback import Senses
+from cleansheet.keeper.simulated.flight_retargeting import FlightRetargeter
 from cleansheet.keeper.simulated.moves import state_of
 from cleansheet.keeper.skill import Skill
 from cleansheet.motion import humanoid as h
@@ -26,23 +28,23 @@ _TOES = slice(READINGS.index("left_toe"), READINGS.index("right_toe") + 1)
 _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism that he lacks
 _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
-_AGREEMENT = 0.35  # m within which two readings agree
-_TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for that
+_CURLING = 0.35  # m by which a reading is nearer to him than the last, from which he distrusts it
+_TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for another
 _ANOTHER_LOOK = 0.1  # s that he then waits
-_CAN_CHECK = 1.3  # m/s up to which he can give up a save
+_CAN_CHECK = 0.8  # m/s up to which he can give up a save
 _TIME_TO_CHECK = 0.45  # s until the ball that he needs for that
 _STEADYING = 0.25  # s that stopping takes, for each m/s
 _WORTH_CHECKING = 20.0  # by which a fresh plan must be the cheaper
 _CENTRAL = 0.2  # m either side of the middle within which a save goes to neither side
 _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands to be late
-_STRAIGHT_IN = 0.04  # s that he may leave out of the start of a move that is due at once
 # When to make a reflex save. All are a fit to open play.
 _HURRIED = 0.6  # the share of a move's time to the ball under which it may be the better
 _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a dive that is so hurried
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
-_SOON, _AT_HAND = 0.7, -0.1  # s, and m short, under which he needs no move for a ball that he has to read
+_BENEFIT_OF_DOUBT = 1.5  # m more than that, when his reading is at its roughest
+_AT_HAND = -0.25  # m short under which he needs no dive or jump for a ball that he has to read
+_STOOPING = 0.1  # and no catch or scoop
 _TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
-_SLOW, _PLANTED = 0.45, 100.0  # m/s, and N on each foot, with which he can go to one from a standing move
 
 
 class Planner:
@@ -58,11 +60,14 @@ class Planner:
         """The flight that he goes for, from the time `start`."""
         self.start, self.hand_errors = 0.0, np.zeros((2, 3))
         self.hand_targets: Floats | None = None
+        self.retargeter = FlightRetargeter()
+        """It says how far above the simulated body he meets the ball."""
         self.choice: tuple[int, int, float] | None = None
         """The move, side and start of a new `intent.Choice`, until the engine has reported it."""
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
         self._noticed = self._thought = self._sure_by = self._steady_by = self._first_moved = 0.0
-        self._stood = self._expected = vec.ZERO
+        self._stood = vec.ZERO
+        self._across, self._hedged = 0.0, np.zeros((0, 2, 3))
         self._late, self._guess, self._changes = 0.0, False, 0
 
     def offer(self, sim: Simulation, intent: Intent, offer: Offer) -> None:
@@ -71,14 +76,7 @@ class Planner:
             return
         if self.path is None:
             self._noticed = sim.time
-        self._read(intent)
-        assert self.path is not None
-        if not self.skill.knows_the_shot and not self.ordered:
-            # A dive is hard to take back, so with time in hand he waits for two readings that agree.
-            arrival, ball, _ = crossing(self.path, PATH_STEP, float(sim.centre[2]))
-            unsure = math.dist(ball, self._expected) > _AGREEMENT and not intent.guess
-            in_hand = self.start + arrival - sim.time > _TIME_IN_HAND
-            self._expected, self._sure_by = ball, sim.time + _ANOTHER_LOOK * (unsure and in_hand)
+        self._read(sim, intent)
         self.think(sim)
         offer.possible = self.plan is not None
         if plan := self.plan:
@@ -94,7 +92,7 @@ class Planner:
             if self.action not in (SAVE, BLOCK):
                 self.plan, self.path = self.plan if self.begun else None, None
             elif self.begun:
-                self._read(intent)
+                self._read(sim, intent)
         if self.plan and not self.begun:
             if sim.time > self.plan.meeting:
                 self.plan = self.path = None
@@ -117,7 +115,7 @@ class Planner:
         moves, size, state = self.athlete.moves, self.athlete.body.size, state_of(sim, self.plan.place)
         plan = steer(
             moves,
-            self.path,
+            self._hedged,
             self.start,
             self.plan,
             state,
@@ -127,13 +125,8 @@ class Planner:
             changes=self._changes,
         )
         self._changes += (plan.move, plan.start) != (self.plan.move, self.plan.start)
-        speed = math.hypot(*sim.velocity)
-        planted = speed < _SLOW and sim.foot_forces[:, 1].min() > _PLANTED
-        stands = moves.moves[self.plan.move].first.kind in ("catch", "scoop")
-        if planted and stands and (reflex := self._reflex(sim, plan)):
-            self._adopt(reflex)
-            return True
         self._adopt(plan)
+        speed = math.hypot(*sim.velocity)
         if (
             self.ordered
             or plan.cost < SOUND
@@ -148,12 +141,12 @@ class Planner:
         self._steady_by = steady
         return False
 
-    def follow(self, sim: Simulation) -> bool:
-        """Bring a reflex save up to date. Returns False if a move is now the better."""
+    def follow(self, sim: Simulation, *, committed: bool) -> bool:
+        """Bring a reflex save up to date. Returns False if a move is now the better, unless he is `committed`."""
         assert self.plan
-        place = self.place(sim)
+        place = self.plan.place
         reflex = self._reach(sim, place)
-        if reflex and reflex.meeting - sim.time < _TIME_FOR_MOVE:
+        if reflex and (committed or reflex.meeting - sim.time < _TIME_FOR_MOVE):
             self._adopt(reflex)
         elif plan := self._choose(sim, place, sim.time):
             self._adopt(self._reflex(sim, plan) or plan)
@@ -182,8 +175,7 @@ class Planner:
     def _choose(self, sim: Simulation, place: Place, earliest: float) -> Plan | None:
         assert self.path is not None
         moves, size = self.athlete.moves, self.athlete.body.size
-        cut = _STRAIGHT_IN if earliest <= sim.time and not self.ordered else 0.0
-        return choose(moves, self.path, self.start, place, earliest=earliest, size=size, cut=cut)
+        return choose(moves, self._hedged, self.start, place, earliest=earliest, size=size)
 
     def _reach(self, sim: Simulation, place: Place) -> Plan | None:
         assert self.path is not None
@@ -193,23 +185,25 @@ class Planner:
         )
 
     def _reflex(self, sim: Simulation, plan: Plan) -> Plan | None:
-        """A reflex save in place of `plan`, if the ball comes soon and he reaches it so, or not at all."""
+        """A reflex save in place of `plan`, if that is too late or more than the ball needs."""
         moves = self.athlete.moves
         hurried = plan.meeting - plan.start < _HURRIED * moves.contacts[plan.move]
-        soon = plan.meeting - sim.time < _SOON and not self.skill.knows_the_shot
+        unsure = not self.skill.knows_the_shot
         if (
             self.ordered
             or self._guess
-            or not (hurried or soon)
+            or not (hurried or unsure)
             or not (reflex := self._reach(sim, plan.place))
         ):
             return None
         if not hurried:
-            return reflex if reflex.cost < _AT_HAND else None
+            stands = moves.moves[plan.move].first.kind in ("catch", "scoop")
+            return reflex if reflex.cost < (_STOOPING if stands else _AT_HAND) else None
         if not moves.moves[plan.move].ends_down:
             return reflex
         short = shortfall(moves, plan, self._ball(plan))
-        return reflex if reflex.cost < max(_NEARLY, short) or short > _BEATEN else None
+        beaten = _BEATEN + _BENEFIT_OF_DOUBT * unsure * hedging.doubt(plan.meeting - sim.time)
+        return reflex if reflex.cost < max(_NEARLY, short) or short > beaten else None
 
     def _ball(self, plan: Plan) -> Vec:
         return facing.to_local(plan.place, self.ball_at(plan.meeting)[0])
@@ -220,8 +214,17 @@ class Planner:
         self._first_moved = self._first_moved if self.begun else max(plan.start, self._thought)
         self.choice = plan.move, int(math.copysign(abs(across) > _CENTRAL, across)), self._first_moved
 
-    def _read(self, intent: Intent) -> None:
-        flight = intent.flight
-        self.path, self.start = flight.path[: flight.count].copy(), float(flight.start)
-        self.hand_errors, self.ordered = intent.hand_errors.copy(), bool(intent.ordered)
-        self._guess = bool(intent.guess)
+    def _read(self, sim: Simulation, intent: Intent) -> None:
+        flight, last = intent.flight, math.inf if self.path is None else self._across
+        self.path = self._hedged = flight.path[: flight.count].copy()
+        self.start, self.hand_errors = float(flight.start), intent.hand_errors.copy()
+        self.ordered, self._guess, self._sure_by = bool(intent.ordered), bool(intent.guess), 0.0
+        if self.skill.knows_the_shot or self.ordered or self._guess:
+            return
+        place = self.plan.place if self.plan and self.begun else self.place(sim)
+        arrival, ball, _ = crossing(self.path, PATH_STEP, place[2])
+        left, self._across = self.start + arrival - sim.time, facing.to_local(place, ball)[0]
+        self._hedged = hedging.hedged(self.path, self._across, left)
+        # A dive is hard to take back, so with time in hand he looks again at a ball that may be curling in.
+        curling = math.copysign(1.0, last) * (last - self._across) > _CURLING
+        self._sure_by = sim.time + _ANOTHER_LOOK * (curling and left > _TIME_IN_HAND)

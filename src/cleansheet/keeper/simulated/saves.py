@@ -1,6 +1,7 @@
 """The save as a controller: baked servo targets, corrected by learned feedback and a reach for the ball."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -81,7 +82,7 @@ class Save(Controller):
         return (
             plan is not None
             and not plan.standing
-            and plan.start < sim.time + TICK
+            and plan.start < sim.time + 0.5 * TICK
             and sim.time < plan.meeting
             and sim.centre[1] > _ON_HIS_FEET * self._athlete.body.size
         )
@@ -96,7 +97,9 @@ class Save(Controller):
         if math.dist(planner.place(now.sim), waited_for.place) > _SHIFTED:
             planner.think(now.sim)
         fresh = planner.plan
-        self._plan = planner.plan = fresh if fresh and not fresh.standing else waited_for
+        plan, time = fresh if fresh and not fresh.standing else waited_for, now.sim.time
+        # A policy is thrown off by a clock that is a few milliseconds out of step with the ticks.
+        self._plan = planner.plan = replace(plan, start=time + TICK * round((plan.start - time) / TICK))
         planner.begun = True
         move = self._moves.moves[self._plan.move]
         self._script, self._feedback = move.targets(), Feedback(planner.senses, move.side)
@@ -122,11 +125,10 @@ class Save(Controller):
         plan, policies = self._plan, self._athlete.policies
         move, clock = self._moves.moves[plan.move], sim.time - plan.start
         self.name = move.nearest.kind.replace("_", " ")
-        first, parts = round(clock / STEP), move.parts(clock)
+        first = round(clock / STEP)
         rows = self._script.take(range(first, first + STEPS), axis=0, mode="clip")
-        if shares := [
-            (policies[save.name], own, weight) for save, own, weight in parts if save.name in policies
-        ]:
+        if shares := move.shares(policies, clock):
+            self._feedback.tick = round(clock / TICK)
             rows = self._feedback.correct(rows, sim, plan.place, shares)
         self._aiming.arms.lay_over(rows, sim, plan.meeting)
         guard(rows, sim, hands=sim.time > plan.meeting)
@@ -151,11 +153,6 @@ class Save(Controller):
 
     def postconditions(self, now: Situation) -> bool:
         plan, time, move = self._plan, now.sim.time, self._moves.moves[self._plan.move]
-        if self._planner.plan and self._planner.plan.standing:
-            if self._legs.gait(now).upright:
-                self._planner.begun, self._script = False, np.zeros(0)
-                return True
-            self._planner.plan = plan  # He is too low for the reflex save that was called for.
         done = self._checked or (time > plan.start + move.length and self._at_rest(now.sim))
         late = plan.meeting - plan.start < _TOO_LATE * self._moves.contacts[plan.move]
         if not done and late and plan.meeting < time < plan.meeting + 2.0 * TICK:
@@ -192,8 +189,6 @@ class Save(Controller):
         planner, before = self._planner, self._plan
         self._version, self._steered, self._checked = planner.version, sim.time, not planner.steer(sim)
         assert planner.plan
-        if planner.plan.standing:
-            return
         self._plan = plan = planner.plan
         if (plan.move, plan.start) != (before.move, before.start):
             move = self._moves.moves[plan.move]
