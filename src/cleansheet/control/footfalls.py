@@ -25,7 +25,7 @@ where it should be from his centre of mass and how fast he should be going. Plac
 under that centre, and he faces +Z.
 """
 
-_UNCROSSED = 30.0  # the cost of a metre by which the feet are too close
+_UNCROSSED = 300.0  # the cost of a metre by which the feet are too close
 
 
 class Weights(NamedTuple):

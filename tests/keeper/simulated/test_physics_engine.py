@@ -124,15 +124,14 @@ def test_nothing_but_gravity_contact_and_his_joints_acts_on_him_through_a_rally(
             blows.append((data.time, np.linalg.norm(data.qfrc_applied[:3]) * model.opt.timestep))
 
     monkeypatch.setattr(mujoco, "mj_step2", watched)
-    touches, shots = [], [Shot.at(2.4, 1.5, time=1.3), Shot.at(0.2, 1.0, speed=16), Shot.at(-3.3, 1.06)]
+    touches, shots = [], [Shot.at(-3.3, 1.06), Shot.at(2.4, 1.5, time=1.3), Shot.at(0.2, 1.0, speed=16)]
     for shot in shots:
         match.shoot(shot)
         while not match.over:
             touches += [event.time for event in match.step().events if event.kind == "touch"]
         assert match.outcome in SAVES
-        if shot is shots[1]:
-            match.order("throw", to=(5.0, 0.0, 15.0))
-            assert not match.step(10.0).held
+    match.order("throw", to=(5.0, 0.0, 15.0))
+    assert not match.step(6.0).held
     assert {"run", "send"} <= {turn.name for turn in match.engine.supervisor.history}
     assert tuple(sim.model.opt.gravity) == (0.0, -GRAVITY, 0.0)
     assert all(min(abs(time - touch) for touch in touches) < 0.05 for time, _ in blows)

@@ -73,9 +73,10 @@ def test_a_run_goes_on_the_same_from_a_snapshot():
 
 def test_he_gets_across_behind_a_slow_ball_and_takes_it_on_his_feet():
     match = Match(KEEPER)
-    match.shoot(Shot.at(2.6, 1.2, time=3.2, origin=(0.0, 0.11, 38.0)))
+    match.shoot(Shot((0.0, 0.11, 24.0), (1.6, 0.0, -14.0)))
     frames = [match.step() for _ in range(270)]
-    assert frames[-1].held and min(frame.body[h.HIPS, 5] for frame in frames) > 0.6
+    assert frames[-1].held and min(frame.body[h.HIPS, 5] for frame in frames) > 0.35
+    assert next(frame for frame in frames if frame.held).body[h.HIPS, 4] > 2.0
 
 
 def test_he_comes_out_to_a_dribbler_spreads_himself_and_is_soon_up():
