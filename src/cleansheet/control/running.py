@@ -33,7 +33,7 @@ _PRIORITIES = Priorities(
     sole=0.00515,
     twist=0.155,
 )
-_WEIGHTS = footfalls.Weights(ramp=0.0382, push=9.5e-05, velocity=0.0, pressure=6.69)
+_RAMP, _PUSH, _PRESSURE = 0.0382, 9.5e-05, 6.69  # as `footfalls.Weights`
 _FIRST_STEP = (0.181, 0.652)  # the share of a period that it takes, straight ahead and sideways
 _COMMITTED = 0.118  # s before it lands, after which a step is not changed
 _REACH, _SIDE_REACH = 0.342, 0.461  # m: the most from his weight to a foot, ahead and across
@@ -63,16 +63,11 @@ class Running:
         self._solver, self._angles = WholeBody(state.sim, _PRIORITIES), present_targets(state.sim)
         self.course = Course(state.heading, state.velocity, self._size)
         self._swings: list[RunningSwing | None] = [None, None]
-        self._trim = (
-            0j  # It moves his feet against an error of speed that lasts, which the plan knows nothing of.
-        )
+        self._trim = 0j  # It moves his feet against a lasting error of speed.
         across, style = math.sin(cmath.phase(self.way(marks) / state.ahead)), self.course.style()
         self._side = int(across < 0.0)  # of the next footfall
-        period, first = (
-            self._pace * style.period,
-            _FIRST_STEP[0] + abs(across) * (_FIRST_STEP[1] - _FIRST_STEP[0]),
-        )
-        lands = state.time + TICK + first * period
+        period, (straight, sideways) = self._pace * style.period, _FIRST_STEP
+        lands = state.time + TICK + period * (straight + abs(across) * (sideways - straight))
         self._downs = [state.time - 1.0, state.time - 1.0, lands, lands + period]
         self._ups = [state.time, lands - self._pace * style.flight]
 
@@ -94,17 +89,7 @@ class Running:
         style = course.style()
         self._keep_time(style)
         falls, headings = self._timetable(style, way)
-        ahead, size = f.direction(course.heading), self._size
-        going, weights = (
-            state.velocity / ahead,
-            _WEIGHTS._replace(ramp=self._pace * _WEIGHTS.ramp, velocity=size * style.urge),
-        )
-        velocity, height = (going.imag, state.climb, going.real), style.height * state.stance.height
-        push, (x, _, z) = footfalls.plan(falls, state.height, velocity, height, size * _GAP, weights)
-        pressure, stands_on = state.centre + ahead * complex(z, x), int(self._swings[0] is not None)
-        pressure = state.on_both(pressure) if self.planted else state.on_one(stands_on, pressure)
-        level = push[0] * (state.centre + 0.5 * TICK * state.velocity - pressure)
-        aims = {}
+        push, aims = self._plan(falls, style), {}
         for fall, heading in enumerate(headings[:2], NEXT):
             side = (self._side + fall) % 2
             if (swing := self._swings[side]) and falls[fall, DOWN] > self._pace * _COMMITTED:
@@ -112,7 +97,7 @@ class Running:
             aims[side] = self._foot(side, self._downs[fall], style)
         posture = self._posture(style, carrying)
         targets = self._solver.targets(
-            (level.imag, push[1], level.real),
+            push,
             (course.heading, style.pitch * state.stance.pitch, course.turn),
             np.array([aims[0], aims[1]]),
             np.where(_HEAD, state.sim.angles, posture),
@@ -146,21 +131,29 @@ class Running:
         falls[:, DOWN], falls[:, UP], falls[:, Z:] = downs[:COUNT], ups, (back * points).view(np.float64)
         return falls, [heading for _, heading in later]
 
+    def _plan(self, falls: Floats, style: Style) -> Vec:
+        """Place the footfalls. Returns the acceleration that the feet are to give him now."""
+        state, ahead = self._state, f.direction(self.course.heading)
+        weights = footfalls.Weights(self._pace * _RAMP, _PUSH, self._size * style.urge, _PRESSURE)
+        going, height = state.velocity / ahead, style.height * state.stance.height
+        velocity, gap = (going.imag, state.climb, going.real), self._size * _GAP
+        (rate, lift, _), (x, _, z) = footfalls.plan(falls, state.height, velocity, height, gap, weights)
+        pressure, stands_on = state.centre + ahead * complex(z, x), int(self._swings[0] is not None)
+        pressure = state.on_both(pressure) if self.planted else state.on_one(stands_on, pressure)
+        level = rate * (state.centre + 0.5 * TICK * state.velocity - pressure)
+        return level.imag, lift, level.real
+
     def _footprint(self, row: Floats, side: int, heading: float, style: Style, marks: Pair) -> f.Footprint:
         """A planned footfall, within reach of his legs. Near the goal it may be his mark."""
         state, ahead = self._state, f.direction(self.course.heading)
         middle = state.centre + ahead * complex(row[Z], row[X])
         middle -= (1.0 - style.pad) * abs(state.stride.left_toe) * f.direction(heading)
         weight = state.centre + state.velocity * 0.5 * float(row[DOWN] + row[UP])
-        outward = 1j * ahead * h.OUTWARD[side]
-        middle -= outward * min(
-            ((middle - weight) / outward).real, 0.0
-        )  # Or only a crossed step would catch him.
+        outward = 1j * ahead * h.OUTWARD[side]  # Inside his weight, only a crossed step could follow it.
+        middle -= outward * min(((middle - weight) / outward).real, 0.0)
         middle = weight + (middle - weight) / max(self._stretch(middle - weight), 1.0)
-        off, arriving = (
-            (marks[side].middle - middle) / (ahead * self._size),
-            abs(self.way(marks)) < _ARRIVING * self._size,
-        )
+        off = (marks[side].middle - middle) / (ahead * self._size)
+        arriving = abs(self.way(marks)) < _ARRIVING * self._size
         if arriving and f.clamp(off, *_ON_MARK) == off and self._stretch(marks[side].middle - weight) <= 1.0:
             return f.Footprint(marks[side].middle, heading)
         return f.Footprint(middle, heading - (1.0 - style.splay) * state.stride.splay(side))
@@ -183,13 +176,9 @@ class Running:
         state, course = self._state, self.course
         wanted = state.stance.angles + style.jog * _JOGGING if carrying is None else carrying
         self._angles = self._angles + _EASING * (wanted - self._angles)
-        rate, forward = (
-            math.pi / (self._pace * style.period),
-            (course.velocity / f.direction(course.heading)).real,
-        )
-        beat = cmath.rect(
-            h.OUTWARD[self._side] * forward / (JOG * self._pace), rate * (state.time - self._downs[NEXT])
-        )
+        rate = math.pi / (self._pace * style.period)
+        forward = (course.velocity / f.direction(course.heading)).real / (JOG * self._pace)
+        beat = cmath.rect(h.OUTWARD[self._side] * forward, rate * (state.time - self._downs[NEXT]))
         beat *= (1.0 + 1j * rate / POSTURE_RATE) ** 2  # which undoes the lag of the posture's spring
         posture = self._angles + (carrying is None) * (beat * f.direction(_ARMS_LEAD)).real * _ARMS
         posture[_TWIST] += (beat * _TRUNK).real

@@ -104,7 +104,9 @@ class WholeBody:
         """
         sim, (mass, bias), weights = self.sim, self.sim.dynamics(), self._priorities
         state, legs = self._state, self._legs
-        return _solve(mass, bias, state, sim.centre, legs, sim.servos, weights, centre, hips, feet, posture, roll)
+        return _solve(
+            mass, bias, state, sim.centre, legs, sim.servos, weights, centre, hips, feet, posture, roll
+        )
 
 
 @kernel

@@ -71,12 +71,14 @@ def test_a_run_goes_on_the_same_from_a_snapshot():
     np.testing.assert_array_equal(match.step(1.0).body, first)
 
 
-def test_he_gets_across_behind_a_slow_ball_and_takes_it_on_his_feet():
-    match = Match(KEEPER)
-    match.shoot(Shot((0.0, 0.11, 24.0), (1.6, 0.0, -14.0)))
-    frames = [match.step() for _ in range(270)]
-    assert frames[-1].held and min(frame.body[h.HIPS, 5] for frame in frames) > 0.35
-    assert next(frame for frame in frames if frame.held).body[h.HIPS, 4] > 2.0
+@pytest.mark.parametrize(("time", "runs"), [(3.6, True), (2.2, False)])
+def test_he_runs_across_for_a_slow_ball_only_if_he_will_get_there(time, runs):
+    match, frames = Match(KEEPER), []
+    match.shoot(Shot.at(2.2, 1.0, time=time))
+    while match.contact_time is None and match.outcome is None:
+        frames.append(match.step())
+    assert any(frame.activity == "run" for frame in frames) == runs
+    assert match.contact_time is not None and ("dive" in frames[-1].activity) != runs
 
 
 def test_he_comes_out_to_a_dribbler_spreads_himself_and_is_soon_up():

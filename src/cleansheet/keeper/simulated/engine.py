@@ -92,7 +92,7 @@ class PhysicsEngine(Engine):
         super().__init__(athlete.asset, state)
         self._athlete, self._goal, self._header = athlete, goal, athlete.asset.header
         self._mind, self._intent, self._touch = state.mind, state.mind.intent, state.contact
-        self._ball, self._estimate = state.belief.ball, state.belief.estimate
+        self._ball = state.belief.ball
         self._toe_length = float(athlete.build.skeleton.tips[h.TOE[0], 2])
         senses = Senses.of(skill, int(state.dice.a))
         self._planner = planner = Planner(athlete, skill, goal, senses)
