@@ -167,10 +167,11 @@ class Gait(BalanceState):
         return pressure
 
     def _planted(self, side: int) -> list[Vec]:
-        """The aims of a foot that stays where it is, and is lowered a little at a time if it is up."""
+        """The aims of a foot that stays where it is, and is put down if it is up."""
         toe, heading = self.toes[side], self.feet[side].heading + self.stride.splay(side)
-        height = self.stride.toe_height + max(self.lifts[side][0] - 0.03, 0.0)
-        return [(toe.imag, height, toe.real), ZERO, ZERO, (heading, 0.0, 1.0)]
+        up = max(self.lifts[side][0] - 0.03, 0.0)
+        height, stamp = self.stride.toe_height + up, (0.0, -min(40.0 * up, 1.5), 0.0)
+        return [(toe.imag, height, toe.real), stamp, ZERO, (heading, 0.0, 1.0)]
 
 
 def _within(value: float, bound: float) -> float:

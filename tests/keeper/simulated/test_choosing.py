@@ -5,7 +5,8 @@ from cleansheet import InputError, Keeper, Match, Shot
 from cleansheet.geometry.vec import ZERO
 from cleansheet.keeper.simulated.athlete import athlete_for
 from cleansheet.keeper.simulated.choosing import SOUND, choose, steer
-from cleansheet.keeper.simulated.moves import hurried
+from cleansheet.keeper.simulated.hedging import hedged
+from cleansheet.keeper.simulated.moves import LEFT_SHOULDER, RIGHT_SHOULDER, hurried
 from cleansheet.runtime.flights import PATH_STEP
 
 KEEPER = Keeper(engine="physics")
@@ -51,10 +52,21 @@ def test_each_change_of_mind_makes_him_slower_to_change_it_again(moves):
     assert fresh.move != plan.move == weary.move
 
 
-@pytest.mark.parametrize(("time", "start"), [(0.6, -0.04), (0.95, 0.0)])
-def test_he_cuts_the_start_of_a_move_only_for_a_ball_that_comes_soon(moves, time, start):
-    plan = choose(moves, level_flight(3.2, 2.0, time), 0.0, ZERO, earliest=0.0, size=1.0, cut=0.04)
-    assert plan.start == pytest.approx(start)
+def test_a_far_high_ball_is_met_at_arms_length(moves):
+    for ball in ((2.4, 1.6), (2.6, 2.0), (3.1, 1.7)):
+        plan = choose(moves, level_flight(*ball, 1.3), 0.0, ZERO, earliest=0.0, size=1.0)
+        shoulders = moves.expected(plan.move, plan.meeting - plan.start)[[LEFT_SHOULDER, RIGHT_SHOULDER]]
+        assert np.linalg.norm(shoulders - (*ball, plan.depth), axis=1).min() > moves.arm
+
+
+@pytest.mark.parametrize(
+    ("across", "left", "wider"), [(2.5, 1.0, True), (-2.5, 1.0, True), (2.5, 0.2, False), (0.8, 1.0, False)]
+)
+def test_only_a_rough_reading_of_a_wide_ball_is_taken_to_be_wider(across, left, wider):
+    path = level_flight(across, 1.0, left)
+    change = hedged(path, across, left) - path
+    assert (np.sign(change[:, 0, 0]) == wider * np.sign(across)).all()
+    assert not change[:, 0, 1:].any() and not change[:, 1].any()
 
 
 def test_a_hurried_save_has_a_shorter_wind_up_and_the_same_flight():

@@ -39,7 +39,10 @@ def test_a_foot_that_is_clear_of_the_ground_is_left_alone():
 
 @pytest.mark.parametrize(("side", "top"), [(1, "right"), (-1, "left")])
 def test_the_top_leg_goes_out_behind_a_body_that_rolls_onto_its_back(side, top):
+    hip, lying = joints.NAMES.index(f"{top}_hip_flexion"), joints.angles(poses.LYING)
     for roll, props in ((90.0, False), (135.0, True)):
-        targets, lying = np.zeros((STEPS, len(joints.NAMES))), joints.angles(poses.LYING)
+        targets = np.tile(lying, (STEPS, 1))
         prop(targets, Simulation(BODY, lay_down(BODY, lying, pitch=90.0, roll=side * roll)), side)
-        assert (targets[0, joints.NAMES.index(f"{top}_hip_flexion")] < -1.0) == props == targets.any()
+        change = targets - lying
+        assert (change[0, hip] < -0.2) == props == change.any()
+        assert np.abs(change[:, joints.select(poses.LEGS)]).max() < 0.25  # Or it would whip.

@@ -35,3 +35,20 @@ def test_he_saves_the_next_shot_after_a_reflex_save():
     record(match, Shot.at(3.0, 1.3, speed=22, origin=(0, 0, 9)))
     assert record(match, Shot.at(2.0, 1.0, speed=20, origin=(0, 0, 22))).outcome in SAVES
     assert turns(match).index("reflex") < turns(match).index("dive")
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_in_a_lunge_the_near_foot_steps_out_and_his_hips_follow(side):
+    replay = record(Match(PRO, seed=1), Shot.at(3.0 * side, 1.0, speed=22, origin=(0, 0, 9)))
+    moved = side * (replay.bodies[:54, :, 4] - replay.bodies[0, :, 4])
+    near, far = h.TOE[::side]
+    assert replay.decision.clip == "reflex" and replay.bodies[:, h.HIPS, 5].min() > 0.6
+    assert moved[:, near].max() > 0.15 and moved[:, h.HIPS].max() > 0.15
+    assert np.abs(moved[:24, far]).max() < 0.05
+
+
+def test_with_time_in_hand_he_gathers_a_near_ball_on_his_feet():
+    shots = [Shot.at(x, y, speed=17, origin=(0, 0, 15)) for x in (-0.5, 0.1, 0.5) for y in (0.9, 1.5)]
+    replays = [record(Match(PRO, seed=1), shot) for shot in shots]
+    assert sum(replay.outcome == "caught" for replay in replays) >= 4
+    assert sum(replay.bodies[:, h.HIPS, 5].min() > 0.6 for replay in replays) >= 5

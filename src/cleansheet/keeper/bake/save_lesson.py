@@ -86,7 +86,9 @@ class SaveLesson(Lesson):
         self._others = [
             self._unlike(other.first, lead / (save.contact_time + lead))
             for other in athlete.moves.moves
-            if not other.share and other.side > 0 and 0.0 < math.dist(other.first.ball, save.ball) < _OTHER_BALLS * athlete.body.size
+            if not other.share
+            and other.side > 0
+            and 0.0 < math.dist(other.first.ball, save.ball) < _OTHER_BALLS * athlete.body.size
         ]
         self._start, self._aims = self.sim.snapshot(), [self._aim(rng) for _ in range(_REACHES)]
 
@@ -106,7 +108,9 @@ class SaveLesson(Lesson):
             rng.uniform() < self._held and (catchable or self._held == 1.0),
         )
         if self._others and rng.uniform() < _CHANGES:
-            fading = np.clip((contact * rng.uniform(*_CHANGED) - self._ends) / (2 * FRAGMENT * TICK) + 1.0, 0.0, 1.0)
+            fading = np.clip(
+                (contact * rng.uniform(*_CHANGED) - self._ends) / (2 * FRAGMENT * TICK) + 1.0, 0.0, 1.0
+            )
             other = self._others[rng.integers(len(self._others))]
             rollout.noise += rng.uniform(0.0, _LIKE_THAT) * fading[:, None] * other
         rollout.causes = np.zeros((len(self.free), 8))

@@ -25,6 +25,7 @@ from cleansheet.workers import Workers
 
 _DIVE = Schedule(rounds=26, rollouts=44, noise=(0.06, 0.025), stride=1.1, memory=0.8)
 _STEP_DIVE = replace(_DIVE, rounds=22, rollouts=56, noise=(0.035, 0.02), stride=1.3)
+_LONG_DIVE = replace(_DIVE, rollouts=60, noise=(0.045, 0.02))
 _SHORT = replace(_DIVE, rounds=16, noise=(0.05, 0.025), stride=1.1)
 _SAVES: Mapping[Kind, tuple[Schedule, float]] = {
     "catch": (_SHORT, 0.1),
@@ -35,7 +36,7 @@ _SAVES: Mapping[Kind, tuple[Schedule, float]] = {
     "step_dive": (_STEP_DIVE, 0.04),
 }
 """And the share of its time to the ball that he learns to cut from each."""
-_LONGEST = (0.91, 0.98), (1.0, 0.7)  # s to the ball, and the share of that cut which such long dives bear
+_LONGEST = (0.91, 1.02), (1.0, 0.5)  # s to the ball, and the share of that cut which such long dives bear
 _FIRST_HALF = Schedule(rounds=20, rollouts=40, noise=(0.1, 0.07), stride=1.3, memory=0.7)
 _WHOLE = Schedule(rounds=24, rollouts=48, noise=(0.08, 0.04), stride=1.2, memory=0.75)
 _ROLL = Schedule(rounds=12, rollouts=36, noise=(0.1, 0.05), stride=1.3, memory=0.7)
@@ -132,7 +133,8 @@ def _teach(teacher: _Teacher, name: str) -> Policy:
             save = next(save for save in teacher.repertoire.saves if save.name == name)
             schedule, hurry = _SAVES[save.kind]
             if save.kind == "dive":
-                hurry *= np.interp(save.contact_time / np.sqrt(athlete.body.size), *_LONGEST)
+                borne = float(np.interp(save.contact_time / np.sqrt(athlete.body.size), *_LONGEST))
+                schedule, hurry = _LONG_DIVE if borne < 0.9 else schedule, borne * hurry
             lead = float(np.float16(hurry * save.contact_time * min(teacher.effort, 1.0)))
             policy = regulator.learn(SaveLesson(athlete, save, rng, lead=lead), teacher.scaled(schedule), rng)
     # As a file keeps it, so that a bake that was stopped ends as one that was not.

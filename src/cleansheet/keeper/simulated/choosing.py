@@ -30,7 +30,6 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _DEPTHS = (0.58, 0.48, 0.38, 0.27, 0.16, 0.05)  # m in front of the set position at which he may meet a ball
-_IN_PLAY = 0.3
 _TIMINGS = (0.9, 0.95, 1.0, 1.05, 1.1)  # shares of a move's own time to the ball
 _SKIPS = (0.0, -0.045, -0.105, -0.195)  # s by which he may put a move's clock back: whole ticks
 _SETTLED = 0.3  # s before the ball from which a sound plan keeps its depth
@@ -188,7 +187,7 @@ def _crossings(path: Floats, start: float, place: Place, depths: Floats, earlies
     facing.path_to_local(local, path, place)
     for depth in depths:
         time, ball, _ = crossing(local, PATH_STEP, depth)
-        if earliest < start + time < math.inf and (depth > 0.0 or facing.to_world(place, ball)[2] > _IN_PLAY):
+        if earliest < start + time < math.inf:
             found[count, 0] = start + time
             found[count, 1], found[count, 2], found[count, 3] = ball
             count += 1

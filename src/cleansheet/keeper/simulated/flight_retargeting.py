@@ -25,7 +25,7 @@ class FlightRetargeter:
         self._last: tuple[float, bool] | None = None
 
     def apply(self, pose: Floats, sim: Simulation, build: Build) -> None:
-        """Raise `pose`, which is the body's after a tick, so that both centres have moved alike in the air."""
+        """Raise `pose`, the body's after a tick, so that both centres have moved alike in the air."""
         last, self._last = self._last, None
         if math.hypot(*sim.contact_force) > _TOUCHING:
             self.lift *= _FADING

@@ -1,7 +1,7 @@
 """The flight that he chooses a move for, while his reading of the ball is still rough.
 
-Early readings scatter by a third of a metre. A dive that proves too long can be eased, and one that proves too
-short cannot be made up for. So he goes for a ball that is a little wider than he reads it.
+Early readings scatter by a third of a metre. A dive that proves too long can be eased, and one that proves
+too short cannot be made up for. So he goes for a ball that is a little wider than he reads it.
 """
 
 import math

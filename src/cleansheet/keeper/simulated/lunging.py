@@ -22,7 +22,10 @@ from cleansheet.synthesis.facing import Place
 # For the standard body. All are a fit to open play.
 _WITHIN_ARMS = 0.3  # m to the side within which the arms do it all
 _FULL_STRETCH = 1.0  # m to the side for which he tips as far as he can
-_FOLLOWING, _MOST_SHIFT = 0.6, 0.3  # the share of the rest of the way that his weight goes, and the most in m
+_FOLLOWING, _MOST_SHIFT = (
+    0.6,
+    0.28,
+)  # the share of the rest of the way that his weight goes, and the most in m
 _HEIGHTS = (0.1, 0.5, 1.0, 1.45, 2.0)  # m of ball, for the next five
 _RISES = (-0.24, -0.18, -0.05, 0.02, 0.17)  # m that his weight goes up
 _BOWS = (0.35, 0.15, -0.05, -0.15, -0.36)  # rad that his hips tip forward
@@ -31,13 +34,13 @@ _STOOPS = (0.45, 0.15, 0.0, 0.0, 0.0)  # rad that his spine bends forward
 _LEANS = (0.5, 0.5, 0.5, 0.45, 0.25)  # rad that it leans toward a ball at full stretch
 _POSTURES = frozen(np.transpose([_RISES, _BOWS, _ROLLS, _STOOPS, _LEANS]))
 _STRADDLING = 0.75  # the share of a rise that he gives up at full stretch, to keep his knees bent
-_INSIDE = 0.13  # m inside a foot that the capture point is kept
+_INSIDE = 0.18  # m inside a foot that the capture point is kept
 _WORTH_A_STEP = 0.5  # the share of the way to that foot from which his weight needs a step
-_SWINGS = 0.17, 0.24  # s, the least and the most that the foot is in the air
+_SWINGS = 0.17, 0.21  # s, the least and the most that the foot is in the air
 _NARROWEST, _WIDEST = 0.8, 1.08  # m between the feet after it
 _STRIDE, _TOE_OUT = 0.45, 0.3  # m for which it is lifted, and rad that it turns out
 _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
-_LEG_REACH = 1.11  # m from his weight to a foot, at the most
+_LEG_REACH = 1.05  # m from his weight to a foot, at the most
 _LIFT_RATE, _MOST_LIFT = 11.0, 0.7 * GRAVITY  # rad/s, and m/s²
 _TIP_RATE = 9.0  # rad/s of the critically damped spring that his hips' tilt is seen to follow
 _EASING = 0.15  # the share of the way back that his aims go in a tick
@@ -66,7 +69,9 @@ class Lunge:
         """The ball will be there, in the frame of `place`, in `left` seconds."""
         size, way, y = self._size, math.copysign(1.0, ball[0]), ball[1] / self._size
         beyond = max(abs(ball[0]) / size - _WITHIN_ARMS, 0.0)
-        rise, bow, roll, stoop, lean = between(_POSTURES, np.interp(y, _HEIGHTS, range(len(_HEIGHTS)))).tolist()
+        rise, bow, roll, stoop, lean = between(
+            _POSTURES, np.interp(y, _HEIGHTS, range(len(_HEIGHTS)))
+        ).tolist()
         self._place, self._left = place, left
         self._across = way * size * min(_FOLLOWING * beyond, _MOST_SHIFT)
         stretch = way * min(beyond / (_FULL_STRETCH - _WITHIN_ARMS), 1.0)
@@ -99,7 +104,9 @@ class Lunge:
             right, left = (self._local(foot.middle).imag for foot in gait.feet[::-1])
             inside = min(_INSIDE * self._size, 0.5 * (left - right))
             middle = self._local(0.5 * (gait.feet[0].middle + gait.feet[1].middle)).real
-            goal = self._world(complex(middle + gait.weight, vec.clamp(wanted, right + inside, left - inside)))
+            goal = self._world(
+                complex(middle + gait.weight, vec.clamp(wanted, right + inside, left - inside))
+            )
             pressure = gait.on_both(gait.capture + _STEERING * (gait.capture - goal))
         spread = max(abs(foot.middle - gait.centre) for foot in feet)
         height = min(self._height, math.sqrt(max((_LEG_REACH * self._size) ** 2 - spread**2, 0.0)))
@@ -158,7 +165,7 @@ class Lunge:
 
     def _planted(self, gait: Gait, side: int) -> list[Vec]:
         toe, heading = gait.toes[side], gait.feet[side].heading + gait.stride.splay(side)
-        height = gait.stride.toe_height + max(gait.lifts[side][0] - 0.03, 0.0)
+        height = gait.stride.toe_height
         return [(toe.imag, height, toe.real), ZERO, ZERO, (heading, 0.0, 1.0)]
 
     def _local(self, point: complex) -> complex:

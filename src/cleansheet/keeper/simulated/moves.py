@@ -72,7 +72,11 @@ class Blend:
     def shares(self, policies: Mapping[str, Policy], clock: float) -> Shares:
         """The policy of each baked save in it, that save's own time at `clock`, and its weight."""
         return [
-            (policies[save.name], float(np.interp(clock, self.times, save.controls["times"])) if self.share else clock, weight)
+            (
+                policies[save.name],
+                float(np.interp(clock, self.times, save.controls["times"])) if self.share else clock,
+                weight,
+            )
             for save, weight in ((self.first, 1.0 - self.share), (self.second, self.share))
             if weight and save.name in policies
         ]
@@ -97,7 +101,7 @@ class Moves:
     balls: Floats
     arm: float
     courses: tuple[Floats, ...]
-    """For each move to his left, which are the first half: its `qpos` at every tick, until a little after the ball."""
+    """For the first half of the moves, which go to his left: the `qpos` at each tick of the tracks."""
 
     @property
     def table(self) -> tuple[Floats, Floats, Floats, float]:

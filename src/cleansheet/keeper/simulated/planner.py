@@ -142,7 +142,7 @@ class Planner:
         return False
 
     def follow(self, sim: Simulation, *, committed: bool) -> bool:
-        """Bring a reflex save up to date. Returns False if a move is now the better, unless he is `committed`."""
+        """Bring a reflex save up to date. Returns False if he is not `committed`, and a move is better."""
         assert self.plan
         place = self.plan.place
         reflex = self._reach(sim, place)

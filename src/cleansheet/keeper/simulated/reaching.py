@@ -120,7 +120,9 @@ def reach(
     qpos, wanted = qpos.copy(), (grip.centres, grip.facings, grip.weights, grip.watch, grip.slack)
     pockets = build.pockets + grip.stretch * _OUTWARD
     limbs = build.skeleton.offsets, pockets, build.capsules, build.arm
-    misses = _search(pose.copy(), qpos, natural[:UPPER_BODY].copy(), _POSTURE, *limbs, wanted, rounds, bending)
+    misses = _search(
+        pose.copy(), qpos, natural[:UPPER_BODY].copy(), _POSTURE, *limbs, wanted, rounds, bending
+    )
     return qpos[ROOT : ROOT + UPPER_BODY], misses
 
 
@@ -180,7 +182,9 @@ def _search(
             gradient[i] += posture[i] ** 2 * (angles[i] - natural[i])
             stopped = angles[i] <= _LOW[i] if gradient[i] > 0.0 else angles[i] >= _HIGH[i]
             # Damping grows with the miss, or an arm at full stretch would thrash.
-            normal[i, i] += posture[i] ** 2 + 0.3 * miss * arm + 1e3 * (stopped or (i < SPINE and not bending))
+            normal[i, i] += (
+                posture[i] ** 2 + 0.3 * miss * arm + 1e3 * (stopped or (i < SPINE and not bending))
+            )
         step, longest = np.linalg.solve(normal, gradient), 0.0
         for change in step:
             longest = max(longest, abs(change))

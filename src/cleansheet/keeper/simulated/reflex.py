@@ -28,7 +28,12 @@ class Reflex(Controller):
 
     def preconditions(self, now: Situation) -> bool:
         plan, time = self._planner.plan, now.sim.time
-        return plan is not None and plan.standing and plan.start - TICK < time < plan.meeting and self._on_feet(now)
+        return (
+            plan is not None
+            and plan.standing
+            and plan.start - TICK < time < plan.meeting
+            and self._on_feet(now)
+        )
 
     def bid(self, now: Situation) -> float:
         return 0.92
