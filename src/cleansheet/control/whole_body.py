@@ -85,8 +85,8 @@ class WholeBody:
         turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer. The hips `roll`
         to his left.
         """
-        sim, aims = self.sim, (centre, hips, feet, posture, roll)
-        return _solve(*sim.dynamics(), self._state, sim.centre, self._legs, sim.servos, *aims)
+        sim, state, legs = self.sim, self._state, self._legs
+        return _solve(*sim.dynamics(), state, sim.centre, legs, sim.servos, centre, hips, feet, posture, roll)
 
 
 @kernel
