@@ -119,9 +119,8 @@ def test_a_shorter_keeper_makes_the_same_save_to_scale():
 
 
 def test_the_seed_changes_the_result_and_the_number_of_jobs_does_not(baked):
-    first = replace(baked, saves=baked.saves[:1])
-    assert same(first, quick_bake(targets=CATCHES[:1], jobs=3))
-    assert not same(first, quick_bake(targets=CATCHES[:1], seed=1))
+    assert same(baked, quick_bake(jobs=3))
+    assert not same(baked, quick_bake(seed=1))
 
 
 def test_a_cluster_gives_the_same_result(baked):
@@ -217,10 +216,10 @@ def run(*arguments):
 
 
 def test_the_command_writes_one_file_and_clears_up(baked, tmp_path, monkeypatch):
-    monkeypatch.setattr(baking, "bake_repertoire", partial(quick_bake, targets=CATCHES[:1]))
+    monkeypatch.setattr(baking, "bake_repertoire", quick_bake)
     assert run("-o", tmp_path / "mine.npz") == 0
     assert [file.name for file in tmp_path.iterdir()] == ["mine.npz"]
-    assert same(replace(baked, saves=baked.saves[:1]), load_repertoire(tmp_path / "mine.npz"))
+    assert same(baked, load_repertoire(tmp_path / "mine.npz"))
 
 
 @pytest.mark.parametrize(

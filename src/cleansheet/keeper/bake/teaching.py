@@ -90,9 +90,8 @@ class _Teacher:
         digest = hashlib.sha256(
             repr((_method(), self.seed, self.effort, repertoire.mass, repertoire.strength)).encode()
         )
-        for save in repertoire.saves:
-            if name == save.name or name in floor_poses.ROUTINES:
-                digest.update(b"".join(values.tobytes() for values in save.controls.values()))
+        for save in repertoire.saves:  # A lesson borrows starts from the other saves.
+            digest.update(b"".join(values.tobytes() for values in save.controls.values()))
         return f"{name}-{digest.hexdigest()[:16]}.npz"
 
     def scaled(self, schedule: Schedule) -> Schedule:

@@ -1,6 +1,7 @@
 """The physics engine's plan for the save that he intends. The save controllers carry it out."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -106,6 +107,10 @@ class Planner:
             delay = _SLUGGISH * max(1.0 - self.skill.athleticism, 0.0)
             earliest = max(sim.time, self._noticed + delay, self._sure_by, self._steady_by)
             if plan := self._choose(sim, self._stood, sim.time if self.ordered else earliest):
+                if self.ordered:  # He goes at once, so the ball that he imagines comes that much sooner.
+                    wait = plan.start - sim.time
+                    plan = replace(plan, start=sim.time, meeting=plan.meeting - wait)
+                    self.start -= wait
                 self._late = self.athlete.moves.contacts[plan.move] - (plan.meeting - plan.start)
                 self._adopt(self._reflex(sim, plan) or plan)
 
