@@ -24,6 +24,7 @@ _SOLE = (0.085, 0.022)  # m from its middle, forward and across, within which he
 _RISEN, _UPRIGHT = 0.86, 0.74  # shares of his stance's height, under which he cannot walk, and cannot step
 _HOP = 0.3  # m, the most that both feet may be off the ground
 _DOWN, _TIPTOE = 0.012, 0.018  # m: a toe or heel under the one is down, and a heel over the other is raised
+_RAISED, _STAMPING = 0.03, (40.0, 1.5)  # m from which a foot is stamped down; 1/s, and the most in m/s
 _SHORTEST = 0.3  # m, the least length of the pendulum
 _TOES, _HEELS = ([READINGS.index(f"{side}_{part}") for side in SIDES] for part in ("toe", "heel"))
 _ANKLES = [NAMES.index(f"{side}_ankle_flexion") for side in SIDES]
@@ -109,10 +110,11 @@ class BalanceState:
         return spot + offset
 
     def planted(self, side: int, pitch: float = 0.0) -> list[Vec]:
-        """The aims of a foot that stays where it is, and is lowered a little at a time if it is up."""
+        """The aims of a foot that stays where it is, and is put down if it is up."""
         toe, heading = self.toes[side], self.feet[side].heading + self.stride.splay(side)
-        height = self.stride.toe_height + max(self.lifts[side][0] - 0.03, 0.0)
-        return [(toe.imag, height, toe.real), ZERO, ZERO, (heading, pitch, 1.0)]
+        up = max(self.lifts[side][0] - _RAISED, 0.0)
+        stamp = 0.0, -min(_STAMPING[0] * up, _STAMPING[1]), 0.0
+        return [(toe.imag, self.stride.toe_height + up, toe.real), stamp, ZERO, (heading, pitch, 1.0)]
 
     def shin(self, side: int) -> float:
         """How far it leans toward its toe, in radians."""
