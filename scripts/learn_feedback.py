@@ -13,5 +13,7 @@ from cleansheet.workers import Workers
 if __name__ == "__main__":
     with Workers(int(sys.argv[1]) if sys.argv[1:] else 1) as workers:
         saves = repertoire.built_in_repertoire()
-        policies = learn_policies(saves, workers, progress=lambda name, _: print(name, flush=True))
+        policies = learn_policies(
+            saves, workers, may_borrow=False, progress=lambda name, _: print(name, flush=True)
+        )
     repertoire.write_policies(policies, Path(repertoire.__file__).with_name(repertoire.POLICIES))

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -113,3 +115,13 @@ def test_the_stored_preconditions_predict_fresh_trials(body):
     features, succeeded = run_trials(body, REPERTOIRE, "step", count=40, seed=99)
     guesses = [built_in_preconditions()["step"].confidence(row) > 0.5 for row in features]
     assert np.mean(guesses == succeeded) > max(0.8, succeeded.mean(), 1.0 - succeeded.mean())
+
+
+def test_he_tries_to_get_up_in_the_end_however_he_doubts_it(body):
+    sim = trials.after_save(body, SAVES["dive_high"], holding=False)
+    hopeless = {"get up": SimpleNamespace(confidence=lambda features: 0.0)}
+    supervisor, now = Supervisor(skills(body, SET, hopeless)), Situation(sim)
+    for _ in range(300):
+        supervisor.step(now)
+    names = [turn.name for turn in supervisor.history]
+    assert "get up" in names and names.index("roll over") < names.index("get up")

@@ -11,16 +11,26 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from cleansheet.control.controller import STEPS, TICK, Situation
 from cleansheet.errors import InputError
 from cleansheet.keeper.bake import blemishes, costs, regulator
 from cleansheet.keeper.bake.floor_lesson import FloorLesson
 from cleansheet.keeper.bake.regulator import Schedule
 from cleansheet.keeper.bake.save_lesson import SaveLesson
 from cleansheet.keeper.build import Build
-from cleansheet.keeper.repertoire import Kind, Policy, Repertoire, load_policies, write_policies
+from cleansheet.keeper.repertoire import (
+    Kind,
+    Policy,
+    Repertoire,
+    built_in_repertoire,
+    load_policies,
+    write_policies,
+)
 from cleansheet.keeper.simulated import arms, feedback, floor_poses, limb_reflexes, moves, reaching, trials
 from cleansheet.keeper.simulated.athlete import Athlete, athlete_for
+from cleansheet.keeper.simulated.balance_controllers import skills
 from cleansheet.keeper.simulated.moves import ENDS_DOWN
+from cleansheet.physics.simulation import Simulation
 from cleansheet.workers import Workers
 
 _DIVE = Schedule(rounds=26, rollouts=44, noise=(0.06, 0.025), stride=1.1, memory=0.8)
@@ -52,16 +62,18 @@ def learn_policies(
     effort: float = 1.0,
     checkpoints: Path | None = None,
     progress: Callable[[str, float], None] = lambda name, share: None,
+    may_borrow: bool = True,
 ) -> dict[str, Policy]:
     """A policy for each save and, if any goes to ground, for each routine there.
 
-    The arguments are those of `bake_repertoire`, and the folder `checkpoints` must exist.
+    The arguments are those of `bake_repertoire`, and the folder `checkpoints` must exist. If he
+    `may_borrow` the built-in body's way of getting up, he does when it serves him better than his own.
     """
     saves = [save.name for save in repertoire.saves]
     routines = list(floor_poses.ROUTINES) if any(save.kind in ENDS_DOWN for save in repertoire.saves) else []
     policies: dict[str, Policy] = {}
     for names in (saves, routines):
-        teacher = _Teacher(replace(repertoire, policies=dict(policies)), seed, effort)
+        teacher = _Teacher(replace(repertoire, policies=dict(policies)), seed, effort, may_borrow)
         places = {name: checkpoints and checkpoints / teacher.file_name(name) for name in names}
         kept = {name: _recall(place).get(name) for name, place in places.items()}
         found = workers.map(_teach, teacher, [name for name in names if kept[name] is None])
@@ -80,6 +92,7 @@ class _Teacher:
     repertoire: Repertoire
     seed: int
     effort: float
+    may_borrow: bool
 
     @cached_property
     def athlete(self) -> Athlete:
@@ -88,7 +101,9 @@ class _Teacher:
     def file_name(self, name: str) -> str:
         repertoire = self.repertoire
         digest = hashlib.sha256(
-            repr((_method(), self.seed, self.effort, repertoire.mass, repertoire.strength)).encode()
+            repr(
+                (_method(), self.seed, self.effort, self.may_borrow, repertoire.mass, repertoire.strength)
+            ).encode()
         )
         for save in repertoire.saves:  # A lesson borrows starts from the other saves.
             digest.update(b"".join(values.tobytes() for values in save.controls.values()))
@@ -164,7 +179,25 @@ def _routine(teacher: _Teacher, name: str, rng: np.random.Generator) -> Policy:
     # The hop onto his feet cannot be learned until he comes to it from all fours.
     kneeling = keys[: 1 + [key.rest for key in keys].index(True)]
     half = regulator.learn(FloorLesson(body, kneeling, starts), teacher.scaled(_FIRST_HALF), rng)
-    return regulator.learn(FloorLesson(body, keys, starts), teacher.scaled(_WHOLE), rng, start=half)
+    own = regulator.learn(FloorLesson(body, keys, starts), teacher.scaled(_WHOLE), rng, start=half)
+    rivals = (own, built_in_repertoire().policies[name]) if teacher.may_borrow else (own,)
+    return max(
+        rivals, key=lambda policy: sum(_gets_up(teacher.athlete, {name: policy}, one) for one in starts)
+    )
+
+
+def _gets_up(athlete: Athlete, policies: Mapping[str, Policy], start: Any) -> bool:
+    """Whether he does at the first try, from a snapshot."""
+    now = Situation(Simulation(athlete.body, athlete.set_qpos))
+    now.sim.restore(start)
+    get_up = next(
+        one for one in skills(athlete.body, athlete.set_qpos, policies=policies) if one.name == "get up"
+    )
+    get_up.begin(now)
+    while get_up.as_expected(now) and not get_up.postconditions(now):
+        now.sim.step(get_up.act(now), steps=STEPS)
+        now.elapsed += TICK
+    return get_up.postconditions(now)
 
 
 def _landings(teacher: _Teacher, holding: bool, rng: np.random.Generator) -> Iterator[Any]:

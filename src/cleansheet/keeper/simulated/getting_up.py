@@ -26,6 +26,7 @@ _LYING = joints.angles(poses.LYING)
 _HIPS = joints.select(["hip_flexion"])
 _CURLED = 0.5  # rad by which both must be flexed, for him to get his knees under him
 _SETTLING = 0.1  # s after a try in which he starts no other
+_RESOLVE = 0.3  # of confidence, for each time that he has put off getting up
 _SQUATTING = 0.45  # m: at the end of the routine, a centre of mass under this has toppled
 _HOPPING = 0.6  # s before the end of the routine, by which he should be on all fours
 _RISING = 1.5  # s that he allows for standing up from the squat
@@ -111,7 +112,7 @@ class GetUp(OnGround):
     """From his side to his feet by a routine. The standing controller takes him the last of the way."""
 
     name = "get up"
-    _tried = -math.inf
+    _tried, _doubts = -math.inf, 0
 
     def preconditions(self, now: Situation) -> bool:
         """After a try that has failed he settles first, or it would fail in the same way."""
@@ -119,9 +120,12 @@ class GetUp(OnGround):
         return ready and self._on_side(now) and min(now.sim.angles[_HIPS]) > _CURLED
 
     def bid(self, now: Situation) -> float:
-        return 0.8 * self.confidence(now)
+        """It rises each time that it loses. A body unlike the trials' might otherwise never try."""
+        self._doubts += 1
+        return 0.8 * max(self.confidence(now), min(_RESOLVE * (self._doubts - 1), 1.0))
 
     def begin(self, now: Situation) -> None:
+        self._doubts = 0
         self._start(now, floor_poses.get_up)
 
     def act(self, now: Situation) -> Floats:
