@@ -26,6 +26,7 @@ _LYING = joints.angles(poses.LYING)
 _HIPS = joints.select(["hip_flexion"])
 _CURLED = 0.5  # rad by which both must be flexed, for him to get his knees under him
 _SETTLING = 0.1  # s after a try in which he starts no other
+_BOLDNESS = 0.25  # the power of his confidence. Settling seldom helps, so only grave doubt makes him.
 _RESOLVE = 0.3  # of confidence, for each time that he has put off getting up
 _SQUATTING = 0.45  # m: at the end of the routine, a centre of mass under this has toppled
 _HOPPING = 0.6  # s before the end of the routine, by which he should be on all fours
@@ -122,7 +123,7 @@ class GetUp(OnGround):
     def bid(self, now: Situation) -> float:
         """It rises each time that it loses. A body unlike the trials' might otherwise never try."""
         self._doubts += 1
-        return 0.8 * max(self.confidence(now), min(_RESOLVE * (self._doubts - 1), 1.0))
+        return 0.8 * max(float(self.confidence(now) ** _BOLDNESS), min(_RESOLVE * (self._doubts - 1), 1.0))
 
     def begin(self, now: Situation) -> None:
         self._doubts = 0
