@@ -19,6 +19,7 @@ _TURN, _AIMING, _TURNING = 1.3, 1.68, 0.248  # rad/s, that for each rad to go, a
 _IN_STYLE = 1.14  # times its share of top speed that a style counts
 _CRABBING = 1.03  # m/s to his side, beyond which he does not turn away from a jog
 _TETHER = 1.44  # m/s
+_WEAKENING = 1.5  # the power of his strength by which a weaker body is slower
 _FORWARD = 0.8  # rad from straight ahead within which he is jogging
 _TURNING_COST, _WORTH_IT = 0.5, 0.2  # s that a radian of turning loses him, and that he must gain in all
 _LAST_STRIDE, _TURNS_BACK = 0.8, 1.3  # m from the end at which he turns back, and more for each radian
@@ -60,7 +61,8 @@ _STYLES = np.array([
 class Course:
     """Points on the ground are complex numbers, as in `step_placement`."""
 
-    def __init__(self, heading: float, velocity: complex, size: float) -> None:
+    def __init__(self, heading: float, velocity: complex, size: float, strength: float) -> None:
+        self._vigour = min(strength, 1.0) ** _WEAKENING
         self.heading, self.turn, self.velocity = heading, 0.0, velocity
         self._size, self._pace, self._aim, self._jogs = size, math.sqrt(size), heading, False
 
@@ -112,6 +114,8 @@ class Course:
 
     def _toward(self, way: complex, velocity: complex, heading: float, seconds: float) -> complex:
         lag = _BRAKING * self._pace / _HOMING
-        speed = min(self._top(way, heading), math.sqrt(2.0 * _BRAKING * abs(way) + lag**2) - lag)
+        speed = min(
+            self._vigour * self._top(way, heading), math.sqrt(2.0 * _BRAKING * abs(way) + lag**2) - lag
+        )
         change = cmath.rect(speed, cmath.phase(way)) - velocity
-        return velocity + change * min(_ACCELERATION * seconds / max(abs(change), 1e-9), 1.0)
+        return velocity + change * min(self._vigour * _ACCELERATION * seconds / max(abs(change), 1e-9), 1.0)

@@ -61,7 +61,7 @@ class Running:
     def __init__(self, state: BalanceState, marks: Pair) -> None:
         self._state, self._size, self._pace = state, state.sim.body.size, math.sqrt(state.sim.body.size)
         self._solver, self._angles = WholeBody(state.sim, _PRIORITIES), present_targets(state.sim)
-        self.course = Course(state.heading, state.velocity, self._size)
+        self.course = Course(state.heading, state.velocity, self._size, state.sim.body.strength)
         self._swings: list[RunningSwing | None] = [None, None]
         self._trim = 0j  # It moves his feet against a lasting error of speed.
         across, style = math.sin(cmath.phase(self.way(marks) / state.ahead)), self.course.style()

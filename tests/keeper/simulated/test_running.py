@@ -10,6 +10,7 @@ from cleansheet.keeper.simulated.disturbance import Disturbance
 from cleansheet.keeper.simulated.recovery import recover
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.quality import measure_standard
+from cleansheet.physics.body import build_body
 from cleansheet.physics.simulation import Simulation
 
 KEEPER = Keeper(engine="physics")
@@ -48,6 +49,15 @@ def test_he_jogs_at_two_and_a_half_with_both_feet_off_the_ground_and_his_arms_ag
 @pytest.mark.parametrize(("x", "z", "heading"), [(0.5, -3.0, 0.0), (3.0, 3.0, 0.8), (-2.5, 1.0, 0.4)])
 def test_he_runs_any_way_with_a_body_that_is_not_the_one_he_knows(x, z, heading, mass):
     assert run_to(x, z, heading=heading, mass=mass)[0].settled < 6.0
+
+
+@pytest.mark.parametrize(("height", "strength"), [(1.88, 0.7), (1.5, 1.0), (2.15, 1.0)])
+def test_a_weak_a_short_and_a_tall_body_run_too(height, strength):
+    scale, start = height / h.STANDARD_HEIGHT, KEEPER.repertoire.saves[0].controls["start"].copy()
+    start[:3] *= scale
+    body = build_body(h.standard_skeleton(height), mass=85.0 * scale**2, strength=strength)
+    result = recover(Simulation(body, start), start, goal=(3.0, 0.0, 3.0))
+    assert "run" in result.controllers and "fall" not in result.controllers and result.settled < 8.0
 
 
 def test_he_breaks_into_a_run_from_a_walk():
