@@ -109,6 +109,10 @@ class BalanceState:
             offset = self.ahead * f.clamp((point - spot) / self.ahead, length, self._sole[1])
         return spot + offset
 
+    def stance_under(self, centre: complex, heading: float) -> complex:
+        """The place of the stance that has his weight at `centre`."""
+        return centre - (self.stride.left_mark.real + self.weight) * f.direction(heading)
+
     def planted(self, side: int, pitch: float = 0.0) -> list[Vec]:
         """The aims of a foot that stays where it is, and is put down if it is up."""
         toe, heading = self.toes[side], self.feet[side].heading + self.stride.splay(side)

@@ -27,6 +27,7 @@ _PIVOT, _PIVOT_WIDTH = 1.2, 0.6  # rad that a pair of steps turns him, and his s
 _HOPELESS = 0.45  # m of overbalance
 _STEADY = 0.3  # m/s
 _SETTLING = 0.3  # s for which balance keeps him from a walk that is likely to fail
+# The first three lines are a fit to random errands.
 _FAR, _NEAR = 1.15, 0.7  # m from the goal beyond which he runs, and within which he looks to stop
 _THERE = 0.223  # m from it at which he does
 _RESIGNATION = 0.25, 0.03  # m more of that, and of overbalance, for each second that he has looked
@@ -265,7 +266,7 @@ class Run(_Stepping):
         """Where he is, which his feet do not show; and where he would stop if he began to now."""
         assert self._running
         gait, heading = self.legs.gait(now), self._running.course.heading
-        here = gait.centre - (gait.stride.left_mark.real + gait.weight) * f.direction(heading)
+        here = gait.stance_under(gait.centre, heading)
         stop = here + self._running.course.stopping()
         return (here.imag, heading, here.real), (stop.imag, heading, stop.real)
 

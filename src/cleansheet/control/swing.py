@@ -13,7 +13,7 @@ _SHORT_LIFT = 0.55  # the share of that for a step on the spot
 _STAMP = 0.004  # m under the ground that the toe is aimed, so that it does land
 _TRAVEL, _TURN = 0.93, 0.7  # the shares of the step in which the foot has arrived, and has turned
 _TOE_DIP = 0.07  # rad
-_EARLY_LIFT = 0.0569  # how much higher the first half of a running step is than the second
+_EARLY_LIFT = 0.0569  # how much higher the first half of a running step is than the second. A fit.
 _OVERDUE = 0.1  # s after which a foot that has not met the ground is stood on all the same
 
 

@@ -22,11 +22,12 @@ from cleansheet.keeper.simulated.spreading import SPREADING
 from cleansheet.keeper.simulated.swings import SWINGS
 from cleansheet.motion import humanoid as h
 from cleansheet.physics.body import Body, build_body
-from cleansheet.physics.kinematics import place_body, placed_bodies
+from cleansheet.physics.kinematics import place_body
 from cleansheet.physics.simulation import Simulation
 from cleansheet.runtime.asset import Ability, Technique
 from cleansheet.runtime.techniques import BARRIER, MIRRORED, SPREAD
 
+# The first two are a fit to slow, high shots.
 _SLOW_FEET = 0.55  # s more than the warp keeper that he needs to step across and get set
 _WORTH_A_STEP = 0.25  # m
 _WORTH_A_RUN = 7.0  # m
@@ -79,11 +80,6 @@ class Athlete:
         pose, skeleton = np.empty((h.BODY, 7)) if out is None else out, self.build.skeleton
         place_body(pose, qpos, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
         return pose
-
-    def poses(self, qpos: Floats) -> Floats:
-        """The same for each row."""
-        skeleton = self.build.skeleton
-        return placed_bodies(qpos, skeleton.offsets, skeleton.tips[h.TOE[0], 2])
 
 
 @lru_cache(maxsize=4)

@@ -93,7 +93,6 @@ class PhysicsEngine(Engine):
         self._athlete, self._goal, self._header = athlete, goal, athlete.asset.header
         self._mind, self._intent, self._touch = state.mind, state.mind.intent, state.contact
         self._ball = state.belief.ball
-        self._toe_length = float(athlete.build.skeleton.tips[h.TOE[0], 2])
         senses = Senses.of(skill, int(state.dice.a))
         self._planner = planner = Planner(athlete, skill, goal, senses)
         footing = skills(athlete.body, athlete.set_qpos, policies=athlete.policies, senses=senses)
@@ -287,10 +286,8 @@ class PhysicsEngine(Engine):
         place = stop = planner.place(sim)
         if isinstance(active, Run):
             place, stop = active.places(self._now)
-        places = place, stop, self._now.goal
-        ticking.describe(
-            self._header, self.state, sim.qpos, self._toe_length, places, phase, standing, settled
-        )
+        ticking.describe(self._header, self.state, (place, stop, self._now.goal), phase, standing, settled)
+        self._athlete.pose(sim.qpos, self.pose)
         planner.retargeter.apply(self.pose, sim, self._athlete.build)
         if planner.choice:
             choice = self._report.choice

@@ -25,27 +25,26 @@ _FASTEST = 40.0  # m/s
 @dataclass(frozen=True, eq=False)
 class Practice:
     technique: int
-    efforts: tuple[float, ...]
     ends: tuple[complex, ...]
-    """Where each sent the ball, from his right foot: forward, and to his left."""
+    """Where each of its `efforts` sent the ball, from his right foot: forward, and to his left."""
     origin: Vec
     moment: float
     """Where and when the last let it go."""
 
     @classmethod
     def of(cls, legs: Legs, technique: int) -> "Practice":
-        efforts, ends = SWINGS[technique].efforts, []
-        for effort in efforts:
-            ball, foot, moment = try_swing(legs, technique, effort)
+        ends = []
+        for effort in SWINGS[technique].efforts:
+            ball, foot, moment = _try_swing(legs, technique, effort)
             x, _, z = _end(ball, technique == ROLL)
             ends.append(complex(z, x) - foot)
-        return cls(technique, efforts, tuple(ends), vec.at(ball, POSITION), moment)
+        return cls(technique, tuple(ends), vec.at(ball, POSITION), moment)
 
     def errand(self, foot: complex, target: complex) -> Errand:
         """The swing that comes nearest to `target`, with his right foot there."""
-        ranges = np.maximum.accumulate(np.abs(self.ends))
+        ranges, efforts = np.maximum.accumulate(np.abs(self.ends)), SWINGS[self.technique].efforts
         effort, aside = (
-            np.interp(abs(target - foot), ranges, of).item() for of in (self.efforts, np.angle(self.ends))
+            np.interp(abs(target - foot), ranges, of).item() for of in (efforts, np.angle(self.ends))
         )
         return Errand(
             technique=self.technique, effort=effort, place=foot, heading=cmath.phase(target - foot) - aside
@@ -59,7 +58,7 @@ class Practice:
         return Technique.new(moment=self.moment, ball=(0.0, height, ahead), velocity=velocity)
 
 
-def try_swing(legs: Legs, technique: int, effort: float) -> tuple[Floats, complex, float]:
+def _try_swing(legs: Legs, technique: int, effort: float) -> tuple[Floats, complex, float]:
     """From his stance, toward +Z: the ball as it leaves him, where his right foot was, and the time taken."""
     sim, send = Simulation(legs.stance.body, legs.stance.qpos), Send(legs)
     now = Situation(sim)

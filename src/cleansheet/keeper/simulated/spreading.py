@@ -91,7 +91,7 @@ class Spread(Controller):
         clock = (now.elapsed - self._rises) / self._pace
         if clock > _PUSH and not self._hopped:
             stop = gait.centre + gait.velocity * self._pace * (_HOP + _CATCHING)
-            place = stop - (gait.stride.left_mark.real + gait.weight) * f.direction(self._heading)
+            place = gait.stance_under(stop, self._heading)
             self._swings = [RunningSwing(gait, 0), RunningSwing(gait, 1)]
             self._swings[0].end, self._swings[1].end = gait.stride.marks(place, self._heading)
             self._hopped, self._lands = True, gait.time + self._pace * _HOP

@@ -1,9 +1,7 @@
 """The runtime's part of a simulated tick, in few calls. Python is slow to read its records."""
 
 from cleansheet.geometry import trig, vec
-from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.jit import uncounted_kernel
-from cleansheet.physics.kinematics import place_body
 from cleansheet.runtime import handling, step, tactics
 from cleansheet.runtime.asset import Header
 from cleansheet.runtime.intent import RUN, STAND, STEP
@@ -39,16 +37,13 @@ def head_for(state: State) -> Place:
 def describe(
     header: Header,
     state: State,
-    qpos: Floats,
-    toe_length: float,
     places: tuple[Place, Place, Place],
     phase: int,
     standing: bool,
     settled: bool,
 ) -> None:
-    """Write his pose and his report. The `places` are where he is, where he could stop, and his goal."""
+    """Write his report. The `places` are where he is, where he could stop, and his goal."""
     report, depth = state.report, (0.0, 0.0, header.ability.pick_up_depth)
-    place_body(state.pose, qpos, header.model.offsets, toe_length)
     vec.store(report.place, places[0])
     vec.store(report.stopping_place, places[1])
     x, _, z = vec.sub(facing.to_world(places[0], depth), facing.to_world(places[2], depth))
