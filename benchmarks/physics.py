@@ -37,11 +37,22 @@ MISHAPS = {
 
 
 def speed():
-    """Twenty shots with no reset. Targets: a median frame of 2× the bare steps, and none over 5× that."""
-    for x, y in ((3.3, 1.0), (-3.3, 2.2), (0.0, 0.15)):  # Every kernel is loaded.
-        match = cs.Match(KEEPER)
-        cs.record(match, cs.Shot.at(x, y))
-        match.step(4.0)
+    """Twenty shots with no reset. Targets: a median frame of 2× the bare steps, and none over 5× that.
+
+    The same rally is played four times. The first loads every kernel, and each frame counts at its best of
+    the rest, which leaves out the machine's own hiccups.
+    """
+    frames, steps, saved = zip(*[timed_rally() for _ in range(4)][1:], strict=True)
+    best, bare = np.min(frames, axis=0), np.median(np.min(steps, axis=0)) / (60 * STEP)
+    median, seconds = np.median(best), len(best) / 60
+    print(f"{saved[0]} of 20 saved in {seconds:.0f} s, at {seconds / best.sum():.0f}× real time")
+    print(f"Median frame {1e3 * median:.2f} ms, {median / bare:.1f} times the bare steps")
+    print(f"Longest frame {1e3 * best.max():.1f} ms, {best.max() / median:.1f} times the median")
+    print(f"Longest of any playing {1e3 * np.max(frames):.1f} ms, {np.max(frames) / median:.1f} times")
+
+
+def timed_rally():
+    """The seconds of each frame, those of a bare step from every tenth, and how many he saves."""
     match, frames, steps, saved = cs.Match(KEEPER), [], [], 0
     model, spare = match.engine.sim.model, mujoco.MjData(match.engine.sim.model)
     for attempt in suite("grid", 20, time=1.4):
@@ -56,11 +67,7 @@ def speed():
                 mujoco.mj_step(model, spare, 10)
                 steps.append((time.thread_time() - began) / 10)
         saved += match.outcome in SAVES
-    frames, bare = 1000.0 * np.array(frames), 1000.0 * np.median(steps) / (60 * STEP)
-    print(f"{saved} of 20 saved in {match.time:.0f} s, at {1e3 * match.time / frames.sum():.0f}× real time")
-    median, longest = np.median(frames), frames.max()
-    print(f"Median frame {median:.2f} ms, {median / bare:.1f} times the bare steps")
-    print(f"Longest frame {longest:.1f} ms, {longest / median:.1f} times the median")
+    return frames, steps, saved
 
 
 def trace(shot, seconds=2.6):

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import cleansheet as cs
+from cleansheet.football.attempt import Attempt, unopposed
 from cleansheet.motion import humanoid as h
+from cleansheet.runtime.flights import at_depth
 
 
 @pytest.fixture(scope="module")
@@ -124,3 +126,15 @@ def test_speed_bounds_hold_at_every_level(level):
     for seed, (x, y) in enumerate(rng.uniform((-3.5, 0.15), (3.5, 2.3), (12, 2))):
         shot = cs.Shot.at(x, y, speed=25, origin=(0, 0, 11 + 4 * (seed % 4)))
         assert cs.record(cs.Match(keeper, seed=seed), shot).quality().hip_speed <= 5.5
+
+
+def test_he_knows_that_a_ball_which_skids_along_the_turf_will_begin_to_roll(pro):
+    shot, errors = cs.Shot((0.0, 0.11, 26.0), (0.0, 0.0, -22.0)), []
+    due = unopposed(Attempt(shot, "rolling"), cs.Goal()).time
+    for seed in range(12):
+        match = cs.Match(pro, seed=seed)
+        match.shoot(shot)
+        match.step(0.7 + 0.03 * seed)
+        flight = match.engine.state.belief.flight
+        errors.append(abs(flight.start + at_depth(flight, 0.0)[0] - due))
+    assert np.median(errors) < 0.15

@@ -1,6 +1,7 @@
 import mujoco
 import numpy as np
 import pytest
+from scipy.interpolate import PchipInterpolator
 
 from cleansheet.geometry import quaternions
 from cleansheet.motion import humanoid as h
@@ -104,3 +105,14 @@ def test_threads_do_not_change_a_rollout(body):
 def test_an_unknown_hinge_is_named_with_the_known_ones():
     with pytest.raises(KeyError, match=r"'nee'.*left_knee"):
         joints.angles({"nee": 10})
+
+
+@pytest.mark.parametrize("count", [2, 3, 9])
+def test_servo_targets_lie_on_the_monotone_cubic_through_the_keys(count):
+    rng = np.random.default_rng(count)
+    times, keys = (
+        np.append(0.0, rng.uniform(0.05, 0.3, count - 1).cumsum()),
+        rng.normal(size=(count, 200)).round(1),
+    )
+    clock = np.minimum((np.arange(500) + 0.5) * STEP, times[-1])
+    assert servo_targets(times, keys, 500) == pytest.approx(PchipInterpolator(times, keys)(clock), abs=1e-12)

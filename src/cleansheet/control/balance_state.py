@@ -7,16 +7,20 @@ over the pendulum's rate. Points on the ground are complex numbers, as in `step_
 import cmath
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 from cleansheet.control import step_placement as f
 from cleansheet.control.step_placement import Footprint, Pair, Stride
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import ZERO, Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.body import READINGS
 from cleansheet.physics.joints import NAMES, SIDES
 from cleansheet.physics.simulation import Simulation
+from cleansheet.synthesis.facing import wrapped
 
 MARGIN = 0.02  # m of overbalance that the edges of the soles can still take back
 
@@ -26,9 +30,15 @@ _HOP = 0.3  # m, the most that both feet may be off the ground
 _DOWN, _TIPTOE = 0.012, 0.018  # m: a toe or heel under the one is down, and a heel over the other is raised
 _RAISED, _STAMPING = 0.03, (40.0, 1.5)  # m from which a foot is stamped down; 1/s, and the most in m/s
 _SHORTEST = 0.3  # m, the least length of the pendulum
-_TOES, _HEELS = ([READINGS.index(f"{side}_{part}") for side in SIDES] for part in ("toe", "heel"))
+_TOES, _HEELS = (tuple(READINGS.index(f"{side}_{part}") for side in SIDES) for part in ("toe", "heel"))
 _ANKLES = [NAMES.index(f"{side}_ankle_flexion") for side in SIDES]
 _HIPS_LEFT, _HIPS_FORWARD = READINGS.index("hips_left"), READINGS.index("hips_forward")
+_CENTRE = READINGS.index("centre_of_mass")
+
+_Kind = TypeVar("_Kind")
+_Two = tuple[_Kind, _Kind]
+_Spot = tuple[complex, float]
+_Weight = tuple[complex, float, complex, float, float, complex, float]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,8 +60,13 @@ class Posture:
 class BalanceState:
     """The balance of one simulation, whose usual stance is that of `model`: at the origin, facing +Z."""
 
+    lifts: _Two[tuple[float, float]]
+    """Of each foot's toe and heel."""
+    pads: _Two[_Spot]
+    """The middle of what each foot has on the ground, and half its length."""
+
     def __init__(self, sim: Simulation, model: Simulation) -> None:
-        toe, heel = (_ground(model.readings[part[0]].tolist()) for part in (_TOES, _HEELS))
+        toe, heel = (complex(*model.readings[part[0], ::-2]) for part in (_TOES, _HEELS))
         self.sim, self.stance = sim, Posture.of(model)
         self.stride = Stride(
             size=sim.body.size,
@@ -59,34 +74,28 @@ class BalanceState:
             left_toe=0.5 * (toe - heel),
             toe_height=float(model.readings[_TOES[0], 1]),
         )
-        self.weight = (_ground(model.centre.tolist()) - self.stride.left_mark).real
+        self.weight = (complex(*model.centre[::-2]) - self.stride.left_mark).real
         """How far ahead of the middle of his soles he usually has his weight."""
         self._sole = _SOLE[0] * sim.body.size, _SOLE[1] * sim.body.size
-        self._links = [sim.model.body(h.ROLES[foot]).id for foot in h.FOOT]
+        self._links = sim.model.body(h.ROLES[h.FOOT[0]]).id, sim.model.body(h.ROLES[h.FOOT[1]]).id
+        self._sizes = self.stride.toe_height, abs(self.stride.left_toe), self.stride.splay(0), *self._sole
         self.time = -math.inf
 
     def update(self) -> None:
         """This costs nothing the second time in a tick."""
         if (time := self.sim.time) == self.time:
             return
-        self.time, readings, floor = time, self.sim.readings.tolist(), self.stride.toe_height
-        centre, velocity = self.sim.centre.tolist(), self.sim.velocity.tolist()
-        self.centre, self.height = _ground(centre), centre[1]
-        self.velocity, self.climb = _ground(velocity), velocity[1]
-        self.rate = math.sqrt(GRAVITY / max(self.height, _SHORTEST))
-        self.capture = self.centre + self.velocity / self.rate
-        self.heading = cmath.phase(-1j * _ground(readings[_HIPS_LEFT]))
-        self.toes = [_ground(readings[toe]) for toe in _TOES]
-        self.lifts = [(readings[_TOES[i]][1] - floor, readings[_HEELS[i]][1] - floor) for i in (0, 1)]
-        """Of each foot's toe and heel."""
-        self.feet = self._footprint(0), self._footprint(1)
-        self.ahead = f.direction(f.mean_heading(*self.feet))
-        self.pads = [self._pad(0), self._pad(1)]
-        """The middle of what each foot has on the ground, and half its length."""
-        self.grounded = [min(lifts) < _DOWN for lifts in self.lifts]
+        self.time, sim = time, self.sim
+        weight, self.lifts, self.toes, (left, right), self.pads, self.ahead, outside = _sense(
+            sim.readings, sim.velocity, sim.frames, self._links, self._sizes
+        )
+        self.centre, self.height, self.velocity, self.climb, self.rate, self.capture, self.heading = weight
+        self.feet = Footprint._make(left), Footprint._make(right)
+        lowest = min(self.lifts[0]), min(self.lifts[1])
+        self.grounded = lowest[0] < _DOWN, lowest[1] < _DOWN
         self.risen = self.height > _RISEN * self.stance.height
-        self.upright = self.height > _UPRIGHT * self.stance.height and min(map(min, self.lifts)) < _HOP
-        self.overbalance = abs(self.capture - self.on_both(self.capture)) / self.stride.size
+        self.upright = self.height > _UPRIGHT * self.stance.height and min(lowest) < _HOP
+        self.overbalance = outside / self.stride.size
         """How far the capture point is outside the feet, in metres for the standard body."""
 
     def off(self, marks: Pair) -> float:
@@ -100,14 +109,9 @@ class BalanceState:
         return middle + ahead * f.clamp((point - middle) / ahead, length, self._sole[1])
 
     def on_both(self, point: complex) -> complex:
-        """And both feet, nearly. Their support is a sole swept along a segment: project onto each in turn."""
+        """And both feet, nearly."""
         (start, first), (end, second) = self.pads
-        offset = 0j
-        for _ in range(3):
-            share = f.share_along(start, end, point - offset)
-            spot, length = start + share * (end - start), first + share * (second - first)
-            offset = self.ahead * f.clamp((point - spot) / self.ahead, length, self._sole[1])
-        return spot + offset
+        return _on_both(point, start, first, end, second, self.ahead, self._sole[1])
 
     def stance_under(self, centre: complex, heading: float) -> complex:
         """The place of the stance that has his weight at `centre`."""
@@ -126,16 +130,51 @@ class BalanceState:
         sole = math.asin(f.within(0.5 * (heel - toe) / abs(self.stride.left_toe), 1.0))
         return sole + float(self.sim.angles[_ANKLES[side]])
 
-    def _footprint(self, side: int) -> Footprint:
-        frame = self.sim.data.xmat[self._links[side]]
-        own = math.atan2(-frame[6], frame[0])
-        middle = self.toes[side] - abs(self.stride.left_toe) * f.direction(own)
-        return Footprint(middle, own - self.stride.splay(side))
 
-    def _pad(self, side: int) -> tuple[complex, float]:
-        toe, heel = self.lifts[side]
-        return (self.toes[side], 0.0) if heel - toe > _TIPTOE else (self.feet[side].middle, self._sole[0])
+@kernel
+def _sense(
+    readings: Floats, velocity: Floats, frames: Floats, links: tuple[int, int], sizes: tuple[float, ...]
+) -> tuple[_Weight, _Two[tuple[float, float]], _Two[complex], _Two[_Spot], _Two[_Spot], complex, float]:
+    centre, height = _ground(readings[_CENTRE]), readings[_CENTRE, 1]
+    rate = math.sqrt(GRAVITY / max(height, _SHORTEST))
+    capture, heading = centre + _ground(velocity) / rate, cmath.phase(-1j * _ground(readings[_HIPS_LEFT]))
+    left, right = _foot(readings, frames[links[0]], 0, sizes), _foot(readings, frames[links[1]], 1, sizes)
+    ahead = cmath.rect(1.0, left[2][1] + 0.5 * wrapped(right[2][1] - left[2][1]))
+    (start, first), (end, second) = pads = left[3], right[3]
+    outside = abs(capture - _on_both(capture, start, first, end, second, ahead, sizes[4]))
+    weight = centre, height, _ground(velocity), velocity[1], rate, capture, heading
+    return weight, (left[0], right[0]), (left[1], right[1]), (left[2], right[2]), pads, ahead, outside
 
 
-def _ground(point: list[float]) -> complex:
+@kernel
+def _foot(
+    readings: Floats, frame: Floats, side: int, sizes: tuple[float, ...]
+) -> tuple[tuple[float, float], complex, _Spot, _Spot]:
+    """Its lifts, its toe, its footprint and its pad."""
+    floor, half, splay, sole, _ = sizes
+    toe, own = _ground(readings[_TOES[side]]), math.atan2(-frame[6], frame[0])
+    lifts, middle = (
+        (readings[_TOES[side], 1] - floor, readings[_HEELS[side], 1] - floor),
+        toe - cmath.rect(half, own),
+    )
+    pad = (toe, 0.0) if lifts[1] - lifts[0] > _TIPTOE else (middle, sole)
+    return lifts, toe, (middle, own - (1 - 2 * side) * splay), pad
+
+
+@kernel
+def _on_both(
+    point: complex, start: complex, first: float, end: complex, second: float, ahead: complex, width: float
+) -> complex:
+    """Their support is a sole swept along a segment: project onto each in turn."""
+    spot = offset = 0j
+    for _ in range(3):
+        share = vec.clamp(((point - offset - start) / (end - start)).real, 0.0, 1.0) if end != start else 0.0
+        spot, length = start + share * (end - start), first + share * (second - first)
+        off = (point - spot) / ahead
+        offset = ahead * complex(vec.clamp(off.real, -length, length), vec.clamp(off.imag, -width, width))
+    return spot + offset
+
+
+@kernel
+def _ground(point: Floats) -> complex:
     return complex(point[2], point[0])

@@ -14,18 +14,17 @@ from cleansheet.control.controller import TICK
 from cleansheet.control.routine import present_targets
 from cleansheet.control.step_placement import Footprint, Pair
 from cleansheet.control.swing import Swing
-from cleansheet.control.whole_body import WholeBody
+from cleansheet.control.whole_body import SERVOED, WholeBody
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
-from cleansheet.physics import joints
 from cleansheet.physics.simulation import Simulation
 
 _ON_MARK = 0.02  # m: a foot that is this near its mark is left there
-_QUICK_SWING, _SWING_PER_METRE, _PAUSE = 0.18, 0.19, 0.03  # s
-_COMMITTED = 0.06  # s before it lands, after which a step is not changed
+_QUICK_SWING, _SWING_PER_METRE, _PAUSE = 0.19, 0.19, 0.03  # s
+_COMMITTED = 0.1  # s before it lands, after which a step is not changed
 _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
-_OVERSTEP = 1.2  # how much further than the capture point a rescuing foot goes
+_OVERSTEP = 1.18  # how much further than the capture point a rescuing foot goes
 _SLACK = 0.017  # m ahead or behind that the capture point may stray before a step is changed
 _LATEST = 0.77  # the share of the way to the landing foot that the capture point may have gone
 _ARRIVAL = 0.65  # and the share that it is meant to have gone, after the last step
@@ -37,9 +36,6 @@ _EASY_REACH, _STOOP = 0.57, 0.35  # m from his weight to a foot, and m that he s
 _RISE, _RISE_RATES, _MOST_LIFT = 0.75, (6.0, 16.0), 0.6 * GRAVITY  # m/s, 1/s for height and speed, m/s²
 _LEAD = 0.25  # rad by which the hips lead the feet in a turn
 _EASING, _TURNING = 0.08, 0.15  # the shares of the way to a new posture, and heading, that he goes in a tick
-_SERVOED = np.array(
-    [hinge.joint == h.HEAD or h.SHOULDER[0] <= hinge.joint < h.THIGH[0] for hinge in joints.HINGES]
-)
 
 
 class Gait(BalanceState):
@@ -89,10 +85,10 @@ class Gait(BalanceState):
             (push.imag, lift, push.real),
             (self._heading, self._pitch, turn / TICK),
             np.array(aims),
-            np.where(_SERVOED, self.sim.angles, self._angles),
+            np.where(SERVOED, self.sim.angles, self._angles),
         )
         # The arms and the head are left to their servos, so that others may aim them.
-        return np.where(_SERVOED, self._angles, targets)
+        return np.where(SERVOED, self._angles, targets)
 
     def _stand(self, marks: Pair | None, walk: bool, sway: float) -> complex:
         """The centre of pressure on two feet. It starts a step when one is due."""

@@ -28,20 +28,20 @@ _PRIORITIES = Priorities(
     centre=(10.7, 7.07, 10.7),
     hips=(0.517, 0.213, 0.517),
     hips_rate=10.7,
-    swing=2.06,
-    most_pull=80.0,
-    sole=0.00515,
+    swing=6.3,
+    most_pull=120.0,
+    sole=0.03,
     twist=0.155,
 )
 _RAMP, _PUSH, _PRESSURE = 0.0382, 9.5e-05, 6.69  # as `footfalls.Weights`
-_FIRST_STEP = (0.181, 0.652)  # the share of a period that it takes, straight ahead and sideways
-_COMMITTED = 0.118  # s before it lands, after which a step is not changed
+_FIRST_STEP = (0.181, 0.7)  # the share of a period that it takes, straight ahead and sideways
+_COMMITTED = 0.14  # s before it lands, after which a step is not changed
 _REACH, _SIDE_REACH = 0.342, 0.461  # m: the most from his weight to a foot, ahead and across
 _GAP = 0.142  # m, the least across between the feet
 _ON_MARK = (0.0419, 0.414)  # m ahead and across, within which a foot goes to its mark instead
 _ARRIVING = 0.325  # m from the goal within which it may
 _TRIMMING, _FORGETTING = 0.121, 1.11  # 1/s
-_TOE_DIP, _DANGLE = 0.03, 0.284  # rad of any foot, and more of one that swings in a jog
+_TOE_DIP, _DANGLE = 0.03, 0.39  # rad of any foot, and more of one that swings in a jog
 _EASING = 0.12  # the share of the way to a new posture that he goes in a tick
 _JOGGING = joints.angles(
     dict(shoulder_flexion=-42, shoulder_abduction=-5, elbow=8, pronation=-25, wrist_extension=-20)

@@ -25,6 +25,8 @@ _OFF_MARK = 0.035  # m for a foot, at which he sets about going back
 _OFF_HEADING = 0.35  # rad, at which that counts as a turn
 _PIVOT, _PIVOT_WIDTH = 1.2, 0.6  # rad that a pair of steps turns him, and his stance then, of its usual width
 _HOPELESS = 0.45  # m of overbalance
+_WORTH_A_TRY = 0.3  # and that under which he tries a step before a fall, however he doubts it
+_DOGGED = 0.19  # the least bid for that step, which is just over that of a fall
 _STEADY = 0.3  # m/s
 _SETTLING = 0.3  # s for which balance keeps him from a walk that is likely to fail
 # The first three lines are a fit to random errands.
@@ -116,7 +118,7 @@ class Skill(Controller):
 class Balance(Skill):
     """Stands in the usual stance without moving a foot. He breathes, sways, and keeps his knees working."""
 
-    name = "balance"
+    name, highest_bid = "balance", 0.3
 
     def preconditions(self, now: Situation) -> bool:
         gait = self.legs.gait(now)
@@ -176,7 +178,7 @@ class ProtectiveStep(_Stepping):
         return (gait.overbalance > MARGIN or gait.swing is not None) and self._on_feet(now)
 
     def bid(self, now: Situation) -> float:
-        return 0.8 * self.confidence(now)
+        return max(0.8 * self.confidence(now), _DOGGED * (self.legs.gait(now).overbalance < _WORTH_A_TRY))
 
     def act(self, now: Situation) -> Floats:
         return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
@@ -188,7 +190,7 @@ class ProtectiveStep(_Stepping):
 class Shuffle(_Stepping):
     """Steps sideways, forward or back into the usual stance at the goal, and never crosses his feet."""
 
-    name = "shuffle"
+    name, highest_bid = "shuffle", 0.6
 
     def preconditions(self, now: Situation) -> bool:
         return self.legs.gait(now).off(self.legs.marks(now)) > _OFF_MARK and self._may_start(now)
@@ -207,7 +209,7 @@ class Shuffle(_Stepping):
 class Turn(_Stepping):
     """Steps round to face as the goal does, where he stands."""
 
-    name = "turn"
+    name, highest_bid = "turn", 0.7
 
     def preconditions(self, now: Situation) -> bool:
         gait = self.legs.gait(now)
@@ -233,7 +235,7 @@ class Turn(_Stepping):
 class Run(_Stepping):
     """Shuffles, jogs or back-pedals most of the way to a goal that is far off. `Shuffle` does the rest."""
 
-    name = "run"
+    name, highest_bid = "run", 0.75
     _running: Running | None = None
 
     def preconditions(self, now: Situation) -> bool:

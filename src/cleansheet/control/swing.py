@@ -8,12 +8,18 @@ from cleansheet.control.controller import TICK
 from cleansheet.control.step_placement import Footprint
 from cleansheet.geometry.vec import Vec
 
-_LIFT = 0.065  # m
-_SHORT_LIFT = 0.55  # the share of that for a step on the spot
-_STAMP = 0.004  # m under the ground that the toe is aimed, so that it does land
-_TRAVEL, _TURN = 0.93, 0.7  # the shares of the step in which the foot has arrived, and has turned
-_TOE_DIP = 0.07  # rad
-_EARLY_LIFT = 0.0569  # how much higher the first half of a running step is than the second. A fit.
+# All are a fit, for a foot that neither scuffs the turf nor lands on the move.
+_LIFT = 0.085  # m
+_SHORT_LIFT, _LONG_LIFT = 0.53, 0.85  # the shares of that for a step on the spot, and for the longest
+_SQUARENESS = 2.3, 4.0  # the powers of the curves on which the foot goes up and comes down
+_LEADING = 0.8  # the share of their acceleration that is asked for
+_SLOWING, _SOFTLY = 0.62, 2.0  # the share of the step from which less of their speed is, and how much less
+_STAMP = 0.003  # m under the ground that the toe is aimed, so that it does land
+_TRAVEL, _TURN = 0.83, 0.7  # the shares of the step in which the foot has arrived, and has turned
+_TOE_DIP = 0.06  # rad
+_RUNNING = 2.3, 1.7  # as `_SQUARENESS`, for a running step
+_EARLY_LIFT = 0.11  # how much higher its first half is than its second
+_SETTLING = 0.04  # s before it lands by which it is over its place
 _OVERDUE = 0.1  # s after which a foot that has not met the ground is stood on all the same
 
 
@@ -30,7 +36,8 @@ class Swing:
         self._toe, self._velocity = poise.toes[side], 0j
         self._height, heel = poise.lifts[side]
         self._pitch = math.asin(min(max(0.5 * (heel - self._height) / abs(poise.stride.left_toe), -1.0), 1.0))
-        self._lift = _LIFT * poise.stride.size * min(_SHORT_LIFT + abs(aim.middle - self._start.middle), 1.0)
+        length = abs(aim.middle - self._start.middle)
+        self._lift = _LIFT * poise.stride.size * min(_SHORT_LIFT + length, _LONG_LIFT)
 
     def has_landed(self, poise: BalanceState) -> bool:
         late = self.elapsed - self.duration
@@ -51,17 +58,18 @@ class Swing:
         self._toe = toe + TICK * (velocity + 0.5 * TICK * acceleration)
         self._velocity, self.elapsed = velocity + TICK * acceleration, self.elapsed + TICK
 
-        rate, arc = math.pi / self.duration, self._lift * math.sin(math.pi * phase)
+        off, rate = 2.0 * phase - 1.0, 2.0 / self.duration
+        power = _SQUARENESS[off > 0.0]
+        bend = -self._lift * abs(off) ** (power - 2.0)
+        arc = self._lift + bend * off * off
+        climb = power * rate * bend * off * min(1.0 - _SOFTLY * (phase - _SLOWING), 1.0)
         height = self._stride.toe_height + self._height * (1.0 - phase) + arc - _STAMP * phase
-        climb = (
-            self._lift * rate * math.cos(math.pi * phase) * min(2.0 - 1.6 * phase, 1.0)
-        )  # It lands softly.
         turned = min(phase / _TURN, 1.0)
         heading = self._start.heading + turned * f.turn_between(self._start.heading, self.end.heading)
         return [
             (toe.imag, height, toe.real),
             (velocity.imag, climb, velocity.real),
-            (acceleration.imag, -arc * rate**2, acceleration.real),
+            (acceleration.imag, _LEADING * power * (power - 1.0) * bend * rate**2, acceleration.real),
             (heading + splay, self._pitch * (1.0 - turned) + _TOE_DIP * math.sin(math.pi * turned), 0.0),
         ]
 
@@ -76,7 +84,7 @@ class RunningSwing:
 
     def advance(self, time: float, lands: float, lift: float, dip: float, dangle: float) -> list[Vec]:
         """As `Swing.advance`. The foot has a pitch of `dip`, and `dangle` more until halfway."""
-        splay, whole, left = self._stride.splay(self._side), lands - self._lifted, lands - time - TICK
+        splay, whole, left = self._stride.splay(self._side), lands - self._lifted, lands - time - _SETTLING
         end = self.end.middle + abs(self._stride.left_toe) * f.direction(self.end.heading + splay)
         toe, velocity, acceleration = self._toe, self._velocity, 0j
         if left < 1.5 * TICK:
@@ -86,8 +94,9 @@ class RunningSwing:
             acceleration = (self._velocity - velocity) / TICK
         phase = (time - self._lifted) / whole
         before, height, after = (
-            lift * math.sin(math.pi * share) * (1.0 + _EARLY_LIFT * (1.0 - 2.0 * share)) - _STAMP * share
-            for share in (phase - TICK / whole, phase, phase + TICK / whole)
+            lift * (1.0 - abs(off) ** _RUNNING[off > 0.0]) * (1.0 - _EARLY_LIFT * off)
+            - 0.5 * _STAMP * (1.0 + off)
+            for off in (2.0 * (phase + ticks * TICK / whole) - 1.0 for ticks in (-1, 0, 1))
         )
         turn = min(phase / _TURN, 1.0) * f.turn_between(self._start.heading, self.end.heading)
         return [

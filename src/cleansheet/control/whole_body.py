@@ -6,6 +6,7 @@ pushes, inside the friction cone, at corners that touch. Only the joints' torque
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import mujoco
@@ -20,7 +21,8 @@ from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics import joints
-from cleansheet.physics.body import STEP
+from cleansheet.physics.arena import arena
+from cleansheet.physics.body import STEP, Body
 from cleansheet.physics.simulation import Simulation
 
 PLACE, VELOCITY, ACCELERATION, ATTITUDE = range(4)
@@ -37,6 +39,12 @@ _LEGS = joints.select(
     ["hip_flexion", "hip_abduction", "hip_rotation", "knee", "ankle_flexion", "ankle_inversion"]
 )
 _POSTURE_WEIGHTS = np.where(_LEGS, 0.002, 1.0)
+SERVOED = ~(_LEGS | joints.select(["spine_flexion", "spine_lean", "spine_twist"]))
+"""The hinges of the head and the arms. They only follow the posture, and can be left to their servos."""
+_SOLVED = np.flatnonzero(np.append([True] * 6, ~SERVOED))
+"""The degrees of freedom that are unknowns."""
+_PLACES = np.searchsorted(_SOLVED, range(6 + len(joints.NAMES)))
+"""Of each among those."""
 _TWIST = joints.NAMES.index("spine_twist")
 _LOWER = joints.LOWER + np.where(joints.select(["knee"]), 0.25, 0.02)  # A straight knee cannot push.
 _UPPER = joints.UPPER - 0.02
@@ -49,10 +57,10 @@ class Priorities(NamedTuple):
     hips: Vec = (0.5, 0.12, 0.4)
     hips_rate: float = 11.0
     """In rad/s."""
-    swing: float = 3.0
-    most_pull: float = 45.0
+    swing: float = 5.0
+    most_pull: float = 85.0
     """In m/s² of a toe, beyond which a leg's torques give out."""
-    sole: float = 0.3
+    sole: float = 0.35
     twist: float = 0.05
     """Of the spine."""
 
@@ -71,24 +79,28 @@ class _Legs(NamedTuple):
     """Of the soles' edges."""
 
 
+@lru_cache(maxsize=8)
+def _legs_of(body: Body) -> _Legs:
+    model = arena(body, ())
+    soles, freedoms = [], []
+    for side in joints.SIDES:
+        corners = []
+        for edge in (model.geom(f"{side}_{edge}_sole") for edge in ("inner", "outer")):
+            half = np.zeros(3)
+            mujoco.mju_rotVecQuat(half, np.array([0.0, 0.0, edge.size[1]]), edge.quat)
+            corners += [edge.pos - half, edge.pos + half]
+        soles.append([model.site(f"{side}_toe").pos, *corners])
+        hip = 6 + joints.NAMES.index(f"{side}_hip_flexion")
+        freedoms.append([*range(6), *range(hip, hip + 6)])
+    links = [model.body(h.ROLES[foot]).id for foot in h.FOOT]
+    return _Legs(np.array(links), np.array(freedoms), np.array(soles), float(edge.size[0]))
+
+
 class WholeBody:
     """Turns aims into servo targets for one simulation."""
 
     def __init__(self, sim: Simulation, priorities: Priorities = _STANDING) -> None:
-        model, data = sim.model, sim.data
-        self.sim, self._priorities = sim, priorities
-        soles, freedoms = [], []
-        for side in joints.SIDES:
-            corners = []
-            for edge in (model.geom(f"{side}_{edge}_sole") for edge in ("inner", "outer")):
-                half = np.zeros(3)
-                mujoco.mju_rotVecQuat(half, np.array([0.0, 0.0, edge.size[1]]), edge.quat)
-                corners += [edge.pos - half, edge.pos + half]
-            soles.append([model.site(f"{side}_toe").pos, *corners])
-            hip = 6 + joints.NAMES.index(f"{side}_hip_flexion")
-            freedoms.append([*range(6), *range(hip, hip + 6)])
-        links = [model.body(h.ROLES[foot]).id for foot in h.FOOT]
-        self._legs = _Legs(np.array(links), np.array(freedoms), np.array(soles), float(edge.size[0]))
+        self.sim, self._priorities, self._legs, data = sim, priorities, _legs_of(sim.body), sim.data
         self._state = data.qpos, data.qvel, data.cdof, data.cdof_dot, data.xpos, data.xmat
 
     def __reduce__(self) -> tuple[type["WholeBody"], tuple[Simulation, Priorities]]:
@@ -111,8 +123,8 @@ class WholeBody:
 
 @kernel
 def _solve(
-    mass: Floats,
-    bias: Floats,
+    whole_mass: Floats,
+    whole_bias: Floats,
     state: tuple[Floats, ...],
     middle: Floats,
     legs: _Legs,
@@ -125,7 +137,15 @@ def _solve(
     roll: float,
 ) -> Floats:
     qpos, qvel, axes, axis_rates, places, frames = state
-    size, weight, origin = len(qvel), mass[0, 0] * GRAVITY, vec.of(middle)
+    size, weight, origin = len(_SOLVED), whole_mass[0, 0] * GRAVITY, vec.of(middle)
+    changes, mass, bias = np.zeros(len(qvel)), np.empty((size, size)), np.empty(size)
+    for i in range(6, len(qvel)):
+        if _SOLVED[_PLACES[i]] != i:
+            changes[i] = _spring(posture[i - 6] - qpos[i + 1], qvel[i], POSTURE_RATE)
+    for j in range(size):
+        bias[j] = whole_bias[_SOLVED[j]] + dot(whole_mass[_SOLVED[j]], changes)
+        for k in range(size):
+            mass[j, k] = whole_mass[_SOLVED[j], _SOLVED[k]]
     normal, wanted, row = np.zeros((size, size)), np.zeros(size), np.zeros(size)
     hips_error = _turn_to(frames[1], hips[0], hips[1])
     hips_error = vec.step(hips_error, (math.sin(hips[0]), 0.0, math.cos(hips[0])), -roll)
@@ -138,10 +158,11 @@ def _solve(
         lag = hips[2] * own[1] - qvel[3 + axis]
         normal[3 + axis, 3 + axis] += weights.hips[axis]
         wanted[3 + axis] += weights.hips[axis] * _spring(vec.dot(own, hips_error), -lag, weights.hips_rate)
-    for i in range(6, size):
+    for j in range(6, size):
+        i = _SOLVED[j]
         cost = weights.twist if i - 6 == _TWIST else _POSTURE_WEIGHTS[i - 6]
-        normal[i, i] += cost
-        wanted[i] += cost * _spring(posture[i - 6] - qpos[i + 1], qvel[i], POSTURE_RATE)
+        normal[j, j] += cost
+        wanted[j] += cost * _spring(posture[i - 6] - qpos[i + 1], qvel[i], POSTURE_RATE)
 
     pushes, count = np.zeros((32, size)), 0  # What a body weight along each edge of each friction cone does.
     for side in range(2):
@@ -157,7 +178,7 @@ def _solve(
                     angle = aim[ATTITUDE, 0] + 0.5 * math.pi * edge
                     force = vec.scale((_FRICTION * math.sin(angle), 1.0, _FRICTION * math.cos(angle)), weight)
                     for i in freedoms:
-                        pushes[count, i] = vec.dot(force, moves(axes[i], arm))
+                        pushes[count, _PLACES[i]] = vec.dot(force, moves(axes[i], arm))
                     count += 1
 
     # A joint that would pass its range or its strength is held at that bound, and all is solved again.
@@ -165,32 +186,41 @@ def _solve(
     for _ in range(3):
         change, loads = _accelerations(normal, wanted, mass, bias - torques, pushes[:count], given)
         bounded = False
-        for i in range(6, size):
-            torque = bias[i] + dot(mass[i], change) - dot(pushes[:count, i], loads)
-            torques[i] = vec.clamp(torque + servos[2, i - 6] * qvel[i], -servos[3, i - 6], servos[3, i - 6])
-            torques[i] -= servos[2, i - 6] * qvel[i]
+        for j in range(6, size):
+            i, torque = _SOLVED[j], bias[j] + dot(mass[j], change) - dot(pushes[:count, j], loads)
+            torques[j] = _within_strength(torque, qvel[i], servos, i - 6)
             if not _LEGS[i - 6]:
                 continue
-            if abs(torques[i] - torque) > 1.0 and not given[i]:
-                given[i] = bounded = True
+            if abs(torques[j] - torque) > 1.0 and not given[j]:
+                given[j] = bounded = True
             least = _spring(_LOWER[i - 6] - qpos[i + 1], qvel[i], _LIMIT_RATE)
             most = _spring(_UPPER[i - 6] - qpos[i + 1], qvel[i], _LIMIT_RATE)
-            allowed = vec.clamp(change[i], least, most)
-            if abs(allowed - change[i]) > 5.0:
-                normal[i, i] += _LIMIT_WEIGHT
-                wanted[i] += _LIMIT_WEIGHT * allowed
+            allowed = vec.clamp(change[j], least, most)
+            if abs(allowed - change[j]) > 5.0:
+                normal[j, j] += _LIMIT_WEIGHT
+                wanted[j] += _LIMIT_WEIGHT * allowed
                 bounded = True
         if not bounded:
             break
 
-    targets = np.empty((STEPS, size - 6))
-    for i in range(6, size):
-        angle, speed = qpos[i + 1], qvel[i]
+    targets = np.empty((STEPS, len(qvel) - 6))
+    for j in range(size):
+        changes[_SOLVED[j]] = change[j]
+    for i in range(6, len(qvel)):
+        angle, speed, torque = qpos[i + 1], qvel[i], torques[_PLACES[i]]
+        if _SOLVED[_PLACES[i]] != i:
+            torque = _within_strength(whole_bias[i] + dot(whole_mass[i], changes), speed, servos, i - 6)
         for step in range(STEPS):
-            speed += STEP * change[i]
-            targets[step, i - 6] = angle + (torques[i] + servos[1, i - 6] * speed) / servos[0, i - 6]
+            speed += STEP * changes[i]
+            targets[step, i - 6] = angle + (torque + servos[1, i - 6] * speed) / servos[0, i - 6]
             angle += STEP * speed
     return targets
+
+
+@kernel
+def _within_strength(torque: float, speed: float, servos: Floats, hinge: int) -> float:
+    drag = servos[2, hinge] * speed
+    return vec.clamp(torque + drag, -servos[3, hinge], servos[3, hinge]) - float(drag)
 
 
 @kernel
@@ -207,7 +237,7 @@ def _ask_foot(
     aim: Floats,
     weights: Priorities,
 ) -> None:
-    arm, row = vec.sub(toe, origin), np.zeros(len(qvel))
+    arm, row = vec.sub(toe, origin), np.zeros(len(wanted))
     spin, velocity, spin_drift, drift = vec.ZERO, vec.ZERO, vec.ZERO, vec.ZERO
     for i in freedoms:
         spin = vec.step(spin, (axes[i, 0], axes[i, 1], axes[i, 2]), qvel[i])
@@ -218,13 +248,13 @@ def _ask_foot(
     tilt = vec.scale(tilt, _SOLE_REACH / max(vec.length(tilt), _SOLE_REACH))
     for axis in range(3):
         for i in freedoms:
-            row[i] = moves(axes[i], arm)[axis]
+            row[_PLACES[i]] = moves(axes[i], arm)[axis]
         pull = _spring(aim[PLACE, axis] - toe[axis], velocity[axis] - aim[VELOCITY, axis], _TOE_RATE)
         weight = _LOADED_WEIGHT if aim[ATTITUDE, 2] else weights.swing
         pull = vec.clamp(aim[ACCELERATION, axis] + pull, -weights.most_pull, weights.most_pull)
         ask(normal, wanted, row, pull - drift[axis], weight)
         for i in freedoms:
-            row[i] = axes[i, axis]
+            row[_PLACES[i]] = axes[i, axis]
         ask(normal, wanted, row, _spring(tilt[axis], spin[axis], _SOLE_RATE) - spin_drift[axis], weights.sole)
 
 

@@ -26,7 +26,7 @@ NO_MASS = 1e-6  # kg, of the ball's link while the hands are empty
 _HARD = 0.01  # s, the least time constant that a 5 ms step allows
 _POST_SKIN = 0.015  # m from a post at which it begins to push, since a contact this soft sinks in
 _SPREAD = 0.01  # m by which open fingers reach beyond their capsule
-_BONE = 0.025  # m, the radius of an elbow, a wrist or a knee under its flesh
+_BONE = 0.025  # m, the radius of a shoulder, an elbow, a wrist or a knee under its flesh
 _FINGERTIP = 0.016  # m, in a glove
 _CURL = 0.012  # m by which an open hand's fingertips are in front of it
 _BALL_SOFTNESS = 0.012  # s
@@ -94,7 +94,7 @@ def _add_ball(spec: Any, body: Body) -> None:
 def _add_bones(spec: Any, body: Body) -> None:
     """Fingertips stick out of the hand's capsules, and a hard fall presses flesh down to the bone."""
     for side, name in enumerate(h.SIDES):
-        bones = [(joints[side], np.zeros(3), _BONE) for joints in (h.FOREARM, h.HAND, h.SHIN)]
+        bones = [(joints[side], np.zeros(3), _BONE) for joints in (h.ARM, h.FOREARM, h.HAND, h.SHIN)]
         for finger in ("Thumb", "Index", "Pinky"):
             first = h.ROLES.index(f"{name}Hand{finger}1")
             tip = body.skeleton.offsets[first : first + 3].sum(axis=0) + _CURL * np.array(PALM_NORMAL)
@@ -114,15 +114,15 @@ def _add_bones(spec: Any, body: Body) -> None:
 def _firm_up(spec: Any) -> None:
     """A baked save is searched clear of these contacts. A live one can meet them, with its weight behind."""
     for pair in spec.pairs:
-        if pair.geomname2.endswith(("foot", "palm")):
+        if pair.geomname2.endswith(("foot", "palm")) or pair.geomname1.endswith("palm"):
             pair.solref[0] = _HARD
     for side, other in (SIDES, SIDES[::-1]):
         spec.geom(f"{side}_palm").solref[0] = spec.geom(f"{side}_fingers").solref[0] = _BALL_SOFTNESS
         spec.geom(f"{side}_fingers").margin = _SPREAD
         for limb, parts in (
             ("forearm", ("belly", "pelvis", f"{other}_thigh")),
-            ("palm", ("head", "chest", "belly", f"{other}_thigh")),
-            ("fingers", ("head", f"{side}_thigh", f"{other}_thigh")),
+            ("palm", ("head", "chest", "belly", "pelvis", f"{other}_thigh")),
+            ("fingers", ("head", "chest", "pelvis", f"{side}_thigh", f"{other}_thigh")),
         ):
             for part in parts:
-                spec.add_pair(geomname1=f"{side}_{limb}", geomname2=part, condim=1)
+                spec.add_pair(geomname1=f"{side}_{limb}", geomname2=part, condim=1).solref[0] = _BALL_SOFTNESS

@@ -19,6 +19,7 @@ _STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 _BLOWN_UP = [
     int(getattr(mujoco.mjtWarning, f"mjWARN_BAD{name}")) for name in ("QPOS", "QVEL", "QACC", "CTRL")
 ]
+_NO_WARNINGS = np.zeros(mujoco.mjtWarning.mjNWARNING, np.int32).tobytes()
 
 
 class DivergedError(RuntimeError):
@@ -64,11 +65,19 @@ class Simulation:
         """(2, 3): the ground's force on each foot in the last step, in newtons."""
         self.contact_force = _view(data.qfrc_constraint[:3])
         """The force of the ground and the posts on all of him, in the last step."""
+        self.frames, self.anchors, self.axes = _view(data.xmat), _view(data.xanchor), _view(data.cdof)
+        """MuJoCo's `xmat`, `xanchor` and `cdof`."""
         self.stiffness = _view(self.model.actuator_gainprm[:, 0])
         """Of each servo, in N·m/rad."""
         self.outside_impulse = np.zeros(3)
         """The sum of every `shove` and `strike` so far, in N·s."""
         self._controls, self._warnings = data.ctrl, data.warning.number
+        self._velocity, self._momentum = data.subtree_linvel[1], data.subtree_angmom[1]
+        self._masses, self._link_masses, self._bias = (
+            self.model.body_subtreemass,
+            self.model.body_mass,
+            data.qfrc_bias,
+        )
         drag = self.model.dof_damping[6:]
         self.servos = np.array(
             [
@@ -92,7 +101,13 @@ class Simulation:
     def velocity(self) -> Floats:
         """Of the centre of mass."""
         mujoco.mj_subtreeVel(self.model, self.data)
-        return np.array(self.data.subtree_linvel[1])
+        return np.array(self._velocity)
+
+    @property
+    def momentum(self) -> Floats:
+        """Angular, about the centre of mass, and for each kilogram."""
+        mujoco.mj_subtreeVel(self.model, self.data)
+        return np.asarray(self._momentum / self._masses[1])
 
     @property
     def torques(self) -> Floats:
@@ -119,9 +134,9 @@ class Simulation:
 
         They are those of the body that he was built with, whatever has since been done to this one's mass.
         """
-        known = self if self.model.body_mass[1] == self._own_mass else self.rehearsal()
+        known = self if self._link_masses[1] == self._own_mass else self.rehearsal()
         mujoco.mj_fullM(known.model, known.data, self._mass)
-        return self._mass, known.data.qfrc_bias
+        return self._mass, known._bias
 
     def reading(self, name: str) -> Floats:
         """One of `READINGS`."""
@@ -148,7 +163,7 @@ class Simulation:
             else:
                 mujoco.mj_step2(model, data)
             mujoco.mj_step1(model, data)
-        if self._warnings.any() and self._warnings[_BLOWN_UP].any():
+        if self._warnings.tobytes() != _NO_WARNINGS and self._warnings[_BLOWN_UP].any():
             raise DivergedError(
                 "The simulation has diverged. Check that the servo targets are finite, and any shove is "
                 "one that a body could take."
@@ -162,8 +177,8 @@ class Simulation:
         self._blows.append((steps, link, self.model.body_ipos[link], total / (steps * STEP)))
 
     def strike(self, joint: int, point: Iterable[float], impulse: Iterable[float]) -> None:
-        """A ball gives `impulse` N·s to a joint's link at `point` in the world, over the next two steps."""
-        link, steps = self._link(joint), 2
+        """A ball gives `impulse` N·s to a joint's link at `point` in the world, over the next three steps."""
+        link, steps = self._link(joint), 3
         local = (np.array(point) - self.data.xpos[link]) @ self.data.xmat[link].reshape(3, 3)
         self._blows.append((steps, link, local, np.array(impulse) / (steps * STEP)))
 

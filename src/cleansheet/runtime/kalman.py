@@ -23,7 +23,7 @@ _STEADY = 0.3  # The same, once the ball has hung in the air and shown its curl.
 _SHOWING = 0.15  # s, the time constant of that
 _LOFTED = 2.0  # m
 _ROLLING = 8.0  # m/s under which a ball on the turf has stopped skidding
-_HOP = 0.005  # m above the turf
+_HOP, _SKIMMING = 0.005, 0.03  # m above the turf: a ball that rolls, and one that skids
 _HOPPING = 0.3  # m/s up or down
 
 
@@ -33,7 +33,7 @@ class Estimate(Record):
     velocity: Vector
     bend: Vector
     spin: Vector
-    """It cannot be seen, and is zero unless the ball is rolling."""
+    """It cannot be seen, and is zero unless the ball is on the turf."""
     hung: float
     """Seconds for which it has been lofted."""
     covariance: Annotated[Floats, 3, 3]
@@ -86,10 +86,13 @@ def update(estimate: Estimate, sight: Vec, noise: float, time: float) -> float:
 
 @kernel
 def _guess_spin(estimate: Estimate, noise: float) -> None:
-    """A slow ball that stays on the turf is rolling. Taken to skid, it would seem to stop far too soon."""
-    velocity = vec.of(estimate.velocity)
-    clear(estimate.spin)
-    low = estimate.position[1] < RADIUS + _HOP + 2.0 * noise and abs(velocity[1]) < _HOPPING
-    if low and vec.length(velocity) < _ROLLING:
+    """A ball on the turf keeps the spin that skidding has given it, and a slow one is rolling.
+
+    Taken to skid afresh at each sight, it would seem to stop far too soon.
+    """
+    velocity, above = vec.of(estimate.velocity), estimate.position[1] - RADIUS - 2.0 * noise
+    if above > _SKIMMING:
+        clear(estimate.spin)
+    elif above < _HOP and abs(velocity[1]) < _HOPPING and vec.length(velocity) < _ROLLING:
         estimate.position[1], estimate.velocity[1], estimate.bend[1] = RADIUS, 0.0, 0.0
         vec.store(estimate.spin, rolling_spin(velocity))

@@ -30,7 +30,6 @@ _TOO_LATE = 0.1  # s after the ball has passed him, from which a take-off is not
 _TIME_TO_RECOVER = 0.5  # s that he needs to check a dive and make another save
 _JUST_IN_CASE = 0.04  # s after the ball was due for which he goes on
 _TOO_SOON = 0.15  # s by which a dive that has begun would be early, from which he checks it
-_LOBBED = 0.25  # m that he must go back, from which no dive would do instead
 _SLOW_SHUFFLE = 1.6  # m/s
 _DIVING_AT = 20.0  # m/s of the ball that he imagines, when he is told to dive
 
@@ -55,7 +54,7 @@ def face(mind: Mind, report: Report, header: Header, time: float) -> bool:
     intent, place, ability = mind.intent, vec.of(report.stopping_place), header.ability
     stepping = intent.action == STEP
     spot = positioning.steps_first(intent.flight, time + ability.slowness, place, header.model.size, stepping)
-    if ability.slowness and not stepping and facing.to_local(place, (spot[0], 0.0, spot[2]))[2] > -_LOBBED:
+    if ability.slowness and not stepping:
         # Slow feet set off only if they will get there: a dive from the middle of a run is a poor one.
         there = time + ability.slowness + vec.distance(spot, place) / _SLOW_SHUFFLE
         spot = positioning.steps_first(intent.flight, there, place, header.model.size, False)

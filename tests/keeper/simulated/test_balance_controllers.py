@@ -49,6 +49,15 @@ def test_he_keeps_his_feet_after_a_shove(sim, degrees):
     assert ("step" in result.controllers) or degrees not in (0, 180)
 
 
+def test_a_protective_step_lands_with_the_foot_at_rest(body):
+    skates = []
+    for degrees in range(0, 360, 45):
+        sim = Simulation(body, SET, targets=REPERTOIRE.saves[0].controls["targets"][0])
+        trials.shove(sim, 60.0, degrees)
+        skates.append(measure_standard(recover(sim, SET).clip).skate)
+    assert np.mean(skates) < 0.01
+
+
 @pytest.mark.parametrize("degrees", [0, 90, 180])
 def test_a_hard_shove_fells_him_and_he_guards_his_head_and_gets_up(sim, degrees):
     trials.shove(sim, 150.0, degrees)
@@ -85,10 +94,10 @@ def test_he_gets_up_from_a_dive_and_goes_back(body, name, mirror, holding):
 
 @pytest.mark.parametrize("holding", [False, True])
 @pytest.mark.parametrize("roll", [-10.0, 180.0])
-def test_he_rolls_over_from_his_front_or_back(body, roll, holding):
+def test_he_gets_up_from_his_front_and_rolls_over_from_his_back_first(body, roll, holding):
     sim = trials.sprawled(body, np.random.default_rng(7), roll=roll, holding=holding)
     result = recover(sim, SET, seconds=20.0)
-    assert "roll over" in result.controllers
+    assert ("roll over" in result.controllers[: result.controllers.index("get up")]) == (roll > 90.0)
     assert np.isfinite(result.settled)
 
 

@@ -5,9 +5,9 @@ from cleansheet import InputError, Keeper, Match, Shot
 from cleansheet.geometry.vec import ZERO
 from cleansheet.keeper.simulated.athlete import athlete_for
 from cleansheet.keeper.simulated.choosing import SOUND, choose, steer
-from cleansheet.keeper.simulated.hedging import hedged
-from cleansheet.keeper.simulated.moves import LEFT_SHOULDER, RIGHT_SHOULDER, hurried
-from cleansheet.runtime.flights import PATH_STEP
+from cleansheet.keeper.simulated.hedging import handicaps, hedged
+from cleansheet.keeper.simulated.moves import FAMILIES, LEFT_SHOULDER, RIGHT_SHOULDER, hurried
+from cleansheet.runtime.flights import PATH_STEP, at_depth
 
 KEEPER = Keeper(engine="physics")
 
@@ -21,11 +21,18 @@ def level_flight(x, y, time):
     return np.array([[(x, y, 15.0 * (time - t)), (0.0, 0.0, -15.0)] for t in np.arange(90) * PATH_STEP])
 
 
+def chosen(moves, x, y, time, handicaps=0.0):
+    costs = np.zeros(len(moves.moves)) + handicaps
+    return choose(moves, level_flight(x, y, time), 0.0, ZERO, earliest=0.0, size=1.0, handicaps=costs)
+
+
 def steered(moves, first, second, clock, *, free=True):
     """The plans for one ball, and for another that he reads `clock` seconds into his move."""
-    plan = choose(moves, level_flight(*first, 1.0), 0.0, ZERO, earliest=0.0, size=1.0)
+    plan, costs = chosen(moves, *first, 1.0), np.full(len(moves.moves), 0.0 if free else np.inf)
     state, time = moves.expected(plan.move, clock), plan.start + clock
-    return plan, steer(moves, level_flight(*second, 1.0), 0.0, plan, state, time=time, size=1.0, free=free)
+    return plan, steer(
+        moves, level_flight(*second, 1.0), 0.0, plan, state, time=time, size=1.0, handicaps=costs
+    )
 
 
 def test_on_his_course_he_keeps_to_his_move(moves):
@@ -46,15 +53,17 @@ def test_in_the_air_or_under_orders_he_cannot_change_his_move(moves, clock, free
 
 
 def test_each_change_of_mind_makes_him_slower_to_change_it_again(moves):
-    plan = choose(moves, level_flight(1.4, 0.9, 1.0), 0.0, ZERO, earliest=0.0, size=1.0)
+    plan, free = chosen(moves, 1.4, 0.9, 1.0), np.zeros(len(moves.moves))
     given = moves, level_flight(1.4, 1.3, 1.0), 0.0, plan, moves.expected(plan.move, 0.05)
-    fresh, weary = (steer(*given, time=plan.start + 0.05, size=1.0, free=True, changes=n) for n in (0, 20))
+    fresh, weary = (
+        steer(*given, time=plan.start + 0.05, size=1.0, handicaps=free, changes=n) for n in (0, 20)
+    )
     assert fresh.move != plan.move == weary.move
 
 
 def test_a_far_high_ball_is_met_at_arms_length(moves):
     for ball in ((2.4, 1.6), (2.6, 2.0), (3.1, 1.7)):
-        plan = choose(moves, level_flight(*ball, 1.3), 0.0, ZERO, earliest=0.0, size=1.0)
+        plan = chosen(moves, *ball, 1.3)
         shoulders = moves.expected(plan.move, plan.meeting - plan.start)[[LEFT_SHOULDER, RIGHT_SHOULDER]]
         assert np.linalg.norm(shoulders - (*ball, plan.depth), axis=1).min() > moves.arm
 
@@ -64,9 +73,44 @@ def test_a_far_high_ball_is_met_at_arms_length(moves):
 )
 def test_only_a_rough_reading_of_a_wide_ball_is_taken_to_be_wider(across, left, wider):
     path = level_flight(across, 1.0, left)
-    change = hedged(path, across, left) - path
+    change = hedged(path, across, 1.0, left) - path
     assert (np.sign(change[:, 0, 0]) == wider * np.sign(across)).all()
-    assert not change[:, 0, 1:].any() and not change[:, 1].any()
+    assert change.any() == (left > 0.3) and not change[:, 1].any()
+
+
+def test_he_sets_off_on_a_step_and_dive_only_after_a_good_look(moves):
+    plans = (chosen(moves, 3.3, 1.9, 1.3, handicaps(None, seen)[moves.families]) for seen in (0.1, 0.6))
+    assert [moves.moves[plan.move].nearest.kind for plan in plans] == ["dive", "step_dive"]
+
+
+def test_a_move_that_has_begun_never_becomes_a_more_upright_one():
+    def open_to(begun):
+        return {
+            kind
+            for kind, cost in zip(FAMILIES, handicaps(FAMILIES.index(begun), 1.0), strict=True)
+            if cost < np.inf
+        }
+
+    assert open_to("catch") == set(FAMILIES) and open_to("jump") == set(FAMILIES) - {"catch"}
+    assert open_to("collapse") == open_to("dive") == {"collapse", "dive", "step_dive"}
+
+
+def misreadings(spin, start, end):
+    """By how much his own flight and the filter's miss a shot across the goal, between two times."""
+    errors, shot = [], Shot.at(1.0, 1.2, speed=26, origin=(0, 0, 25), spin=(0, spin, 0))
+    for seed in range(12):
+        match = Match(KEEPER.replace(level="pro"), seed=seed)
+        match.shoot(shot)
+        match.step(np.interp(seed, (0, 11), (start, end)))
+        both = match.engine.state.mind.intent.flight, match.engine.state.belief.flight
+        errors.append([abs(at_depth(flight, 0.0)[1][0] - 1.0) for flight in both])
+    return np.median(errors, axis=0)
+
+
+def test_he_does_not_take_his_own_blur_for_a_curl_and_believes_a_real_one():
+    own, filtered = misreadings(0.0, 0.3, 0.45)
+    assert own < 0.5 * filtered
+    assert misreadings(45.0, 0.55, 0.7)[0] < 0.25
 
 
 def test_a_hurried_save_has_a_shorter_wind_up_and_the_same_flight():

@@ -46,3 +46,11 @@ def test_the_top_leg_goes_out_behind_a_body_that_rolls_onto_its_back(side, top):
         change = targets - lying
         assert (change[0, hip] < -0.2) == props == change.any()
         assert np.abs(change[:, joints.select(poses.LEGS)]).max() < 0.25  # Or it would whip.
+
+
+@pytest.mark.parametrize(("side", "under"), [(1, "left"), (-1, "right")])
+def test_the_lower_leg_comes_forward_under_a_body_that_rolls_onto_its_front(side, under):
+    lying = joints.angles(poses.LYING)
+    targets = np.tile(lying, (STEPS, 1))
+    prop(targets, Simulation(BODY, lay_down(BODY, lying, pitch=90.0, roll=side * 45.0)), side)
+    assert (targets - lying)[0, joints.NAMES.index(f"{under}_hip_flexion")] > 0.2

@@ -7,7 +7,7 @@ the first gives the laws (Levine and Abbeel 2014), which are kept near enough to
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +36,11 @@ class Schedule:
     """The most that a round may change the corrections, as a share of the noise."""
     memory: float = 0.9
     """How much a round's rollouts count beside the next one's."""
+
+    def scaled(self, effort: float) -> "Schedule":
+        return replace(
+            self, rounds=max(round(effort * self.rounds), 1), rollouts=max(round(effort * self.rollouts), 4)
+        )
 
 
 class Rollout:

@@ -30,14 +30,21 @@ _START = 0.01, 0.025  # m and rad, at most
 _SHOVE = 9.0  # N·s along each level axis, for the standard mass
 _OFF_AIM = 0.13, 0.1, 0.05  # m by which the ball is off the save's own
 _OFF_TIME = 0.02  # s
-_STRETCHES = 0.35  # the share of the balls that come too soon or too wide, and get one hand
-_TOO_SOON, _TOO_WIDE = (0.65, 1.05), 2.0  # shares of the save's time, and of `_OFF_AIM`
 _BALL_SPEED = 6.0, 24.0  # m/s
-_FURTHER = 0.08, 0.06, 0.0  # m beyond the baked one that he is asked to take a step dive, for the top corner
+# A ball that he has misread gets one hand. These are as measured in open play.
+_MISREAD, _MISSED = 0.45, 0.3  # its share of all balls, and the share of those that he does not touch
+_UNHURRIED, _SELDOM = ("catch", "scoop", "step_dive"), 0.15  # saves that follow a good look, and that share
+_OUT_OF_TIME = 0.6, 1.2  # shares of the save's time
+_NEARER, _SCATTER = (
+    (-0.22, -0.1, 0.0),
+    (0.35, 0.27, 0.08),
+)  # m off a dive's own ball: the mean, and about that
+_PARRY = 12.0, 34.0  # m/s by which it changes the ball's velocity
+_FURTHER = 0.18, 0.18, 0.0  # m beyond the baked one that he is asked to take a step dive, for the top corner
 _BEYOND = 0.5  # what it matters to dive too far, or too high for a high ball, beside falling short
 _HIGH = 1.4  # m
 _ONTO_FRONT = 0.12  # the sine of the roll toward his front with which he is to lie: his back has no prop
-_REACHES = 40
+_REACHES = 80
 _CHANGES = 0.4  # the share of the tries that he begins as if for another ball
 _OTHER_BALLS, _LIKE_THAT = 1.1, 0.8  # m within which that is, and the most share of that save in his targets
 _CHANGED = 0.1, 0.4  # the shares of the time to the ball between which he changes his mind
@@ -63,7 +70,7 @@ class SaveLesson(Lesson):
         rng: np.random.Generator,
         *,
         lead: float = 0.0,
-        held: float = 0.6,
+        held: float = 0.85,
     ) -> None:
         """`lead` is as `Policy.lead`, and `held` the share of the balls in reach that he catches."""
         baked, times, save = replay(athlete.body, save), save.controls["times"], hurried(save, lead)
@@ -101,22 +108,23 @@ class SaveLesson(Lesson):
         shove = _SHOVE * sim.body.mass / STANDARD_MASS * rng.normal(size=3) * (1.0, 0.0, 1.0)
         shoved = int(rng.integers(max(round(0.5 * contact / (FRAGMENT * TICK)), 1)))
         arms = Arms(0.0)
-        meeting, offset, arms.aim, catchable = self._aims[rng.integers(_REACHES)]
+        meeting, offset, arms.aim, arms.swing, hand = self._aims[rng.integers(_REACHES)]
         arms.usual = self._qpos[round(meeting / STEP), ROOT:][:UPPER_BODY]
-        speed, held = (
-            rng.uniform(*_BALL_SPEED),
-            rng.uniform() < self._held and (catchable or self._held == 1.0),
+        held = hand is None and rng.uniform() < self._held
+        speed = (
+            rng.uniform(*_BALL_SPEED) if hand is None else rng.uniform(*_PARRY) * (rng.uniform() > _MISSED)
         )
+        blow = MASS * speed * (rng.normal(0.0, (0.35, 0.2, 0.1)) - vec.Z)
         if self._others and rng.uniform() < _CHANGES:
             fading = np.clip(
                 (contact * rng.uniform(*_CHANGED) - self._ends) / (2 * FRAGMENT * TICK) + 1.0, 0.0, 1.0
             )
             other = self._others[rng.integers(len(self._others))]
             rollout.noise += rng.uniform(0.0, _LIKE_THAT) * fading[:, None] * other
-        rollout.causes = np.zeros((len(self.free), 8))
+        rollout.causes = np.zeros((len(self.free), 10))
         rollout.causes[:, :2], rollout.causes[shoved, 2:4] = (mass, friction), shove[::2]
         rollout.causes[:, 4:7], met = offset, int(meeting / TICK) + 1
-        rollout.causes[met // FRAGMENT, 7] = speed
+        rollout.causes[met // FRAGMENT, 7:] = blow
         rollout.see(sim, vec.ZERO)
         for fragment in range(len(self.free)):
             if fragment == shoved:
@@ -124,7 +132,7 @@ class SaveLesson(Lesson):
             targets = rollout.correct(fragment, self._script).reshape(FRAGMENT, STEPS, -1)
             for tick, rows in enumerate(targets, fragment * FRAGMENT):
                 if tick == met:
-                    self._meet(speed, held, rng)
+                    self._meet(blow, held, hand)
                 arms.lay_over(rows, sim, meeting)
                 guard(rows, sim, hands=tick >= met)
                 if tick >= met and self._down:
@@ -144,13 +152,13 @@ class SaveLesson(Lesson):
         astray = errors[..., :3] / size - self._further * ball
         beyond = astray * self._outward > 0.0
         terms = [
-            astray * (2.5 * before + 15.0 * ball) * np.where(beyond, _BEYOND, 1.0),
-            turns[0] * (0.7 + 4.0 * ball),
+            astray * (2.5 * before + 19.0 * ball) * np.where(beyond, _BEYOND, 1.0),
+            turns[0] * (0.7 + 5.0 * ball),
             errors[..., ROOT + CORRECTED] * self.free * (0.7 + 1.0 * rest),
             drift[:, :, _CENTRE] * (0.3 + 1.0 * ball + 1.5 * rest),
-            1.0 * blemishes.scuffs(hips, readings, step),
-            0.45 * blemishes.slams(readings, step),
-            1.2 * blemishes.haste(hips, step),
+            1.4 * blemishes.scuffs(hips, readings, step),
+            0.55 * blemishes.slams(readings, step),
+            3.2 * blemishes.haste(hips, step),
             blemishes.strains(hips, readings, qpos[..., ROOT:], step),
         ]
         if self._down:
@@ -181,28 +189,32 @@ class SaveLesson(Lesson):
     def _scaled(self, readings: Floats) -> Floats:
         return np.asarray(readings / np.where(_LENGTHS, self._athlete.body.size, 1.0))
 
-    def _aim(self, rng: np.random.Generator) -> tuple[float, Floats, Floats, bool]:
-        """When a ball comes, how far off the save's own, the angles that meet it, and if with both hands."""
+    def _aim(self, rng: np.random.Generator) -> tuple[float, Floats, Floats, Floats, int | None]:
+        """When a ball comes, how far off the save's own, the arms' aim and swing, and any parrying hand."""
         athlete, offset, contact = self._athlete, rng.normal(0.0, _OFF_AIM), self._save.contact_time
-        meeting, stretch = (
-            contact + rng.normal(0.0, _OFF_TIME),
-            rng.uniform() < _STRETCHES and self._held < 1.0,
-        )
-        if stretch:
-            meeting, offset[:2] = contact * rng.uniform(*_TOO_SOON), _TOO_WIDE * offset[:2]
-        qpos = self._qpos[round(meeting / STEP)]
-        pose, (x, y, z) = athlete.pose(qpos), (self._save.ball + offset).tolist()
+        meeting, hand, swing = contact + rng.normal(0.0, _OFF_TIME), None, np.zeros(UPPER_BODY)
+        if (
+            misread := rng.uniform() < (_SELDOM if self._save.kind in _UNHURRIED else _MISREAD)
+            and self._held < 1.0
+        ):
+            meeting = contact * rng.uniform(*_OUT_OF_TIME)
+            offset = athlete.body.size * rng.normal(self._down * np.array(_NEARER), _SCATTER)
+        usual = self._qpos[round(meeting / STEP)]
+        pose, (x, y, z) = athlete.pose(usual), (self._save.ball + offset).tolist()
         grip = reaching.catching(pose, (x, max(y, 0.11), z), (0.0, 0.0, -1.0), np.zeros((2, 3)))
-        if stretch:
-            grip = reaching.parrying(grip, int(rng.integers(2)), vec.Z, 0.0)
-        aim = reaching.reach(athlete.build, pose, qpos, qpos[ROOT:], grip)[0]
-        return meeting, offset, reaching.held_back(aim, qpos[ROOT:]), not stretch
+        aim, misses = reaching.reach(athlete.build, pose, usual, usual[ROOT:], grip)
+        if misread:
+            hand, qpos = int(misses.argmin()), usual.copy()
+            grip = reaching.parrying(grip, hand, vec.Z, misses[hand])
+            aim, misses = reaching.reach(athlete.build, pose, usual, usual[ROOT:], grip)
+            qpos[ROOT:][:UPPER_BODY] = aim
+            swing = reaching.swing(athlete.build, athlete.pose(qpos), qpos, usual[ROOT:], grip)
+        aim, hopeless = reaching.held_back(aim, usual[ROOT:]), reaching.hopelessness(misses)
+        return meeting, offset, aim + hopeless * (usual[ROOT:][:UPPER_BODY] - aim), swing, hand
 
-    def _meet(self, speed: float, held: bool, rng: np.random.Generator) -> None:
-        sim = self.sim
+    def _meet(self, blow: Floats, held: bool, hand: int | None) -> None:
+        sim, sides = self.sim, (0, 1) if hand is None else (hand,)
         if held:
             sim.hold()
-        impulse = MASS * speed * (rng.normal(0.0, 0.2, 3) - vec.Z)
-        sides = (0, 1) if held else (int(rng.integers(2)),)
         for side in sides:
-            sim.strike(h.HAND[side], sim.readings[_PALMS[side]], impulse / len(sides))
+            sim.strike(h.HAND[side], sim.readings[_PALMS[side]], blow / len(sides))

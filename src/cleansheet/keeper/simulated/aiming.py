@@ -28,12 +28,10 @@ from cleansheet.synthesis.facing import Place
 _TREND = 0.04  # s for which a drift off his course is expected to go on
 _BRACED = 0.13  # s before the ball from which he makes do with the spine as it is
 _SPINE_RATE = 5.5  # 1/s at which the chest then goes the rest of its way. It is a fit.
-_PUSH = 6.0  # m/s that he asks of a parrying hand, into the ball. It is a fit.
 _SQUARER = 0.6  # how much of facing the ball is added to a parry, since his hand is some 3 cm off. A fit.
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE = 0.03  # m of miss, beyond which his hands could not close on the ball. A fit to the drill.
-_BEYOND_HIM = 0.4  # m of miss
 _SETTLED = 0.1  # s before the ball from which he keeps to one hand, once he has chosen it
 _STRETCHED = 1.15  # arm lengths from the further shoulder, within which he keeps to two hands
 _MAKES_UP_HIS_MIND = 0.25  # s before the ball from which one that two hands miss is parried
@@ -89,11 +87,10 @@ class Aiming:
             self._misses, arms.swing = misses, np.zeros(UPPER_BODY)
         else:
             qpos[ROOT : ROOT + UPPER_BODY] = aim
-            arms.swing = _PUSH * reaching.swing(athlete.build, athlete.pose(qpos), qpos, arms.usual, grip)
+            arms.swing = reaching.swing(athlete.build, athlete.pose(qpos), qpos, arms.usual, grip)
         aim[:SPINE] = aim[:SPINE] if bending or last is None else last[:SPINE]
         aim = reaching.held_back(aim, arms.usual, self._bend)
-        # Far from the ball, the move's own arms are as good an attempt as any.
-        hopeless = self._gives_up * vec.smoothstep(misses.min() / _BEYOND_HIM - 1.0)
+        hopeless = self._gives_up * reaching.hopelessness(misses)
         arms.aim, planner.hand_targets = (
             aim + hopeless * (arms.usual - aim),
             None if hopeless else grip.centres,

@@ -42,30 +42,30 @@ _EASILY = 0.15  # m to spare, with which he takes such a ball as far in front as
 class _Costs(NamedTuple):
     """What costs 1, unless it is itself a cost. All are a fit to the drill and to open play."""
 
-    reach: float = 0.13
+    reach: float = 0.15
     """Metres from where the move has its hands."""
-    timing: float = 0.04
+    timing: float = 0.035
     """Seconds from the move's own moment."""
-    aim: float = 0.35
+    aim: float = 0.43
     """Metres from the move's own ball."""
-    two_hands: float = 1.04
+    two_hands: float = 1.03
     """Arm lengths from a shoulder to a ball that is caught."""
-    one_hand: float = 1.17
+    one_hand: float = 1.19
     long_arms: float = 1.1
     """The least of those for a far high ball."""
     two_long_arms: float = 1.14
     """And the most."""
     cramped: float = 0.006
     short_of_catch: float = 0.005
-    short_of_touch: float = 0.004
+    short_of_touch: float = 0.0057
     hopeless: float = 0.6
     """Metres short, beyond which the look of the attempt is all that counts."""
     place: float = 0.05
     """Metres between a point of his body and the same in a move."""
-    velocity: float = 0.12
-    change: float = 12.0
+    velocity: float = 0.1
+    change: float = 17.0
     """The cost of leaving a move that has begun."""
-    dither: float = 6.0
+    dither: float = 7.7
     """And how much that goes up with each change that he has made."""
     unlike: float = 9.0
     """The most by which another may suit his state worse."""
@@ -73,9 +73,9 @@ class _Costs(NamedTuple):
     """And the most by which it may be unlike his state at all."""
     committed: float = 0.75
     """The share of a move's time to the ball from which it is too late to go over to it."""
-    drift: float = 0.2
+    drift: float = 0.23
     """Seconds for which a velocity that is not the move's goes on, before feedback has dealt with it."""
-    carried: float = 0.7
+    carried: float = 0.64
     """The share of his distance from a move's course that is still there at the ball."""
 
 
@@ -112,12 +112,16 @@ def choose(
     *,
     earliest: float,
     size: float,
+    handicaps: Floats,
 ) -> Plan | None:
-    """The best plan from the set position that starts at `earliest` or later, if the ball comes."""
+    """The best plan from the set position that starts at `earliest` or later, if the ball comes.
+
+    `handicaps` are added to the cost of each move.
+    """
     meetings = _meetings(path, path_start, place, [size * depth for depth in _DEPTHS], earliest)
     if not len(meetings):
         return None
-    return _plan(meetings, place, *_best_start(moves.table, meetings, earliest, _COSTS))
+    return _plan(meetings, place, *_best_start(moves.table, meetings, earliest, handicaps, _COSTS))
 
 
 def steer(
@@ -129,10 +133,10 @@ def steer(
     *,
     time: float,
     size: float,
-    free: bool,
+    handicaps: Floats,
     changes: int = 0,
 ) -> Plan:
-    """The best way to go on from `state`, as `moves.state_of`. Unless he is `free` he keeps to his move.
+    """The best way to go on from `state`, as `moves.state_of`. `handicaps` are as for `choose`.
 
     He has already changed his mind so many times as `changes`.
     """
@@ -144,7 +148,7 @@ def steer(
     if not len(meetings):
         return begun
     costs = _COSTS._replace(change=_COSTS.change + changes * _COSTS.dither)
-    best = _best_change(moves.table, meetings, state, time, begun.move, begun.start, free, costs)
+    best = _best_change(moves.table, meetings, state, time, begun.move, begun.start, handicaps, costs)
     return _plan(meetings, begun.place, *best)
 
 
@@ -195,13 +199,15 @@ def _crossings(path: Floats, start: float, place: Place, depths: Floats, earlies
 
 
 @kernel
-def _best_start(table: _Table, meetings: Floats, earliest: float, costs: _Costs) -> _Best:
+def _best_start(table: _Table, meetings: Floats, earliest: float, handicaps: Floats, costs: _Costs) -> _Best:
     best = (0, 0, earliest, math.inf)
     for move, contact in enumerate(table[1]):
         for row, (time, x, y, z) in enumerate(meetings):
             for share in _TIMINGS:
                 start = max(time - share * contact, earliest)
-                cost = _cost(table, move, time - start, (x, y, z), best[3], costs)
+                cost = handicaps[move] + _cost(
+                    table, move, time - start, (x, y, z), best[3] - handicaps[move], costs
+                )
                 if cost < best[3]:
                     best = move, row, start, cost
                 if start == earliest:
@@ -217,21 +223,21 @@ def _best_change(
     now: float,
     own: int,
     begun: float,
-    free: bool,
+    handicaps: Floats,
     costs: _Costs,
 ) -> _Best:
     tracks, contacts = table[0], table[1]
     best, usual = (own, 0, begun, math.inf), _unlike(tracks[own], (now - begun) / contacts[own], state, costs)
-    for turn in range(len(tracks) if free else 1):
+    for turn in range(len(tracks)):
         move = (own + turn) % len(tracks)
         for skip in _SKIPS:
             start, stays = min(begun - skip, now), turn == 0 and skip == 0.0
             phase = (now - start) / contacts[move]
-            if not stays and (phase > costs.committed or not free):
+            if not stays and (phase > costs.committed or costs.change + handicaps[move] > best[3]):
                 continue
             unlike = _unlike(tracks[move], phase, state, costs)
             worse = unlike - usual
-            handicap = 0.0 if stays else costs.change + max(worse, 0.0)
+            handicap = 0.0 if stays else costs.change + handicaps[move] + max(worse, 0.0)
             if worse > costs.unlike or handicap > best[3] or (unlike > costs.astray and not stays):
                 continue
             off = vec.sub(vec.at(state, CENTRE), _at(tracks[move], phase, CENTRE))

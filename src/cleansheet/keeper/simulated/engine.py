@@ -17,7 +17,7 @@ from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.engine import Engine
-from cleansheet.keeper.simulated import rollback, ticking
+from cleansheet.keeper.simulated import hedging, rollback, ticking
 from cleansheet.keeper.simulated.aiming import carried
 from cleansheet.keeper.simulated.athlete import Athlete
 from cleansheet.keeper.simulated.balance_controllers import built_in_preconditions, skills
@@ -213,6 +213,7 @@ class PhysicsEngine(Engine):
         while self._blows:
             sim.strike(*self._blows.pop())
         if wanted:
+            hedging.straighten(state)
             planner.offer(sim, self._intent, self._report.offer)
             saving.weigh(self._mind, self._report, header, state.ticks * TICK)
             tactics.keep_the_laws(self._mind, state.scene, self._report, state.settings, state.ticks * TICK)

@@ -8,7 +8,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import mujoco
 import numpy as np
 
 from cleansheet.control.controller import TICK
@@ -114,11 +113,8 @@ def feel(sim: Simulation, place: Place | None, side: int) -> Floats:
 
     With no `place`, the frame lies under him and along his spine, as suits a body on the ground.
     """
-    data, felt = sim.data, np.empty(FEATURES)
-    mujoco.mj_subtreeVel(sim.model, data)
-    momenta = data.subtree_linvel[1], data.subtree_angmom[1] / sim.model.body_subtreemass[1]
-    frame = place or (0.0, math.nan, 0.0)
-    _feel(felt, sim.readings, sim.qpos, sim.qvel, *momenta, frame, side, sim.body.size)
+    felt, frame = np.empty(FEATURES), place or (0.0, math.nan, 0.0)
+    _feel(felt, sim.readings, sim.qpos, sim.qvel, sim.velocity, sim.momentum, frame, side, sim.body.size)
     felt[-1] = sim.holding
     return felt
 

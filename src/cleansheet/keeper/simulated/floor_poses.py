@@ -1,4 +1,7 @@
-"""The key poses of getting off the ground, in degrees. All are for his left side, and are mirrored."""
+"""The key poses of getting off the ground, in degrees. All are for his left side, and are mirrored.
+
+The times of a get-up are a fit: as short as his policies could be taught to keep to.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -111,6 +114,20 @@ def get_up(*, holding: bool) -> tuple[FloorKey, ...]:
     )
 
 
+def get_up_from_front(*, holding: bool) -> tuple[FloorKey, ...]:
+    """He gets onto his elbows and draws his knees in. From all fours it is as `get_up`."""
+    keys = get_up(holding=holding)
+    rest = keys[[key.rest for key in keys].index(True) :]
+    legs = dict(hip_flexion=48, hip_abduction=20, knee=70, ankle_flexion=-20)
+    propped = pose(rest[0].pose, _arms(92, 95, holding=holding), legs, spine_flexion=10)
+    kneeling = pose(propped, _arms(98, 66, holding=holding), spine_flexion=22, hip_flexion=92, knee=112)
+    return (
+        FloorKey(0.24, propped, pitch=100, weight=0.2),
+        FloorKey(0.48, kneeling, pitch=90, weight=0.4),
+        *rest,
+    )
+
+
 def roll_from_back(*, holding: bool) -> tuple[FloorKey, ...]:
     """He draws his knees up, and lets them and his arms take him over."""
     curled = _curled(holding)
@@ -126,40 +143,6 @@ def roll_from_back(*, holding: bool) -> tuple[FloorKey, ...]:
     return (
         FloorKey(0.33, knees_up, pitch=90, roll=175, weight=0.2),
         FloorKey(0.66, over, pitch=90, roll=125, weight=0.3),
-        FloorKey(0.96, _curled(holding), pitch=90, roll=88),
-        FloorKey(1.14, _curled(holding), pitch=90, roll=88, weight=2.0, rest=True),
-    )
-
-
-def roll_from_front(*, holding: bool) -> tuple[FloorKey, ...]:
-    """He draws the right knee up beside him, and pushes off it and the right arm."""
-    flat = pose(
-        _arms(135, 80, holding=holding, pronation=0, wrist_extension=10),
-        neck_flexion=-25,
-        hip_flexion=4,
-        knee=25,
-        ankle_flexion=-35,
-        right_hip_flexion=25,
-        right_hip_abduction=30,
-        right_hip_rotation=20,
-        right_knee=60,
-    )
-    pushing = pose(
-        flat,
-        shoulder_flexion=105,
-        left_shoulder_abduction=-15,
-        right_shoulder_abduction=15,
-        spine_twist=-10,
-        left_hip_flexion=20,
-        left_knee=50,
-        right_hip_flexion=80,
-        right_hip_abduction=5,
-        right_hip_rotation=0,
-        right_knee=85,
-    )
-    return (
-        FloorKey(0.33, flat, pitch=90, roll=20, weight=0.2),
-        FloorKey(0.66, pushing, pitch=90, roll=65, weight=0.4),
         FloorKey(0.96, _curled(holding), pitch=90, roll=88),
         FloorKey(1.14, _curled(holding), pitch=90, roll=88, weight=2.0, rest=True),
     )
@@ -201,7 +184,7 @@ def routine_name(script: Script, *, holding: bool) -> str:
 
 ROUTINES = {
     routine_name(script, holding=holding): (script, holding)
-    for script in (get_up, roll_from_back, roll_from_front)
+    for script in (get_up, get_up_from_front, roll_from_back)
     for holding in (True, False)
 }
 """Each has a policy of its name."""

@@ -14,13 +14,16 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.repertoire import Policy
 from cleansheet.keeper.simulated import floor_poses
+from cleansheet.keeper.simulated.curling import ON_FRONT
 from cleansheet.keeper.simulated.feedback import Feedback, Senses
 from cleansheet.keeper.simulated.floor_poses import Script
 from cleansheet.physics import joints
 from cleansheet.physics.body import STEP
+from cleansheet.physics.simulation import Simulation
 
-_LOW = 0.42  # m, the height of the centre of mass under which he is lying
+_LOW, _KNEELING = 0.42, 0.5  # m, the height of the centre of mass under which he is down: and on his front
 _AT_REST, _SLIDING = 0.3, 0.8  # m/s
+_ROCKING = 1.0  # rad/s
 _ON_SIDE = 0.8  # the sine of how far the hips have rolled
 _LYING = joints.angles(poses.LYING)
 _HIPS = joints.select(["hip_flexion"])
@@ -36,8 +39,19 @@ _BRACING, _FALLING = 0.9, 2.5  # s before he lets himself lie flat, and before h
 
 
 def _lying(legs: Legs, now: Situation, speed: float = _AT_REST) -> bool:
+    if now.sim.centre[1] > _KNEELING * now.sim.body.size:  # It is asked at every tick, so this comes first.
+        return False
     gait = legs.gait(now)
-    return gait.height < _LOW * now.sim.body.size and math.hypot(abs(gait.velocity), gait.climb) < speed
+    low = _KNEELING if now.sim.reading("hips_forward")[1] < -ON_FRONT else _LOW
+    return gait.height < low * now.sim.body.size and math.hypot(abs(gait.velocity), gait.climb) < speed
+
+
+def way_up(sim: Simulation) -> Script | None:
+    """The routine that gets him up from how he lies, if one does."""
+    if sim.reading("hips_forward")[1] < -ON_FRONT:
+        return floor_poses.get_up_from_front if math.hypot(*sim.qvel[3:6]) < _ROCKING else None
+    curled = abs(sim.reading("hips_left")[1]) > _ON_SIDE and min(sim.angles[_HIPS]) > _CURLED
+    return floor_poses.get_up if curled else None
 
 
 class OnGround(Skill):
@@ -87,30 +101,30 @@ class OnGround(Skill):
 
 
 class RollOver(OnGround):
-    """From his back or his front onto the nearer side, and into a pose from which he can get up."""
+    """From his back onto the nearer side, and into a pose from which he can get up."""
 
-    name = "roll over"
+    name, highest_bid = "roll over", 0.4
 
     def preconditions(self, now: Situation) -> bool:
-        return _lying(self.legs, now)
+        return _lying(self.legs, now) and now.sim.reading("hips_forward")[1] > -ON_FRONT
 
     def bid(self, now: Situation) -> float:
         return 0.2 + 0.2 * self.confidence(now)
 
     def begin(self, now: Situation) -> None:
-        face_up = now.sim.reading("hips_forward")[1] > 0.0
-        rolling = floor_poses.roll_from_back if face_up else floor_poses.roll_from_front
-        self._start(now, None if self._on_side(now) else rolling)
+        face_up = now.sim.reading("hips_forward")[1] > 0.0 and not self._on_side(now)
+        self._start(now, floor_poses.roll_from_back if face_up else None)
 
     def as_expected(self, now: Situation) -> bool:
         return self._left(now) > -0.5
 
     def postconditions(self, now: Situation) -> bool:
-        return self._left(now) < 0.0 and self._on_side(now) and _lying(self.legs, now)
+        rolled = self._on_side(now) or way_up(now.sim) is not None
+        return self._left(now) < 0.0 and rolled and _lying(self.legs, now)
 
 
 class GetUp(OnGround):
-    """From his side to his feet by a routine. The standing controller takes him the last of the way."""
+    """From his side or his front by a routine. The standing controller takes him the last of the way."""
 
     name = "get up"
     _tried, _doubts = -math.inf, 0
@@ -118,7 +132,7 @@ class GetUp(OnGround):
     def preconditions(self, now: Situation) -> bool:
         """After a try that has failed he settles first, or it would fail in the same way."""
         ready = now.sim.time > self._tried + _SETTLING and _lying(self.legs, now, _SLIDING)
-        return ready and self._on_side(now) and min(now.sim.angles[_HIPS]) > _CURLED
+        return ready and way_up(now.sim) is not None
 
     def bid(self, now: Situation) -> float:
         """It rises each time that it loses. A body unlike the trials' might otherwise never try."""
@@ -127,7 +141,7 @@ class GetUp(OnGround):
 
     def begin(self, now: Situation) -> None:
         self._doubts = 0
-        self._start(now, floor_poses.get_up)
+        self._start(now, way_up(now.sim) or floor_poses.get_up)
 
     def act(self, now: Situation) -> Floats:
         self._tried = now.sim.time
@@ -148,7 +162,7 @@ class GetUp(OnGround):
 class ProtectiveFall(Skill):
     """Folds his legs, and puts his arms out or tucks his chin in, by which way he is going down."""
 
-    name = "fall"
+    name, highest_bid = "fall", 0.18
     _down = False
     _targets = np.zeros((0, len(joints.NAMES)))
 

@@ -74,7 +74,7 @@ def _on_ground(body: Body, repertoire: Repertoire, name: str, rng: np.random.Gen
     if name == "get up" and rng.integers(2):
         sim = trials.random_landing(body, repertoire, rng, holding=holding)
     else:
-        roll = rng.normal(90.0, 25.0) if name == "get up" else rng.uniform(0.0, 180.0)
+        roll = rng.uniform(0.0, 120.0) if name == "get up" else rng.uniform(60.0, 180.0)
         sim = trials.sprawled(body, rng, roll=roll * rng.choice([-1, 1]), holding=holding)
     trials.shove(sim, _NUDGE * rng.uniform() ** 2, rng.uniform(0.0, 360.0))
     sim.step(sim.targets + rng.normal(0.0, _OFFSETS, len(joints.NAMES)), steps=STEPS * 7)

@@ -1,6 +1,6 @@
 """Reflexes of a limb near the ground: a foot that would scuff it is lifted, one that would slide is braked,
 and a limb that would slam into it is held back. Each asks the limb's own joints for a force at its end.
-A body that is rolling onto its back puts a leg out behind, though never so fast that it whips.
+A body that is rolling onto its back or its front puts out a leg or an arm, and never so fast that it whips.
 """
 
 import math
@@ -16,30 +16,37 @@ from cleansheet.physics import joints
 from cleansheet.physics.body import READINGS, STANDARD_MASS
 from cleansheet.physics.simulation import Simulation
 
-# For the standard body. All are a fit to the quality bounds in open play.
-_SOFTLY = 2.2  # m/s at which a hand, an elbow or a foot may meet the ground
-_BRAKING, _BRAKED = 30.0, 0.12  # m/s² that he counts on to slow it, and the height in m by which he has
-_DAMPING, _MOST_DAMPING = 90.0, 420.0  # N for each m/s that it is too fast, and at most
+# For the standard body. All are a fit to the quality bounds and the landings of open play.
+_SOFTLY = 1.95  # m/s at which a hand, an elbow or a foot may meet the ground
+_BRAKING, _BRAKED = 30.0, 0.135  # m/s² that he counts on to slow it, and the height in m by which he has
+_DAMPING, _MOST_DAMPING = 105.0, 420.0  # N for each m/s that it is too fast, and at most
 _LOW, _EDGE = 0.06, 0.02  # m: the height of a toe under which it may scuff, and over which that sets in
-_FORESIGHT = 0.02  # s
+_FORESIGHT = 0.025  # s
 _SCUFF = 0.3  # m/s along the ground from which it does
 _LIFTING, _MOST_LIFT = 700.0, 450.0  # N for each m/s more, and at most
 _LOADED = 400.0  # N at which he stands on the foot, and does not lift it
-_GRIP = 150.0  # N against each m/s of a foot that is coming down or stood on
+_GRIP = 200.0  # N against each m/s of a foot that is coming down or stood on
 
 _LYING = 0.5  # m, the height of the centre of mass under which he props himself
-_ROLLING, _MOST_ROLL, _ROLL_AHEAD = 0.25, 0.6, 0.15  # sines of the roll from which, and up to which; and s
+# Toward his back and toward his front: the sine of the roll from which, and the seconds that he looks ahead.
+_ROLLING, _ROLL_AHEAD = (0.14, 0.29), (0.06, 0.1)
+_MOST_ROLL = 0.6
 _WHIP = 0.22  # rad by which a leg's targets may then lead its hinges, which bounds their speed
 _LEGS = slice(joints.NAMES.index("left_hip_flexion"), None)
-_PROP = joints.angles(  # degrees for each whole sine, on his left side
-    dict(
-        right_hip_flexion=-200,
-        right_knee=-140,
-        right_hip_abduction=-70,
-        left_hip_abduction=-60,
-        spine_twist=70,
-    )
-)
+_PROPS = {  # degrees for each whole sine, each way, on his left side
+    "right_hip_flexion": (-286, 0),
+    "right_hip_abduction": (-45, -48),
+    "right_knee": (48, -19),
+    "left_hip_flexion": (86, 92),
+    "left_hip_abduction": (-77, -22),
+    "left_knee": (-19, 79),
+    "spine_twist": (109, 47),
+    "spine_flexion": (-15, 44),
+    "right_shoulder_flexion": (12, -27),
+    "left_shoulder_flexion": (13, -108),
+}
+_ON_LEFT = frozen([joints.angles({name: both[way] for name, both in _PROPS.items()}) for way in (0, 1)])
+_ON_RIGHT = frozen(mirrored(_ON_LEFT))
 
 _ENDS = frozen(
     [READINGS.index(f"{side}_{end}") for end in ("toe", "palm") for side in joints.SIDES], np.int64
@@ -60,17 +67,17 @@ _ELBOWS = frozen([1 + joints.NAMES.index(f"{side}_elbow") for side in joints.SID
 
 def guard(targets: Floats, sim: Simulation, *, hands: bool) -> None:
     """Change one tick's `targets` (steps, hinges). The `hands` are left alone while they go for the ball."""
-    data = sim.data
-    body = sim.readings, data.xanchor, sim.centre, data.cdof, sim.qvel, sim.foot_forces, sim.stiffness
+    body = sim.readings, sim.anchors, sim.centre, sim.axes, sim.qvel, sim.foot_forces, sim.stiffness
     _guard(targets, *body, 6 if hands else 2, sim.body.mass / STANDARD_MASS)
 
 
-def prop(targets: Floats, sim: Simulation, side: int) -> None:
+def prop(targets: Floats, sim: Simulation, side: int, share: float = 1.0) -> None:
     """Change the same, as he lands from a dive toward +X for a `side` of 1, or -X for -1."""
     if sim.centre[1] < _LYING * sim.body.size:
-        roll = sim.reading("hips_forward")[1] - _ROLL_AHEAD * side * sim.qvel[4] - _ROLLING
-        if roll > 0.0:
-            targets += min(roll, _MOST_ROLL) * (_PROP if side > 0 else mirrored(_PROP))
+        roll, rate = float(sim.reading("hips_forward")[1]), -side * float(sim.qvel[4])
+        for way, sign in enumerate((1.0, -1.0)):
+            if (over := sign * (roll + _ROLL_AHEAD[way] * rate) - _ROLLING[way]) > 0.0:
+                targets += share * min(over, _MOST_ROLL) * (_ON_LEFT if side > 0 else _ON_RIGHT)[way]
         legs, angles = targets[:, _LEGS], sim.angles[_LEGS]
         np.minimum(np.maximum(legs, angles - _WHIP), angles + _WHIP, out=legs)
 

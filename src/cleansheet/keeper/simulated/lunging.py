@@ -21,9 +21,9 @@ from cleansheet.synthesis.facing import Place
 
 # For the standard body. All are a fit to open play.
 _WITHIN_ARMS = 0.3  # m to the side within which the arms do it all
-_FULL_STRETCH = 1.0  # m to the side for which he tips as far as he can
+_FULL_STRETCH = 0.86  # m to the side for which he tips as far as he can
 _FOLLOWING, _MOST_SHIFT = (
-    0.6,
+    0.53,
     0.28,
 )  # the share of the rest of the way that his weight goes, and the most in m
 _HEIGHTS = (0.1, 0.5, 1.0, 1.45, 2.0)  # m of ball, for the next five
@@ -33,10 +33,10 @@ _ROLLS = (0.15, 0.25, 0.3, 0.25, 0.12)  # rad that they tip toward a ball at ful
 _STOOPS = (0.45, 0.15, 0.0, 0.0, 0.0)  # rad that his spine bends forward
 _LEANS = (0.5, 0.5, 0.5, 0.45, 0.25)  # rad that it leans toward a ball at full stretch
 _POSTURES = frozen(np.transpose([_RISES, _BOWS, _ROLLS, _STOOPS, _LEANS]))
-_STRADDLING = 0.75  # the share of a rise that he gives up at full stretch, to keep his knees bent
+_STRADDLING = 0.68  # the share of a rise that he gives up at full stretch, to keep his knees bent
 _INSIDE = 0.18  # m inside a foot that the capture point is kept
 _WORTH_A_STEP = 0.5  # the share of the way to that foot from which his weight needs a step
-_SWINGS = 0.17, 0.21  # s, the least and the most that the foot is in the air
+_SWINGS = 0.185, 0.225  # s, the least and the most that the foot is in the air
 _NARROWEST, _WIDEST = 0.8, 1.08  # m between the feet after it
 _STRIDE, _TOE_OUT = 0.45, 0.3  # m for which it is lifted, and rad that it turns out
 _STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
@@ -44,7 +44,7 @@ _LEG_REACH = 1.05  # m from his weight to a foot, at the most
 _LIFT_RATE, _MOST_LIFT = 11.0, 0.7 * GRAVITY  # rad/s, and m/s²
 _TIP_RATE = 9.0  # rad/s of the critically damped spring that his hips' tilt is seen to follow
 _EASING = 0.15  # the share of the way back that his aims go in a tick
-_COMMITTED = 0.06  # s before it lands, after which a step is not changed
+_COMMITTED = 0.04  # s before it lands, after which a step is not changed
 
 
 class Lunge:

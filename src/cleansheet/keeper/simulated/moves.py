@@ -11,7 +11,7 @@ import numpy as np
 from cleansheet.control.controller import STEPS, TICK
 from cleansheet.control.routine import mirrored
 from cleansheet.geometry import vec
-from cleansheet.geometry.arrays import Floats, frozen
+from cleansheet.geometry.arrays import Floats, Ints, frozen
 from cleansheet.keeper.bake.costs import PALM_DEPTH
 from cleansheet.keeper.repertoire import Policy, Reference
 from cleansheet.keeper.simulated.feedback import KEEN, Feedback, Shares, between
@@ -26,6 +26,8 @@ PHASES = frozen(np.linspace(0.0, 1.5, 61))
 LEFT_SHOULDER, RIGHT_SHOULDER, HANDS, CENTRE, VELOCITY, LEFT_TOE, RIGHT_TOE = range(7)
 """The tracks. `HANDS` is the middle of a ball in them, and `VELOCITY` that of the centre of mass."""
 ENDS_DOWN = ("collapse", "dive", "step_dive")
+FAMILIES = ("catch", "jump", *ENDS_DOWN)
+"""A scoop is a kind of catch."""
 
 _NEIGHBOURS = 0.75  # m between the balls of two saves that can be blended
 _SHARES = (0.25, 0.5, 0.75)
@@ -106,6 +108,11 @@ class Moves:
     @property
     def table(self) -> tuple[Floats, Floats, Floats, float]:
         return self.tracks, self.contacts, self.balls, self.arm
+
+    @cached_property
+    def families(self) -> Ints:
+        """Of each move, as an index of `FAMILIES`."""
+        return frozen([FAMILIES.index(_family(move.first)[0]) for move in self.moves], np.int64)
 
     @classmethod
     def of(

@@ -31,21 +31,21 @@ _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
 _CURLING = 0.35  # m by which a reading is nearer to him than the last, from which he distrusts it
 _TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for another
-_ANOTHER_LOOK = 0.1  # s that he then waits
-_CAN_CHECK = 0.8  # m/s up to which he can give up a save
+_ANOTHER_LOOK = 0.13  # s that he then waits
+_CAN_CHECK = 0.5  # m/s up to which he can give up a save
 _TIME_TO_CHECK = 0.45  # s until the ball that he needs for that
 _STEADYING = 0.25  # s that stopping takes, for each m/s
 _WORTH_CHECKING = 20.0  # by which a fresh plan must be the cheaper
 _CENTRAL = 0.2  # m either side of the middle within which a save goes to neither side
 _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands to be late
 # When to make a reflex save. All are a fit to open play.
-_HURRIED = 0.6  # the share of a move's time to the ball under which it may be the better
+_HURRIED = 0.71  # the share of a move's time to the ball under which it may be the better
 _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a dive that is so hurried
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
 _BENEFIT_OF_DOUBT = 1.5  # m more than that, when his reading is at its roughest
 _AT_HAND = -0.25  # m short under which he needs no dive or jump for a ball that he has to read
 _STOOPING = 0.1  # and no catch or scoop
-_TIME_FOR_MOVE = 0.4  # s until the ball that he needs, to go from a reflex save to a move
+_TIME_FOR_MOVE = 0.36  # s until the ball that he needs, to go from a reflex save to a move
 
 
 class Planner:
@@ -126,7 +126,7 @@ class Planner:
             state,
             time=sim.time,
             size=size,
-            free=not self.ordered,
+            handicaps=self._handicaps(sim, self.plan),
             changes=self._changes,
         )
         self._changes += (plan.move, plan.start) != (self.plan.move, self.plan.start)
@@ -180,7 +180,15 @@ class Planner:
     def _choose(self, sim: Simulation, place: Place, earliest: float) -> Plan | None:
         assert self.path is not None
         moves, size = self.athlete.moves, self.athlete.body.size
-        return choose(moves, self._hedged, self.start, place, earliest=earliest, size=size)
+        costs = self._handicaps(sim, None)
+        return choose(moves, self._hedged, self.start, place, earliest=earliest, size=size, handicaps=costs)
+
+    def _handicaps(self, sim: Simulation, begun: Plan | None) -> Floats:
+        families = self.athlete.moves.families
+        if self.ordered or self._guess or self.skill.knows_the_shot:
+            return np.full(len(families), math.inf if self.ordered and begun else 0.0)
+        family = int(families[begun.move]) if begun else None
+        return hedging.handicaps(family, sim.time - self._noticed)[families]
 
     def _reach(self, sim: Simulation, place: Place) -> Plan | None:
         assert self.path is not None
@@ -229,7 +237,7 @@ class Planner:
         place = self.plan.place if self.plan and self.begun else self.place(sim)
         arrival, ball, _ = crossing(self.path, PATH_STEP, place[2])
         left, self._across = self.start + arrival - sim.time, facing.to_local(place, ball)[0]
-        self._hedged = hedging.hedged(self.path, self._across, left)
+        self._hedged = hedging.hedged(self.path, self._across, ball[1], left)
         # A dive is hard to take back, so with time in hand he looks again at a ball that may be curling in.
         curling = math.copysign(1.0, last) * (last - self._across) > _CURLING
         self._sure_by = sim.time + _ANOTHER_LOOK * (curling and left > _TIME_IN_HAND)

@@ -48,6 +48,8 @@ _FACING, _GAZE, _CLEARANCE, _TRAILING = 0.05, 0.016, 0.7, 0.1
 _PARRY_FACING, _SLACK = 0.14, 0.65  # the second is the share of a miss along the ball's line that is forgiven
 _FINGERS = 0.07  # m from the middle of the palm
 _STROKE = 0.08  # m over which a swing is reckoned
+_PUSH = 5.33  # m/s that he asks of a parrying hand, into the ball. It is a fit.
+_BEYOND_HIM = 0.4  # m of miss
 _MARGIN = math.radians(2.0)  # inside each hinge's range
 _GAP = 0.012  # m that a hand or a forearm keeps from the turf and the body
 _LOWEST_PALM = 0.075  # m
@@ -127,7 +129,7 @@ def reach(
 
 
 def swing(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip) -> Floats:
-    """The upper body's speeds that take the hand of a parry up the ball's line at 1 m/s, if it can go."""
+    """The upper body's speeds that take the hand of a parry up the ball's line, if it can go."""
     there, beyond = (
         reach(
             build,
@@ -140,7 +142,12 @@ def swing(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip)
         )[0]
         for centres in (grip.centres, grip.centres - _STROKE * np.array(grip.slack))
     )
-    return np.asarray((beyond - there) / _STROKE)
+    return np.asarray((beyond - there) * _PUSH / _STROKE)
+
+
+def hopelessness(misses: Floats) -> float:
+    """From 0 to 1. Far from the ball, a move's own arms are as good an attempt as any."""
+    return vec.smoothstep(misses.min() / _BEYOND_HIM - 1.0)
 
 
 def held_back(aim: Floats, usual: Floats, most: float | Floats = MOST_BEND) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cleansheet.control.controller import STEPS, TICK, Controller, Situation
+from cleansheet.control.landing import Landing
 from cleansheet.control.standing import Legs
 from cleansheet.editing.feet import ease
 from cleansheet.geometry.arrays import Floats
@@ -31,17 +32,18 @@ _FORESIGHT = 0.25  # s
 _SHIFTED = 0.005  # m that his feet may have moved since the plan was made
 _OFF_COURSE = 0.45  # m by which the centre of mass may leave its track
 _TOPPLING = 0.25  # m by which it may leave his feet, after a save that he is to stay on his feet for
-_SWITCH = 0.1  # s over which one move turns into another
+_SWITCH = 0.072  # s over which one move turns into another
 _RETHINK = 0.09  # s after which he steers again, with no new reading
 _GATHERED = 0.15  # s after the ball from which his balance may take over, unless he is gathering it safely
 _TOO_LATE = 0.5  # the share of a move before which a ball that has come and gone ends it, if he is in balance
-_LANDED = 0.4  # m/s of falling under which he has landed from a jump
+_AT_THE_TOP = 0.8  # m/s of climbing under which he gets ready to land from a jump
+_LANDED = 0.4  # m/s of falling under which he has landed
 
 
 class GetSet(Controller):
     """With a save to come he stops swaying, and waits in the pose that it was baked from."""
 
-    name = "set"
+    name, highest_bid = "set", 0.35
 
     def __init__(self, planner: Planner) -> None:
         self._planner, self._athlete = planner, planner.athlete
@@ -110,11 +112,16 @@ class Save(Controller):
         )
         self._checked = False
         self._curling: Curl | None = None
+        self._landing: Landing | None = None
 
     def act(self, now: Situation) -> Floats:
         sim, planner = now.sim, self._planner
         if self._curling:
             return self._curling.act(sim)
+        if self._landing or self._coming_down(sim):
+            gait = self._legs.gait(now)
+            self._landing, planner.hand_targets = self._landing or Landing(gait, self._plan.place[1]), None
+            return self._landing.act(gait, self._legs.carrying if sim.holding else gait.stance.angles)
         if sim.time > self._plan.meeting or sim.holding or planner.path is None:
             planner.hand_targets = None
         else:
@@ -141,7 +148,9 @@ class Save(Controller):
         plan, sim = self._plan, now.sim
         clock, contact = sim.time - plan.start, self._moves.contacts[plan.move]
         on_course = True
-        if clock < 0.5 * contact:
+        if self._landing:
+            on_course = self._legs.gait(now).height > _ON_HIS_FEET * sim.body.size
+        elif clock < 0.5 * contact:
             x, y, z = self._moves.expected(plan.move, clock)[CENTRE].tolist()
             on_course = math.dist(facing.to_world(plan.place, (x, y, z)), sim.centre) < _OFF_COURSE
         elif sim.time > self._met() + LET_BE and not self._moves.moves[plan.move].ends_down:
@@ -152,6 +161,17 @@ class Save(Controller):
         return on_course
 
     def postconditions(self, now: Situation) -> bool:
+        if done := self._landing.is_over(self._legs.gait(now)) if self._landing else self._played(now):
+            self._finish()
+        return done
+
+    def _coming_down(self, sim: Simulation) -> bool:
+        """From a jump, once the ball has come. His feet then have to go wherever it has knocked him."""
+        jumps = self._moves.moves[self._plan.move].first.kind == "jump"
+        met = jumps and sim.time > self._plan.meeting + 2.0 * TICK and sim.time > self._met() - LET_BE
+        return bool(met and not sim.foot_forces.any() and sim.velocity[1] < _AT_THE_TOP)
+
+    def _played(self, now: Situation) -> bool:
         plan, time, move = self._plan, now.sim.time, self._moves.moves[self._plan.move]
         done = self._checked or (time > plan.start + move.length and self._at_rest(now.sim))
         late = plan.meeting - plan.start < _TOO_LATE * self._moves.contacts[plan.move]
@@ -162,8 +182,6 @@ class Save(Controller):
             gait = self._legs.gait(now)
             done = gait.risen and all(gait.grounded) and abs(gait.climb) < _LANDED
             done = done and (gait.overbalance > 0.0 or not now.sim.holding)
-        if done:
-            self._finish()
         return done
 
     def _met(self) -> float:

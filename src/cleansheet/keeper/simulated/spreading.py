@@ -47,7 +47,7 @@ _EASING = 0.2  # the share of the way to a new posture that he goes in a tick
 _SLOW, _NEARLY_DOWN = 0.6, 0.03  # m/s, and m that a foot is up, from which he can begin
 _UNSTEADY, _TOPPLED = 0.03, 0.3  # m of overbalance
 _PRIORITIES = Priorities(
-    centre=(4.9, 6.6, 4.9), hips=(0.26, 0.2, 0.26), most_pull=80.0, sole=0.016, twist=0.3
+    centre=(4.9, 6.6, 4.9), hips=(0.26, 0.2, 0.26), swing=3.0, most_pull=80.0, sole=0.016, twist=0.3
 )
 
 
