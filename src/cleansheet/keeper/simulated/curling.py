@@ -20,6 +20,7 @@ _LEAST, _MOST = 0.3, 0.7  # s that he gives it
 _SIDEWAYS = -0.3, 0.12  # the sines of the hips' roll, to his front and his back, within which he can get up
 ON_FRONT, _ON_BACK = 0.8, 0.8  # and beyond which he gets up from his front, or has to roll over
 _STILL, _ROLLING = 0.6, (-1.8, 0.8)  # m/s, and rad/s toward his front and his back
+_AHEAD, _TIPPING = 0.25, 0.19  # s that he looks ahead, and the sine to his back from which he would tip over
 _HIPS, _FLEXED = joints.select(["hip_flexion"]), 0.55  # rad
 
 
@@ -28,7 +29,7 @@ def needs_curling(sim: Simulation) -> bool:
     roll = sim.reading("hips_forward")[1]
     rolling = sim.qvel[4] * math.copysign(1.0, sim.reading("hips_left")[1])
     still = math.hypot(*sim.velocity) < _STILL and _ROLLING[0] < rolling < _ROLLING[1]
-    ready = still and _SIDEWAYS[0] < roll < _SIDEWAYS[1] and sim.angles[_HIPS].min() > _FLEXED
+    ready = still and _SIDEWAYS[0] < roll < _SIDEWAYS[1] and roll + _AHEAD * rolling < _TIPPING and sim.angles[_HIPS].min() > _FLEXED
     return bool(-ON_FRONT <= roll < _ON_BACK and not ready)
 
 

@@ -14,7 +14,7 @@ from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.repertoire import Policy
 from cleansheet.keeper.simulated import floor_poses
-from cleansheet.keeper.simulated.curling import ON_FRONT
+from cleansheet.keeper.simulated.curling import ON_FRONT, Curl, needs_curling
 from cleansheet.keeper.simulated.feedback import Feedback, Senses
 from cleansheet.keeper.simulated.floor_poses import Script
 from cleansheet.physics import joints
@@ -61,15 +61,16 @@ class OnGround(Skill):
         super().__init__(legs)
         for script, holding in floor_poses.ROUTINES.values():  # Now, or it would hold up a frame.
             floor_poses.routine(script, holding=holding)
-        self._policies, self._senses, self._policy = policies, senses, ""
+        self._policies, self._senses, self._policy, self._began = policies, senses, "", 0.0
         self._targets, self._feedback = np.zeros((0, len(joints.NAMES))), Feedback(senses, 1)
 
     def act(self, now: Situation) -> Floats:
-        rows, policy = rows_at(self._targets, now.elapsed), self._policies.get(self._policy)
+        elapsed = now.elapsed - self._began
+        rows, policy = rows_at(self._targets, elapsed), self._policies.get(self._policy)
         if policy is None or rows.ndim == 1:
             return rows
         # A policy that was learned by a body of another size is played at this one's pace.
-        clock = now.elapsed * (len(policy.states) - 1) * STEPS / len(self._targets)
+        clock = elapsed * (len(policy.states) - 1) * STEPS / len(self._targets)
         return self._feedback.correct(rows, now.sim, None, [(policy, clock, 1.0)])
 
     def features(self, now: Situation) -> Floats:
@@ -93,11 +94,11 @@ class OnGround(Skill):
         self._policy = floor_poses.routine_name(script, holding=holding) if script else ""
         routine = floor_poses.routine(script, holding=holding) if script else floor_poses.SETTLE
         self._targets = (routine if side > 0 else routine.mirrored()).targets(now.sim)
-        self._feedback = Feedback(self._senses, side)
+        self._feedback, self._began = Feedback(self._senses, side), now.elapsed
 
     def _left(self, now: Situation) -> float:
         """Seconds of the routine."""
-        return len(self._targets) * STEP - now.elapsed - 0.5 * STEP
+        return self._began + len(self._targets) * STEP - now.elapsed - 0.5 * STEP
 
 
 class RollOver(OnGround):
@@ -124,9 +125,10 @@ class RollOver(OnGround):
 
 
 class GetUp(OnGround):
-    """From his side or his front by a routine. The standing controller takes him the last of the way."""
+    """From his side or his front by a routine, which a curl may lead into. He stands up under the gait."""
 
     name = "get up"
+    _curl: Curl | None = None
     _tried, _doubts = -math.inf, 0
 
     def preconditions(self, now: Situation) -> bool:
@@ -140,16 +142,24 @@ class GetUp(OnGround):
         return 0.8 * max(float(self.confidence(now) ** _BOLDNESS), min(_RESOLVE * (self._doubts - 1), 1.0))
 
     def begin(self, now: Situation) -> None:
-        self._doubts = 0
+        self._doubts, self._curl = 0, Curl(now.sim) if needs_curling(now.sim) else None
         self._start(now, way_up(now.sim) or floor_poses.get_up)
 
     def act(self, now: Situation) -> Floats:
         self._tried = now.sim.time
+        if self._curl:
+            return self._curl.act(now.sim)
         if self._left(now) > 0.0:
             return super().act(now)
         return self.legs.gait(now).act(self.legs.moving(now), self.legs.pivot(now), walk=False)
 
     def as_expected(self, now: Situation) -> bool:
+        if self._curl:
+            if not self._curl.is_over(now.sim):
+                return True
+            self._curl, script = None, way_up(now.sim)
+            self._start(now, script)
+            return script is not None
         left = self._left(now)
         if left > 0.0:
             return left > _HOPPING or not self._on_side(now)

@@ -8,6 +8,7 @@ import numpy as np
 from cleansheet.control import step_placement as f
 from cleansheet.control.balance_state import MARGIN, Posture
 from cleansheet.control.controller import STEPS, TICK, Controller, Situation
+from cleansheet.control.gait import Gait
 from cleansheet.control.routine import Routine, rows_at
 from cleansheet.control.standing import Legs
 from cleansheet.control.step_placement import Footprint, Pair
@@ -22,6 +23,7 @@ from cleansheet.physics.simulation import Simulation
 RIGHT = 1
 _TWO_HANDS, _WOUND_UP, _EASING_OFF = 0.15, 0.85, 0.45  # s
 _ON_MARKS, _PATIENCE = 0.025, 2.5  # m from them, or s of trying, with which he has his stride
+_DRIFT = 0.2  # m by which he lets it move with a foot
 _STEPPING = 0.93  # the least share of his usual height until then
 _STOPPED = 0.5  # m/s from which he can begin
 _FALLEN = 0.45  # m, the height of his centre of mass
@@ -81,6 +83,7 @@ class Send(Controller):
             sim.hold_in_one_hand(RIGHT)
             self.one_handed = True
         if self._planted == math.inf and not gait.swing:
+            self._follow_feet(gait)
             arrived = gait.off(self._marks) < _ON_MARKS or now.elapsed > _PATIENCE
             self._planted = now.elapsed if arrived else math.inf
         if self._swung == math.inf and now.elapsed > max(
@@ -144,6 +147,13 @@ class Send(Controller):
     def let_go(self, sim: Simulation) -> None:
         sim.let_go()
         self.errand, self.one_handed = None, False
+
+    def _follow_feet(self, gait: Gait) -> None:
+        """The stride matters more than its place, so it is made about the foot that is nearer to its mark."""
+        foot, mark = min(zip(gait.feet, self._marks, strict=True), key=lambda pair: gait.stride.apart(*pair))
+        if gait.stride.apart(foot, mark) < _DRIFT:
+            left, right = (Footprint(each.middle + foot.middle - mark.middle, each.heading) for each in self._marks)
+            self._marks = left, right
 
     def _left(self, now: Situation) -> float:
         return self._swung + len(self._script) * STEP - now.elapsed
