@@ -24,7 +24,7 @@ from cleansheet.synthesis.facing import wrapped
 
 MARGIN = 0.02  # m of overbalance that the edges of the soles can still take back
 
-_SOLE = (0.085, 0.022)  # m from its middle, forward and across, within which he puts the pressure
+_SOLE = (0.11, 0.022)  # m from its middle, forward and across, within which he puts the pressure
 _RISEN, _UPRIGHT = 0.86, 0.74  # shares of his stance's height, under which he cannot walk, and cannot step
 _HOP = 0.3  # m, the most that both feet may be off the ground
 _DOWN, _TIPTOE = 0.012, 0.018  # m: a toe or heel under the one is down, and a heel over the other is raised

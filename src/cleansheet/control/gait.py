@@ -15,25 +15,30 @@ from cleansheet.control.routine import present_targets
 from cleansheet.control.step_placement import Footprint, Pair
 from cleansheet.control.swing import Swing
 from cleansheet.control.whole_body import SERVOED, WholeBody
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.simulation import Simulation
 
 _ON_MARK = 0.02  # m: a foot that is this near its mark is left there
-_QUICK_SWING, _SWING_PER_METRE, _PAUSE = 0.19, 0.19, 0.03  # s
-_COMMITTED = 0.1  # s before it lands, after which a step is not changed
-_STEERING = 5.0  # how far beyond the capture point the pressure goes, per metre of its error
-_OVERSTEP = 1.18  # how much further than the capture point a rescuing foot goes
-_SLACK = 0.017  # m ahead or behind that the capture point may stray before a step is changed
-_LATEST = 0.77  # the share of the way to the landing foot that the capture point may have gone
-_ARRIVAL = 0.65  # and the share that it is meant to have gone, after the last step
-_INSIDE = 0.075  # m inside a standing or a landing foot that it is kept
-_READY = 0.012  # m to the side of where a step should start, within which the foot lifts
-_ALONG = 4.0  # times as far ahead or behind, which the length of a sole makes up for
-_IMPATIENCE = 0.08  # m/s at which that allowance grows while he waits
+_QUICK_SWING, _SWING_PER_METRE, _PAUSE = 0.168, 0.1, 0.03  # s
+_COMMITTED = 0.092  # s before it lands, after which a step is not changed
+_STEERING = 6.0  # how far beyond the capture point the pressure goes, per metre of its error
+_OVERSTEP = 1.37  # how much further than the capture point a rescuing foot goes
+_SLACK = 0.02  # m ahead or behind that the capture point may stray before a step is changed
+_LATEST = 0.78  # the share of the way to the landing foot that the capture point may have gone
+_ARRIVAL = 0.74  # and the share that it is meant to have gone, after the last step
+_INSIDE = 0.053  # m inside a standing or a landing foot that it is kept
+_READY = 0.017  # m to the side of where a step should start, within which the foot lifts
+_ALONG = 1.7  # times as far ahead or behind, which the length of a sole makes up for
+_IMPATIENCE = 0.06  # m/s at which that allowance grows while he waits
 _EASY_REACH, _STOOP = 0.57, 0.35  # m from his weight to a foot, and m that he sinks for each metre more
 _RISE, _RISE_RATES, _MOST_LIFT = 0.75, (6.0, 16.0), 0.6 * GRAVITY  # m/s, 1/s for height and speed, m/s²
+_RAISED, _SOONER = 0.06, 0.55  # m that a foot may be up already, and the share of a rescue that this saves
+_GIVING = (
+    5.3  # m/s² at which he sinks until it is down, since a push from the other leg would tip him further
+)
 _LEAD = 0.25  # rad by which the hips lead the feet in a turn
 _EASING, _TURNING = 0.08, 0.15  # the shares of the way to a new posture, and heading, that he goes in a tick
 
@@ -80,6 +85,8 @@ class Gait(BalanceState):
         height = posture.height - _STOOP * max(reach - _EASY_REACH * self.stride.size, 0.0)
         climb = f.within(_RISE_RATES[0] * (height - self.height), _RISE)
         lift = f.within(_RISE_RATES[1] * (climb - self.climb), _MOST_LIFT)
+        if self.overbalance > MARGIN and not all(self.grounded):
+            lift = min(lift, -_GIVING)
         push = (self.centre - pressure) * self.rate**2 * (1.0 + lift / GRAVITY)
         targets = self._solver.targets(
             (push.imag, lift, push.real),
@@ -95,7 +102,8 @@ class Gait(BalanceState):
         wanted = 0.5 * (self.pads[0][0] + self.pads[1][0]) + self.ahead * complex(self.weight, sway)
         rested = self.time - self._landed > _PAUSE - 0.5 * TICK
         if self.overbalance > MARGIN and any(self.grounded):
-            if rested and self.upright:
+            caught_in_mid_step = self._last_side < 0 and not all(self.grounded)
+            if (rested or caught_in_mid_step) and self.upright:
                 self.swing = min((self._rescue(side, marks) for side in (0, 1)), key=lambda pair: pair[0])[1]
         elif marks and walk and self.risen and (swing := self._next_step(marks)):
             stand, inward = self.pads[1 - swing.side][0], 1j * self.ahead * h.OUTWARD[swing.side]
@@ -133,7 +141,8 @@ class Gait(BalanceState):
 
     def _rescue(self, side: int, marks: Pair | None) -> tuple[float, Swing]:
         """How badly a quick step with one foot would catch the capture point, and the step."""
-        duration, other = self._pace * _QUICK_SWING, self.feet[1 - side]
+        raised = vec.clamp(min(self.lifts[side]) / _RAISED, 0.0, 1.0)
+        duration, other = self._pace * _QUICK_SWING * (1.0 - _SOONER * raised), self.feet[1 - side]
         pressure = self.on_one(1 - side, self.capture)
         away = pressure + (self.capture - pressure) * math.exp(self.rate * duration) - other.middle
         heading = self.stride.toward(side, other, marks).heading if marks else other.heading

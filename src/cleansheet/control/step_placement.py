@@ -13,7 +13,7 @@ from cleansheet.motion import humanoid as h
 _WIDTHS = (0.27, 0.92)  # m between the feet, across him
 _STRIDE = 0.46  # m between them, along him
 _OPENING = (-0.45, 1.25)  # rad that a step may turn the feet apart, beyond their usual splay
-_WALKING_WIDTH = 0.38  # of the stance, when he has far to go forward or back
+_WALKING_WIDTH = 0.36  # of the stance, when he has far to go forward or back
 
 
 class Footprint(NamedTuple):

@@ -9,14 +9,14 @@ from cleansheet.control.step_placement import Footprint
 from cleansheet.geometry.vec import Vec
 
 # All are a fit, for a foot that neither scuffs the turf nor lands on the move.
-_LIFT = 0.085  # m
-_SHORT_LIFT, _LONG_LIFT = 0.53, 0.85  # the shares of that for a step on the spot, and for the longest
+_LIFT = 0.087  # m
+_SHORT_LIFT, _LONG_LIFT = 0.43, 0.85  # the shares of that for a step on the spot, and for the longest
 _SQUARENESS = 2.3, 4.0  # the powers of the curves on which the foot goes up and comes down
-_LEADING = 0.8  # the share of their acceleration that is asked for
-_SLOWING, _SOFTLY = 0.62, 2.0  # the share of the step from which less of their speed is, and how much less
+_LEADING = 0.93  # the share of their acceleration that is asked for
+_SLOWING, _SOFTLY = 0.7, 1.55  # the share of the step from which less of their speed is, and how much less
 _STAMP = 0.003  # m under the ground that the toe is aimed, so that it does land
-_TRAVEL, _TURN = 0.83, 0.7  # the shares of the step in which the foot has arrived, and has turned
-_TOE_DIP = 0.06  # rad
+_TRAVEL, _TURN = 0.84, 0.7  # the shares of the step in which the foot has arrived, and has turned
+_TOE_DIP = 0.135  # rad
 _RUNNING = 2.3, 1.7  # as `_SQUARENESS`, for a running step
 _EARLY_LIFT = 0.11  # how much higher its first half is than its second
 _SETTLING = 0.04  # s before it lands by which it is over its place
@@ -37,7 +37,8 @@ class Swing:
         self._height, heel = poise.lifts[side]
         self._pitch = math.asin(min(max(0.5 * (heel - self._height) / abs(poise.stride.left_toe), -1.0), 1.0))
         length = abs(aim.middle - self._start.middle)
-        self._lift = _LIFT * poise.stride.size * min(_SHORT_LIFT + length, _LONG_LIFT)
+        lift = _LIFT * poise.stride.size * min(_SHORT_LIFT + length, _LONG_LIFT)
+        self._lift = max(lift - max(self._height, 0.0), 0.0)  # It may be up already.
 
     def has_landed(self, poise: BalanceState) -> bool:
         late = self.elapsed - self.duration
@@ -63,6 +64,7 @@ class Swing:
         bend = -self._lift * abs(off) ** (power - 2.0)
         arc = self._lift + bend * off * off
         climb = power * rate * bend * off * min(1.0 - _SOFTLY * (phase - _SLOWING), 1.0)
+        climb -= max(self._height, 0.0) / self.duration
         height = self._stride.toe_height + self._height * (1.0 - phase) + arc - _STAMP * phase
         turned = min(phase / _TURN, 1.0)
         heading = self._start.heading + turned * f.turn_between(self._start.heading, self.end.heading)

@@ -32,6 +32,8 @@ _SQUARER = 0.6  # how much of facing the ball is added to a parry, since his han
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE = 0.03  # m of miss, beyond which his hands could not close on the ball. A fit to the drill.
+_RETREATING = 1.0  # m/s toward the goal line from which he allows for that
+_FALLING = 0.14  # s for which he goes on so, for each metre of the ball's height. A fit.
 _SETTLED = 0.1  # s before the ball from which he keeps to one hand, once he has chosen it
 _STRETCHED = 1.15  # arm lengths from the further shoulder, within which he keeps to two hands
 _MAKES_UP_HIS_MIND = 0.25  # s before the ball from which one that two hands miss is parried
@@ -105,7 +107,12 @@ class Aiming:
         if not stretched and left > _SETTLED:
             self._parry = -1
         beyond = stretched and misses.max() > _CATCHABLE and left < _MAKES_UP_HIS_MIND
-        if self.arms.aim is None or not (beyond or speed > planner.skill.handling or self._parry >= 0):
+        # A dive across an angled shot goes toward the goal line, and would take a held ball over it.
+        retreat = incoming[2] - velocity[2]
+        over = retreat > _RETREATING and centre[2] < _FALLING * centre[1] * retreat
+        if self.arms.aim is None or not (
+            beyond or over or speed > planner.skill.handling or self._parry >= 0
+        ):
             return grip
         side, turned = parry(pose, centre, incoming, (misses[0], misses[1]), planner.goal.height)
         self._parry = side if self._parry < 0 else self._parry

@@ -29,7 +29,12 @@ def needs_curling(sim: Simulation) -> bool:
     roll = sim.reading("hips_forward")[1]
     rolling = sim.qvel[4] * math.copysign(1.0, sim.reading("hips_left")[1])
     still = math.hypot(*sim.velocity) < _STILL and _ROLLING[0] < rolling < _ROLLING[1]
-    ready = still and _SIDEWAYS[0] < roll < _SIDEWAYS[1] and roll + _AHEAD * rolling < _TIPPING and sim.angles[_HIPS].min() > _FLEXED
+    ready = (
+        still
+        and _SIDEWAYS[0] < roll < _SIDEWAYS[1]
+        and roll + _AHEAD * rolling < _TIPPING
+        and sim.angles[_HIPS].min() > _FLEXED
+    )
     return bool(-ON_FRONT <= roll < _ON_BACK and not ready)
 
 

@@ -32,9 +32,9 @@ _MOVED = 0.01  # m that count as that
 _CURLING = 0.35  # m by which a reading is nearer to him than the last, from which he distrusts it
 _TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for another
 _ANOTHER_LOOK = 0.13  # s that he then waits
-_CAN_CHECK = 0.5  # m/s up to which he can give up a save
+_CAN_CHECK = 0.5  # m/s along the ground up to which he can give up a save
 _TIME_TO_CHECK = 0.45  # s until the ball that he needs for that
-_STEADYING = 0.25  # s that stopping takes, for each m/s
+_STEADYING = 0.5  # s that stopping takes, for each m/s
 _WORTH_CHECKING = 20.0  # by which a fresh plan must be the cheaper
 _CENTRAL = 0.2  # m either side of the middle within which a save goes to neither side
 _HAND_SPEED = 1.5  # m/s, assumed: how far short of the ball it leaves his hands to be late
@@ -131,7 +131,7 @@ class Planner:
         )
         self._changes += (plan.move, plan.start) != (self.plan.move, self.plan.start)
         self._adopt(plan)
-        speed = math.hypot(*sim.velocity)
+        speed = math.hypot(*sim.velocity[::2])
         if (
             self.ordered
             or plan.cost < SOUND

@@ -23,11 +23,11 @@ from cleansheet.physics.simulation import Simulation
 RIGHT = 1
 _TWO_HANDS, _WOUND_UP, _EASING_OFF = 0.15, 0.85, 0.45  # s
 _ON_MARKS, _PATIENCE = 0.025, 2.5  # m from them, or s of trying, with which he has his stride
-_DRIFT = 0.2  # m by which he lets it move with a foot
-_STEPPING = 0.93  # the least share of his usual height until then
+_DRIFT = 0.24  # m by which he lets it move with a foot
+_STEPPING = 0.965  # the least share of his usual height until then
 _STOPPED = 0.5  # m/s from which he can begin
 _FALLEN = 0.45  # m, the height of his centre of mass
-_HIP_TURN = 0.3  # rad each way
+_HIP_TURN = 0.18  # rad each way
 _FAST_ENOUGH = 2.0  # m/s of the ball, under which its direction means nothing
 _TWIST, _NECK = joints.NAMES.index("spine_twist"), joints.NAMES.index("neck_twist")
 _WATCHING = 0.75  # the share of his trunk's turn that his head turns back
@@ -152,7 +152,9 @@ class Send(Controller):
         """The stride matters more than its place, so it is made about the foot that is nearer to its mark."""
         foot, mark = min(zip(gait.feet, self._marks, strict=True), key=lambda pair: gait.stride.apart(*pair))
         if gait.stride.apart(foot, mark) < _DRIFT:
-            left, right = (Footprint(each.middle + foot.middle - mark.middle, each.heading) for each in self._marks)
+            left, right = (
+                Footprint(each.middle + foot.middle - mark.middle, each.heading) for each in self._marks
+            )
             self._marks = left, right
 
     def _left(self, now: Situation) -> float:

@@ -55,7 +55,7 @@ def _keys(*rows: tuple[float, ...]) -> Floats:
 # fmt: off
 SWINGS = {
     ROLL: Swing(
-        stride=0.46 + 0.43j, side_on=0.25, height=0.697, pitches=(0.97, 0.93), settling=0.5,
+        stride=0.35 + 0.455j, side_on=0.35, height=0.707, pitches=(0.97, 0.93), settling=0.67,
         times=np.array([0.135, 0.229, 0.474]), angle=-0.05, turning=1.0, efforts=(0.35, 0.5, 0.75, 1.0),
         keys=_keys(
             # spine           right shoulder          elbow and hand    left arm         neck
