@@ -82,10 +82,7 @@ class BalanceState:
         self.time = -math.inf
 
     def update(self) -> None:
-        """This costs nothing the second time in a tick."""
-        if (time := self.sim.time) == self.time:
-            return
-        self.time, sim = time, self.sim
+        self.time, sim = self.sim.time, self.sim
         weight, self.lifts, self.toes, (left, right), self.pads, self.ahead, outside = _sense(
             sim.readings, sim.velocity, sim.frames, self._links, self._sizes
         )

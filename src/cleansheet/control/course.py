@@ -11,6 +11,9 @@ import numpy as np
 
 from cleansheet.control import step_placement as f
 from cleansheet.control.controller import TICK
+from cleansheet.geometry import vec
+from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
 
 SHUFFLE, JOG, BACK_PEDAL = 1.7, 2.8, 1.5  # m/s
 
@@ -57,6 +60,9 @@ _STYLES = np.array([
     [0.238,  0.028, 0.175,  0.048, 0.091, 1.037, 0.8, 0.5, 0.69,  0.19, 0.096, 0.0]])  # back
 # fmt: on
 
+Outlook = tuple[complex, complex, float, float, float, float]
+"""His way, velocity and heading, the turn that he has yet to make, and his pace and vigour."""
+
 
 class Course:
     """Points on the ground are complex numbers, as in `step_placement`."""
@@ -73,7 +79,7 @@ class Course:
         """
         distance, bearing = abs(way) / self._size, cmath.phase(way)
         there, back = (abs(f.turn_between(one, bearing)) for one in (self.heading, heading))
-        gain = distance * (self._pace / self._top(way, heading) - 1.0 / JOG) - _TURNING_COST * (there + back)
+        gain = distance * (1.0 / _top(way, heading) - 1.0 / JOG) - _TURNING_COST * (there + back)
         self._jogs = (self._jogs or gain > _WORTH_IT) and distance > _LAST_STRIDE + _TURNS_BACK * back
         self._aim = bearing if self._jogs else heading
         speed, going = abs(self.velocity) / self._pace, cmath.phase(self.velocity)
@@ -82,20 +88,13 @@ class Course:
         wanted = f.within(_AIMING * f.turn_between(self.heading, self._aim), _TURN) / self._pace
         self.turn += _TURNING * (wanted - self.turn)
         self.heading += TICK * self.turn
-        self.velocity = self._toward(way, self.velocity, self.heading, TICK)
+        self.velocity = _toward(way, self.velocity, self.heading, TICK, self._pace, self._vigour)
         self.velocity = actual + (self.velocity - actual) / max(abs(self.velocity - actual) / _TETHER, 1.0)
 
-    def foresee(self, way: complex, times: list[float]) -> list[tuple[complex, float]]:
-        """His velocity and heading so many seconds on."""
-        velocity, clock, turn, found = self.velocity, 0.0, f.turn_between(self.heading, self._aim), []
-        for time in times:
-            heading, half = self.heading + f.within(turn, time * _TURN / self._pace), 0.5 * (time - clock)
-            for _ in range(2):
-                before, velocity = velocity, self._toward(way, velocity, heading, half)
-                way -= 0.5 * half * (before + velocity)
-            found.append((velocity, heading))
-            clock = time
-        return found
+    def outlook(self, way: complex) -> Outlook:
+        """For `foresee`."""
+        turn = f.turn_between(self.heading, self._aim)
+        return way, self.velocity, self.heading, turn, self._pace, self._vigour
 
     def stopping(self) -> complex:
         """How far he goes if he brakes as hard as he can."""
@@ -108,14 +107,34 @@ class Course:
         style = _STYLES[0] + along * (_STYLES[2 if own.real > 0.0 else 3] - _STYLES[0])
         return Style(*(style + across * (_STYLES[1] - style)).tolist())  # Or one leg would meet the other.
 
-    def _top(self, way: complex, heading: float) -> float:
-        own = f.direction(cmath.phase(way) - heading)
-        return self._pace / math.hypot(own.imag / SHUFFLE, own.real / (JOG if own.real > 0.0 else BACK_PEDAL))
 
-    def _toward(self, way: complex, velocity: complex, heading: float, seconds: float) -> complex:
-        lag = _BRAKING * self._pace / _HOMING
-        speed = min(
-            self._vigour * self._top(way, heading), math.sqrt(2.0 * _BRAKING * abs(way) + lag**2) - lag
-        )
-        change = cmath.rect(speed, cmath.phase(way)) - velocity
-        return velocity + change * min(self._vigour * _ACCELERATION * seconds / max(abs(change), 1e-9), 1.0)
+@kernel
+def foresee(outlook: Outlook, times: Floats) -> list[tuple[complex, float]]:
+    """His velocity and heading so many seconds on."""
+    (way, velocity, facing, turn, pace, vigour), clock, found = outlook, 0.0, []
+    for time in times:
+        most, half = time * _TURN / pace, 0.5 * (time - clock)
+        heading = facing + vec.clamp(turn, -most, most)
+        for _ in range(2):
+            before, velocity = velocity, _toward(way, velocity, heading, half, pace, vigour)
+            way -= 0.5 * half * (before + velocity)
+        found.append((velocity, heading))
+        clock = time
+    return found
+
+
+@kernel
+def _top(way: complex, heading: float) -> float:
+    """The standard body's speed."""
+    own = cmath.rect(1.0, cmath.phase(way) - heading)
+    return 1.0 / math.hypot(own.imag / SHUFFLE, own.real / (JOG if own.real > 0.0 else BACK_PEDAL))
+
+
+@kernel
+def _toward(
+    way: complex, velocity: complex, heading: float, seconds: float, pace: float, vigour: float
+) -> complex:
+    lag = _BRAKING * pace / _HOMING
+    speed = min(vigour * pace * _top(way, heading), math.sqrt(2.0 * _BRAKING * abs(way) + lag**2) - lag)
+    change = cmath.rect(speed, cmath.phase(way)) - velocity
+    return velocity + change * min(vigour * _ACCELERATION * seconds / max(abs(change), 1e-9), 1.0)

@@ -54,9 +54,9 @@ class Gait(BalanceState):
         self._angles, self._heading, self._pitch = self.stance.angles, 0.0, 0.0
 
     def sense(self) -> "Gait":
-        self.update()
-        if self.time - self._acted > 1.5 * TICK:
-            self.swing = None
+        if self.sim.time != self.time:
+            self.update()
+            self.swing = None if self.time - self._acted > 1.5 * TICK else self.swing
         return self
 
     def act(self, posture: Posture, marks: Pair | None, *, walk: bool = True, sway: float = 0.0) -> Floats:
@@ -81,21 +81,15 @@ class Gait(BalanceState):
         self._pitch += _EASING * (posture.pitch - self._pitch)
         self._angles = self._angles + _EASING * (posture.angles - self._angles)
 
-        reach = max(abs(foot.middle - self.centre) for foot in (*self.feet, *feet))
+        reach = max([abs(foot.middle - self.centre) for foot in (*self.feet, *feet)])
         height = posture.height - _STOOP * max(reach - _EASY_REACH * self.stride.size, 0.0)
         climb = f.within(_RISE_RATES[0] * (height - self.height), _RISE)
         lift = f.within(_RISE_RATES[1] * (climb - self.climb), _MOST_LIFT)
         if self.overbalance > MARGIN and not all(self.grounded):
             lift = min(lift, -_GIVING)
         push = (self.centre - pressure) * self.rate**2 * (1.0 + lift / GRAVITY)
-        targets = self._solver.targets(
-            (push.imag, lift, push.real),
-            (self._heading, self._pitch, turn / TICK),
-            np.array(aims),
-            np.where(SERVOED, self.sim.angles, self._angles),
-        )
-        # The arms and the head are left to their servos, so that others may aim them.
-        return np.where(SERVOED, self._angles, targets)
+        centre, hips = (push.imag, lift, push.real), (self._heading, self._pitch, turn / TICK)
+        return self._solver.targets(centre, hips, np.array(aims), self._angles, servoed=SERVOED)
 
     def _stand(self, marks: Pair | None, walk: bool, sway: float) -> complex:
         """The centre of pressure on two feet. It starts a step when one is due."""

@@ -60,17 +60,15 @@ class Landing:
             self._solver, self._down = WholeBody(state.sim, _LANDING), True
         spin = complex(x, -z) / state.height  # As the velocity that would tip him as hard.
         self._angles = self._angles + _EASING * (posture - self._angles)
-        wanted = np.where(SERVOED, state.sim.angles, self._angles)
+        wanted = self._angles.copy()
         wanted[_SPINE] -= _CURL * min((spin / f.direction(state.heading)).real, 0.0)
         if self._down:
             heading, (push, feet) = f.mean_heading(*state.feet), self._absorb(state, spin)
         else:
             heading = self._heading + _FOLLOWING * f.turn_between(self._heading, state.heading)
             push, feet = (0.0, -GRAVITY, 0.0), self._reach_down(state, spin, heading)
-        targets = self._solver.targets(
-            push, (heading, _PITCH * state.stance.pitch, 0.0), np.array(feet), wanted
-        )
-        return np.where(SERVOED, self._angles, targets)
+        hips = heading, _PITCH * state.stance.pitch, 0.0
+        return self._solver.targets(push, hips, np.array(feet), wanted, servoed=SERVOED)
 
     def _reach_down(self, state: BalanceState, spin: complex, facing: float) -> list[list[Vec]]:
         ahead = f.direction(facing)

@@ -3,10 +3,10 @@
 import math
 
 from cleansheet.geometry.arrays import Floats
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import kernel, uncounted_kernel
 
 
-@kernel
+@uncounted_kernel
 def ask(normal: Floats, wanted: Floats, row: Floats, value: float, weight: float) -> None:
     """Add `weight (row · accelerations - value)²` to the lower triangle of the normal equations."""
     for i in range(len(row)):
@@ -42,7 +42,7 @@ def substitute(factor: Floats, right: Floats) -> Floats:
     return result
 
 
-@kernel
+@uncounted_kernel
 def dot(first: Floats, second: Floats) -> float:
     total = 0.0
     for i in range(len(first)):

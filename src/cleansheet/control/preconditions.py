@@ -13,6 +13,7 @@ from cleansheet import files
 from cleansheet.errors import InputError
 from cleansheet.extras import import_extra
 from cleansheet.geometry.arrays import Bools, Floats
+from cleansheet.geometry.jit import kernel
 
 VERSION = 1
 
@@ -35,9 +36,20 @@ class Precondition:
 
     def confidence(self, features: Floats) -> float:
         """From 0 to 1, and over a half where it expects success."""
-        gaps = self.vectors - features * self.scales
-        score = np.exp(-np.einsum("ij,ij->i", gaps, gaps)) @ self.weights[:-1] + self.weights[-1]
-        return 0.5 + 0.5 * math.tanh(0.5 * _SHARPNESS * score)
+        return 0.5 + 0.5 * math.tanh(
+            0.5 * _SHARPNESS * _score(features * self.scales, self.vectors, self.weights)
+        )
+
+
+@kernel
+def _score(point: Floats, vectors: Floats, weights: Floats) -> float:
+    score = float(weights[-1])
+    for vector in range(len(vectors)):
+        apart = 0.0
+        for axis in range(len(point)):
+            apart += (vectors[vector, axis] - point[axis]) ** 2
+        score += weights[vector] * math.exp(-apart)
+    return score
 
 
 @dataclass(frozen=True, kw_only=True)

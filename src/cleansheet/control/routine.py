@@ -47,7 +47,7 @@ class Routine:
 
 def present_targets(sim: Simulation) -> Floats:
     """Where the servos are aimed, less any large torque that was asked of them: what to ease away from."""
-    return np.clip(sim.targets, sim.angles - _LEANING, sim.angles + _LEANING)
+    return np.minimum(np.maximum(sim.targets, sim.angles - _LEANING), sim.angles + _LEANING)
 
 
 def mirrored(angles: Floats) -> Floats:

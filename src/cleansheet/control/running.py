@@ -13,13 +13,14 @@ from cleansheet.control import footfalls
 from cleansheet.control import step_placement as f
 from cleansheet.control.balance_state import BalanceState
 from cleansheet.control.controller import TICK
-from cleansheet.control.course import JOG, Course, Style
-from cleansheet.control.footfalls import COUNT, DOWN, NEXT, UP, X, Z
+from cleansheet.control.course import JOG, Course, Outlook, Style, foresee
+from cleansheet.control.footfalls import COUNT, DOWN, NEXT, OFF_X, OFF_Z, UP, VELOCITY_X, VELOCITY_Z, X, Z
 from cleansheet.control.routine import present_targets
 from cleansheet.control.step_placement import Pair
 from cleansheet.control.swing import RunningSwing
 from cleansheet.control.whole_body import POSTURE_RATE, Priorities, WholeBody
 from cleansheet.geometry.arrays import Floats
+from cleansheet.geometry.jit import kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.physics import joints
@@ -90,19 +91,14 @@ class Running:
         self._keep_time(style)
         falls, headings = self._timetable(style, way)
         push, aims = self._plan(falls, style), {}
-        for fall, heading in enumerate(headings[:2], NEXT):
+        for fall, heading in enumerate(headings[NEXT : NEXT + 2].tolist(), NEXT):
             side = (self._side + fall) % 2
             if (swing := self._swings[side]) and falls[fall, DOWN] > self._pace * _COMMITTED:
                 swing.end = self._footprint(falls[fall], side, heading, style, marks)
             aims[side] = self._foot(side, self._downs[fall], style)
         posture = self._posture(style, carrying)
-        targets = self._solver.targets(
-            push,
-            (course.heading, style.pitch * state.stance.pitch, course.turn),
-            np.array([aims[0], aims[1]]),
-            np.where(_HEAD, state.sim.angles, posture),
-        )
-        return np.where(_HEAD, posture, targets)
+        hips = course.heading, style.pitch * state.stance.pitch, course.turn
+        return self._solver.targets(push, hips, np.array([aims[0], aims[1]]), posture, servoed=_HEAD)
 
     def _keep_time(self, style: Style) -> None:
         time = self._state.time + 0.5 * TICK
@@ -115,21 +111,14 @@ class Running:
             if time > up and not self._swings[side]:
                 self._swings[side] = RunningSwing(self._state, side)
 
-    def _timetable(self, style: Style, way: complex) -> tuple[Floats, list[float]]:
-        """The footfalls for `footfalls.plan`, and his heading at each that is to come."""
-        state, period, flight = self._state, self._pace * style.period, self._pace * style.flight
-        downs = [down - state.time for down in self._downs]
-        downs += [downs[-1] + more * period for more in range(1, COUNT + 2 - len(downs))]
-        ups = [up - state.time for up in self._ups] + [down - flight for down in downs[NEXT + 1 :]]
-        later = self.course.foresee(way, [0.5 * (downs[fall] + ups[fall]) for fall in range(NEXT, COUNT)])
-        back, points = f.direction(-self.course.heading), np.zeros((COUNT, 3), complex)
-        points[:NEXT, 0] = [state.pads[(self._side + fall) % 2][0] - state.centre for fall in range(NEXT)]
-        for fall, (velocity, heading) in enumerate(later, NEXT):
-            off = self._size * complex(style.ahead, h.OUTWARD[(self._side + fall) % 2] * style.width)
-            points[fall, 1:] = f.direction(heading) * off + self._trim, velocity
-        falls = np.empty((COUNT, 8))
-        falls[:, DOWN], falls[:, UP], falls[:, Z:] = downs[:COUNT], ups, (back * points).view(np.float64)
-        return falls, [heading for _, heading in later]
+    def _timetable(self, style: Style, way: complex) -> tuple[Floats, Floats]:
+        """The footfalls for `footfalls.plan`, and his heading at each."""
+        state, side = self._state, self._side
+        times = np.array([*self._downs, *self._ups]) - state.time
+        pads = state.pads[side][0] - state.centre, state.pads[1 - side][0] - state.centre
+        off = self._size * complex(style.ahead, h.OUTWARD[side] * style.width)
+        beat = self._pace * style.period, self._pace * style.flight
+        return _footfalls(self.course.outlook(way), times, beat, pads, off, self._trim)
 
     def _plan(self, falls: Floats, style: Style) -> Vec:
         """Place the footfalls. Returns the acceleration that the feet are to give him now."""
@@ -184,3 +173,33 @@ class Running:
         posture[_TWIST] += (beat * _TRUNK).real
         posture[_NECK] -= state.sim.angles[_TWIST] + f.turn_between(course.heading, state.heading)
         return np.asarray(posture)
+
+
+@kernel
+def _footfalls(
+    outlook: Outlook,
+    times: Floats,
+    beat: tuple[float, float],
+    pads: tuple[complex, complex],
+    off: complex,
+    trim: complex,
+) -> tuple[Floats, Floats]:
+    """`times` are when the first four begin and the first two end, and `beat` is the period and the flight.
+
+    The `pads` of those two are from his weight, and the next foot is to be `off` it.
+    """
+    (period, flight), falls, headings = beat, np.zeros((COUNT, 8)), np.full(COUNT, outlook[2])
+    back = cmath.rect(1.0, -outlook[2])
+    for fall in range(COUNT):
+        falls[fall, DOWN] = times[min(fall, 3)] + max(fall - 3, 0) * period
+        falls[fall, UP] = times[4 + fall] if fall < NEXT else times[3] + (fall - NEXT) * period - flight
+    for fall in range(NEXT):
+        falls[fall, Z], falls[fall, X] = (back * pads[fall]).real, (back * pads[fall]).imag
+    for fall, (velocity, heading) in enumerate(
+        foresee(outlook, 0.5 * (falls[NEXT:, DOWN] + falls[NEXT:, UP])), NEXT
+    ):
+        place, going = back * (cmath.rect(1.0, heading) * off + trim), back * velocity
+        falls[fall, OFF_Z], falls[fall, OFF_X] = place.real, place.imag
+        falls[fall, VELOCITY_Z], falls[fall, VELOCITY_X] = going.real, going.imag
+        headings[fall], off = heading, off.conjugate()
+    return falls, headings

@@ -16,13 +16,13 @@ from cleansheet.control.controller import STEPS
 from cleansheet.control.least_squares import ask, cholesky, dot, solve, substitute
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Bools, Floats, Ints
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics import joints
 from cleansheet.physics.arena import arena
-from cleansheet.physics.body import STEP, Body
+from cleansheet.physics.body import ROOT, STEP, Body
 from cleansheet.physics.simulation import Simulation
 
 PLACE, VELOCITY, ACCELERATION, ATTITUDE = range(4)
@@ -45,6 +45,7 @@ _SOLVED = np.flatnonzero(np.append([True] * 6, ~SERVOED))
 """The degrees of freedom that are unknowns."""
 _PLACES = np.searchsorted(_SOLVED, range(6 + len(joints.NAMES)))
 """Of each among those."""
+_NONE = np.zeros(len(joints.NAMES), np.bool_)
 _TWIST = joints.NAMES.index("spine_twist")
 _LOWER = joints.LOWER + np.where(joints.select(["knee"]), 0.25, 0.02)  # A straight knee cannot push.
 _UPPER = joints.UPPER - 0.02
@@ -107,18 +108,24 @@ class WholeBody:
         """It keeps nothing from tick to tick but views of the simulation, which a copy would cut off."""
         return WholeBody, (self.sim, self._priorities)
 
-    def targets(self, centre: Vec, hips: Vec, feet: Floats, posture: Floats, roll: float = 0.0) -> Floats:
+    def targets(
+        self,
+        centre: Vec,
+        hips: Vec,
+        feet: Floats,
+        posture: Floats,
+        roll: float = 0.0,
+        *,
+        servoed: Bools = _NONE,
+    ) -> Floats:
         """Servo targets (`STEPS`, hinges).
 
         `centre` is the acceleration wanted of the centre of mass, `hips` their heading, pitch and rate of
         turn, `feet` (2, 4, 3) the aims of the feet, and `posture` the angles to prefer. The hips `roll`
-        to his left.
+        to his left. The `servoed` hinges are just aimed at the posture, so that others may re-aim them.
         """
-        sim, (mass, bias), weights = self.sim, self.sim.dynamics(), self._priorities
-        state, legs = self._state, self._legs
-        return _solve(
-            mass, bias, state, sim.centre, legs, sim.servos, weights, centre, hips, feet, posture, roll
-        )
+        sim, (mass, bias), aims = self.sim, self.sim.dynamics(), (centre, hips, feet, posture, roll, servoed)
+        return _solve(mass, bias, self._state, sim.centre, self._legs, sim.servos, self._priorities, *aims)
 
 
 @kernel
@@ -133,10 +140,12 @@ def _solve(
     centre: Vec,
     hips: Vec,
     feet: Floats,
-    posture: Floats,
+    preferred: Floats,
     roll: float,
+    servoed: Bools,
 ) -> Floats:
     qpos, qvel, axes, axis_rates, places, frames = state
+    posture = np.where(servoed, qpos[ROOT:], preferred)
     size, weight, origin = len(_SOLVED), whole_mass[0, 0] * GRAVITY, vec.of(middle)
     changes, mass, bias = np.zeros(len(qvel)), np.empty((size, size)), np.empty(size)
     for i in range(6, len(qvel)):
@@ -169,7 +178,7 @@ def _solve(
         link, freedoms, aim = legs.feet[side], legs.freedoms[side], feet[side]
         toe = _carried(places[link], frames[link], vec.at(legs.soles[side], 0))
         tilt = _turn_to(frames[link], aim[ATTITUDE, 0], aim[ATTITUDE, 1])
-        _ask_foot(normal, wanted, qvel, axes, axis_rates, freedoms, origin, toe, tilt, aim, weights)
+        _ask_foot(normal, wanted, row, qvel, axes, axis_rates, freedoms, origin, toe, tilt, aim, weights)
         for corner in range(1, 5):
             point = _carried(places[link], frames[link], vec.at(legs.soles[side], corner))
             if aim[ATTITUDE, 2] > 0.0 and point[1] < legs.radius + _TOUCHING:
@@ -208,6 +217,9 @@ def _solve(
         changes[_SOLVED[j]] = change[j]
     for i in range(6, len(qvel)):
         angle, speed, torque = qpos[i + 1], qvel[i], torques[_PLACES[i]]
+        if servoed[i - 6]:
+            targets[:, i - 6] = preferred[i - 6]
+            continue
         if _SOLVED[_PLACES[i]] != i:
             torque = _within_strength(whole_bias[i] + dot(whole_mass[i], changes), speed, servos, i - 6)
         for step in range(STEPS):
@@ -217,16 +229,17 @@ def _solve(
     return targets
 
 
-@kernel
+@uncounted_kernel
 def _within_strength(torque: float, speed: float, servos: Floats, hinge: int) -> float:
     drag = servos[2, hinge] * speed
     return vec.clamp(torque + drag, -servos[3, hinge], servos[3, hinge]) - float(drag)
 
 
-@kernel
+@uncounted_kernel
 def _ask_foot(
     normal: Floats,
     wanted: Floats,
+    row: Floats,
     qvel: Floats,
     axes: Floats,
     axis_rates: Floats,
@@ -237,7 +250,7 @@ def _ask_foot(
     aim: Floats,
     weights: Priorities,
 ) -> None:
-    arm, row = vec.sub(toe, origin), np.zeros(len(wanted))
+    arm, row[:] = vec.sub(toe, origin), 0.0
     spin, velocity, spin_drift, drift = vec.ZERO, vec.ZERO, vec.ZERO, vec.ZERO
     for i in freedoms:
         spin = vec.step(spin, (axes[i, 0], axes[i, 1], axes[i, 2]), qvel[i])
@@ -329,13 +342,13 @@ def _spring(error: float, speed: float, rate: float) -> float:
     return rate * (rate * error - 2.0 * speed)
 
 
-@kernel
+@uncounted_kernel
 def moves(axis: Floats, arm: Vec) -> Vec:
     """The velocity that a spatial axis gives to a point at `arm` from the centre of mass."""
     return vec.add((axis[3], axis[4], axis[5]), vec.cross((axis[0], axis[1], axis[2]), arm))
 
 
-@kernel
+@uncounted_kernel
 def _carried(place: Floats, frame: Floats, point: Vec) -> Vec:
     return (
         place[0] + vec.dot((frame[0], frame[1], frame[2]), point),
@@ -344,7 +357,7 @@ def _carried(place: Floats, frame: Floats, point: Vec) -> Vec:
     )
 
 
-@kernel
+@uncounted_kernel
 def _turn_to(frame: Floats, heading: float, pitch: float) -> Vec:
     """The turn that would give `frame` a heading and a forward pitch: its axis times its angle's sine."""
     left = (math.cos(heading), 0.0, -math.sin(heading))

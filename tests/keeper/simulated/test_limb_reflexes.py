@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from cleansheet.control.controller import STEPS
+from cleansheet.control.routine import mirrored
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.repertoire import built_in_repertoire
 from cleansheet.keeper.simulated.limb_reflexes import guard, prop
@@ -50,7 +51,7 @@ def test_the_top_leg_goes_out_behind_a_body_that_rolls_onto_its_back(side, top):
 
 @pytest.mark.parametrize(("side", "under"), [(1, "left"), (-1, "right")])
 def test_the_lower_leg_comes_forward_under_a_body_that_rolls_onto_its_front(side, under):
-    lying = joints.angles(poses.LYING)
+    lying = joints.angles(poses.LYING) if side > 0 else mirrored(joints.angles(poses.LYING))
     targets = np.tile(lying, (STEPS, 1))
     prop(targets, Simulation(BODY, lay_down(BODY, lying, pitch=90.0, roll=side * 45.0)), side)
     assert (targets - lying)[0, joints.NAMES.index(f"{under}_hip_flexion")] > 0.2

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from cleansheet.control.controller import TICK
-from cleansheet.control.routine import mirrored
 from cleansheet.geometry import quat, vec
 from cleansheet.geometry.arrays import Floats, frozen
 from cleansheet.geometry.jit import kernel
@@ -70,10 +69,7 @@ class Aiming:
         arms.usual, bending = usual[ROOT:][:UPPER_BODY], left > _BRACED or last is None
         centre, velocity = planner.ball_at(plan.meeting)
         pose = athlete.pose(qpos)
-        on_chest = body.seen_from(pose, h.CHEST, centre)
-        incoming = vec.step(
-            velocity, vec.sub(centre, body.point(athlete.pose(earlier), h.CHEST, on_chest)), -1.0 / TICK
-        )
+        incoming = _relative(pose, athlete.pose(earlier), centre, velocity)
         qpos[ROOT : ROOT + UPPER_BODY] = self._natural() if last is None else last
         if last is not None:
             if not bending:
@@ -102,8 +98,7 @@ class Aiming:
         """Two hands, unless the ball is too fast or too far for them."""
         planner, misses, speed = self._planner, self._misses, vec.length(velocity)
         grip = reaching.catching(pose, centre, incoming, planner.hand_errors)
-        furthest = max(vec.distance(centre, body.position(pose, arm)) for arm in h.ARM)
-        stretched = furthest > _STRETCHED * planner.athlete.build.arm
+        stretched = _further_shoulder(pose, centre) > _STRETCHED * planner.athlete.build.arm
         if not stretched and left > _SETTLED:
             self._parry = -1
         beyond = stretched and misses.max() > _CATCHABLE and left < _MAKES_UP_HIS_MIND
@@ -131,12 +126,8 @@ class Aiming:
 
     def _course(self, plan: Plan, time: float) -> Floats:
         """The `qpos` that the move has then."""
-        courses = self._planner.athlete.moves.courses
-        qpos = between(courses[plan.move % len(courses)], (time - plan.start) / TICK)
-        if plan.move >= len(courses):
-            qpos[:ROOT] *= (-1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0)
-            qpos[ROOT:] = mirrored(qpos[ROOT:])
-        return carried(qpos, plan.place)
+        course = self._planner.athlete.moves.courses[plan.move]
+        return carried(between(course, (time - plan.start) / TICK), plan.place)
 
 
 class StandingAim(Aiming):
@@ -182,6 +173,21 @@ def _chest_off(pose: Floats, course: Floats) -> Floats:
     turn = quat.mul(body.rotation(pose, h.CHEST), quat.inverse(body.rotation(course, h.CHEST)))
     shift = vec.sub(body.position(pose, h.CHEST), body.position(course, h.CHEST))
     return np.array(shift + quat.to_rotvec(turn))
+
+
+@kernel
+def _relative(pose: Floats, earlier: Floats, centre: Vec, velocity: Vec) -> Vec:
+    """A ball's `velocity` as his chest sees it, between two poses that are a tick apart."""
+    before = body.point(earlier, h.CHEST, body.seen_from(pose, h.CHEST, centre))
+    return vec.step(velocity, vec.sub(centre, before), -1.0 / TICK)
+
+
+@kernel
+def _further_shoulder(pose: Floats, centre: Vec) -> float:
+    return max(
+        vec.distance(centre, body.position(pose, h.ARM[0])),
+        vec.distance(centre, body.position(pose, h.ARM[1])),
+    )
 
 
 @kernel

@@ -13,7 +13,7 @@ import numpy as np
 from cleansheet.football.flight import crossing
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.simulated.moves import (
     CENTRE,
@@ -198,13 +198,15 @@ def _crossings(path: Floats, start: float, place: Place, depths: Floats, earlies
     return found[:count]
 
 
-@kernel
+@uncounted_kernel
 def _best_start(table: _Table, meetings: Floats, earliest: float, handicaps: Floats, costs: _Costs) -> _Best:
-    best = (0, 0, earliest, math.inf)
-    for move, contact in enumerate(table[1]):
+    best, contacts, balls = (0, 0, earliest, math.inf), table[1], table[2]
+    likeliest = _nearest(balls, vec.of(meetings[0, 1:]))  # It comes first, so the rest are soon ruled out.
+    for turn in range(len(balls)):
+        move = (likeliest + turn) % len(balls)
         for row, (time, x, y, z) in enumerate(meetings):
             for share in _TIMINGS:
-                start = max(time - share * contact, earliest)
+                start = max(time - share * contacts[move], earliest)
                 cost = handicaps[move] + _cost(
                     table, move, time - start, (x, y, z), best[3] - handicaps[move], costs
                 )
@@ -216,6 +218,15 @@ def _best_start(table: _Table, meetings: Floats, earliest: float, handicaps: Flo
 
 
 @kernel
+def _nearest(points: Floats, to: Vec) -> int:
+    nearest = 0
+    for index in range(len(points)):
+        if vec.distance(vec.at(points, index), to) < vec.distance(vec.at(points, nearest), to):
+            nearest = index
+    return nearest
+
+
+@uncounted_kernel
 def _best_change(
     table: _Table,
     meetings: Floats,
@@ -253,7 +264,7 @@ def _best_change(
     return best
 
 
-@kernel
+@uncounted_kernel
 def _best_reach(
     meetings: Floats, state: Floats, now: float, arm: float, size: float, costs: _Costs
 ) -> tuple[int, float]:
@@ -280,6 +291,10 @@ def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs:
     if aim >= most:
         return math.inf
     phase = clock / contacts[move]
+    aim += min(abs(clock - contacts[move]) / costs.timing, 4.0)
+    aim += min(vec.distance(ball, _at(tracks[move], phase, HANDS)) / costs.reach, 6.0) ** 2
+    if aim >= most:
+        return math.inf
     left = vec.distance(ball, _at(tracks[move], phase, LEFT_SHOULDER))
     right = vec.distance(ball, _at(tracks[move], phase, RIGHT_SHOULDER))
     short = max(min(left, right) - costs.one_hand * arm, 0.0)
@@ -287,8 +302,6 @@ def _cost(table: _Table, move: int, clock: float, ball: Vec, most: float, costs:
     least, furthest = (costs.long_arms, costs.two_long_arms) if stretched else (0.0, costs.two_hands)
     return float(
         aim
-        + min(abs(clock - contacts[move]) / costs.timing, 4.0)
-        + min(vec.distance(ball, _at(tracks[move], phase, HANDS)) / costs.reach, 6.0) ** 2
         + vec.clamp(max(left, right) - furthest * arm, 0.0, 0.1) / costs.short_of_catch
         + max(least * arm - min(left, right), 0.0) / costs.cramped
         + min(short, costs.hopeless) / costs.short_of_touch

@@ -100,6 +100,7 @@ class PhysicsEngine(Engine):
         saves = Save(planner, legs), Reflex(planner, legs), LegBlock(planner)
         self._send, self._spread, self._sent_at = Send(legs), Spread(legs), -math.inf
         others = GetSet(planner), PickUp(planner, legs), self._send, self._spread
+        footing.sort(key=lambda skill: -skill.highest_bid)  # The rest then seldom need to be asked.
         self.supervisor = Supervisor([*saves, *others, *footing])
         self.override: Floats | None = None
         """Servo targets that are used instead of the controllers', for as long as they are set."""

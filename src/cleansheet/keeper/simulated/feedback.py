@@ -130,10 +130,12 @@ def add_nudges(changes: Floats, nudges: Floats, clock: float, weight: float) -> 
             changes[step, index] += weight * (before + (place - first) * (after - before))
 
 
+@kernel
 def between(rows: Floats, place: float) -> Floats:
     """What lies at a fractional index, or at the nearer end."""
-    first, share = divmod(min(max(place, 0.0), len(rows) - 1.001), 1.0)
-    return np.asarray(rows[int(first)] + share * (rows[int(first) + 1] - rows[int(first)]))
+    place = vec.clamp(place, 0.0, len(rows) - 1.001)
+    first = int(place)
+    return np.asarray(rows[first] + (place - first) * (rows[first + 1] - rows[first]))
 
 
 def limited(change: Floats) -> Floats:

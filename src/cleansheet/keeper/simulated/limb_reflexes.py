@@ -11,7 +11,7 @@ from cleansheet.control.routine import mirrored
 from cleansheet.control.whole_body import moves
 from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats, frozen
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.jit import uncounted_kernel
 from cleansheet.physics import joints
 from cleansheet.physics.body import READINGS, STANDARD_MASS
 from cleansheet.physics.simulation import Simulation
@@ -82,7 +82,7 @@ def prop(targets: Floats, sim: Simulation, side: int, share: float = 1.0) -> Non
         np.minimum(np.maximum(legs, angles - _WHIP), angles + _WHIP, out=legs)
 
 
-@kernel
+@uncounted_kernel
 def _guard(
     targets: Floats,
     readings: Floats,

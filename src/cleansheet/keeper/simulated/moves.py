@@ -16,7 +16,7 @@ from cleansheet.keeper.bake.costs import PALM_DEPTH
 from cleansheet.keeper.repertoire import Policy, Reference
 from cleansheet.keeper.simulated.feedback import KEEN, Feedback, Shares, between
 from cleansheet.keeper.simulated.limb_reflexes import guard
-from cleansheet.physics.body import READINGS, STEP, Body
+from cleansheet.physics.body import READINGS, ROOT, STEP, Body
 from cleansheet.physics.rollouts import servo_targets
 from cleansheet.physics.simulation import Simulation
 from cleansheet.synthesis.facing import Place
@@ -103,7 +103,7 @@ class Moves:
     balls: Floats
     arm: float
     courses: tuple[Floats, ...]
-    """For the first half of the moves, which go to his left: the `qpos` at each tick of the tracks."""
+    """For each move, the `qpos` at each tick of its tracks."""
 
     @property
     def table(self) -> tuple[Floats, Floats, Floats, float]:
@@ -130,14 +130,14 @@ class Moves:
         played = [_play(move, policies, body) for move in moves[: len(blends)]]
         left = np.array([tracks for tracks, _ in played])
         right = left[:, :, _MIRRORED] * (-1.0, 1.0, 1.0)
-        both = np.concatenate([left, right])
+        both, courses = np.concatenate([left, right]), [course for _, course in played]
         return cls(
             moves,
             frozen(both),
             frozen([move.contact_time for move in moves]),
             frozen(both[:, np.searchsorted(PHASES, 0.999), HANDS]),
             arm,
-            tuple(course for _, course in played),
+            (*courses, *map(_mirrored_course, courses)),
         )
 
     def expected(self, move: int, clock: float) -> Floats:
@@ -163,6 +163,10 @@ def state_of(sim: Simulation, place: Place) -> Floats:
 
 def _family(save: Reference) -> tuple[str, int]:
     return "catch" if save.kind == "scoop" else save.kind, len(save.controls["times"])
+
+
+def _mirrored_course(course: Floats) -> Floats:
+    return np.hstack([course[:, :ROOT] * (-1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0), mirrored(course[:, ROOT:])])
 
 
 def _play(move: Blend, policies: Mapping[str, Policy], body: Body) -> tuple[Floats, Floats]:

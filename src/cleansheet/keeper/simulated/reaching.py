@@ -8,8 +8,8 @@ import numpy as np
 from cleansheet.editing.self_collision import Capsules
 from cleansheet.football.ball import RADIUS
 from cleansheet.geometry import quat, vec
-from cleansheet.geometry.arrays import Floats, frozen
-from cleansheet.geometry.jit import kernel
+from cleansheet.geometry.arrays import Bools, Floats, frozen
+from cleansheet.geometry.jit import kernel, uncounted_kernel
 from cleansheet.geometry.segments import separation
 from cleansheet.geometry.vec import Vec
 from cleansheet.keeper.build import Build
@@ -86,13 +86,20 @@ class Grip:
 
 def catching(pose: Floats, centre: Vec, incoming: Vec, errors: Floats, *, cup: float = _CUP) -> Grip:
     """Both hands in a cup behind a ball that comes to them with the velocity `incoming`."""
-    behind = vec.unit(incoming)
+    return Grip(*_cupped(pose, centre, incoming, errors, cup))
+
+
+@kernel
+def _cupped(
+    pose: Floats, centre: Vec, incoming: Vec, errors: Floats, cup: float
+) -> tuple[Floats, Floats, Floats, Vec]:
+    behind, centres, facings = vec.unit(incoming), np.empty((2, 3)), np.empty((2, 3))
     across = vec.unit(vec.reject(quat.rotate(body.rotation(pose, h.CHEST), vec.X), behind))
-    facings = [
-        _off_the_turf(vec.step(vec.scale(behind, -math.cos(cup)), across, -out * math.sin(cup)), centre)
-        for out in h.OUTWARD
-    ]
-    return Grip(centre + errors, np.array(facings), np.ones(2), vec.step(centre, behind, -0.6))
+    for side in range(2):
+        facing = vec.step(vec.scale(behind, -math.cos(cup)), across, -h.OUTWARD[side] * math.sin(cup))
+        vec.put(facings, side, _off_the_turf(facing, centre))
+        vec.put(centres, side, vec.add(centre, vec.at(errors, side)))
+    return centres, facings, np.ones(2), vec.step(centre, behind, -0.6)
 
 
 def parrying(cup: Grip, side: int, facing: Vec, short: float) -> Grip:
@@ -147,15 +154,16 @@ def swing(build: Build, pose: Floats, qpos: Floats, natural: Floats, grip: Grip)
 
 def hopelessness(misses: Floats) -> float:
     """From 0 to 1. Far from the ball, a move's own arms are as good an attempt as any."""
-    return vec.smoothstep(misses.min() / _BEYOND_HIM - 1.0)
+    return vec.smoothstep(min(misses.tolist()) / _BEYOND_HIM - 1.0)
 
 
 def held_back(aim: Floats, usual: Floats, most: float | Floats = MOST_BEND) -> Floats:
     """`aim`, with a spine that is not so far from the `usual` as to throw him off his course."""
-    aim[:SPINE] = np.clip(aim[:SPINE], usual[:SPINE] - most, usual[:SPINE] + most)
+    aim[:SPINE] = np.minimum(np.maximum(aim[:SPINE], usual[:SPINE] - most), usual[:SPINE] + most)
     return aim
 
 
+@kernel
 def _off_the_turf(facing: Vec, centre: Vec) -> Vec:
     """A palm that would lie under a low ball slides round behind it."""
     most = max((centre[1] - _LOWEST_PALM) / RADIUS, 0.0)
@@ -180,9 +188,9 @@ def _search(
 ) -> Floats:
     """Move the upper body of `qpos`, and return each hand's miss."""
     angles, rows = qpos[ROOT : ROOT + UPPER_BODY], np.empty((UPPER_BODY + 1, _RESIDUALS))
-    slopes, error = rows[1:], rows[0]
+    slopes, error, room = rows[1:], rows[0], (np.empty((len(shape.radii), 2, 3)), _KEPT_APART.copy())
     for _ in range(rounds):
-        _linearise(rows, pose, qpos, offsets, pockets, shape, grip)
+        _linearise(rows, pose, qpos, offsets, pockets, shape, grip, room)
         normal, gradient = slopes @ slopes.T, slopes @ error
         miss = math.hypot(vec.length(vec.of(error)), vec.length(vec.of(error[3:])))
         for i in range(UPPER_BODY):
@@ -199,11 +207,11 @@ def _search(
             angles[i] = vec.clamp(angles[i] - step[i] / max(longest / _LONGEST_STEP, 1.0), _LOW[i], _HIGH[i])
         if longest < _SETTLED:
             break
-    _linearise(rows[:1], pose, qpos, offsets, pockets, shape, grip)
+    _linearise(rows[:1], pose, qpos, offsets, pockets, shape, grip, room)
     return np.array((vec.length(vec.of(error)) / grip[2][0], vec.length(vec.of(error[3:])) / grip[2][1]))
 
 
-@kernel
+@uncounted_kernel
 def _linearise(
     rows: Floats,
     pose: Floats,
@@ -212,13 +220,12 @@ def _linearise(
     pockets: Floats,
     shape: Capsules,
     grip: tuple[Floats, Floats, Floats, Vec, Vec],
+    room: tuple[Floats, Bools],
 ) -> None:
     """Write the residuals in the first of `rows`, and their slope along each hinge in the rest."""
     parts, ends, radii = shape.joints, shape.ends, shape.radii
-    centres, facings, weights, watch, slack = grip
-    capsules = np.empty((len(parts), 2, 3))
+    (centres, facings, weights, watch, slack), (capsules, near) = grip, room
     firmness = _FACING + (_PARRY_FACING - _FACING) * vec.length(slack)
-    near = _KEPT_APART.copy()
     for row in range(len(rows)):
         out, at = rows[row], 15
         qpos[ROOT + row - 1] += _NUDGE * (row > 0)
@@ -242,10 +249,11 @@ def _linearise(
             out[at] = _CLEARANCE * max(radii[limb] + _GAP - min(start[1], end[1]), 0.0)
             for other, part in enumerate(_TRUNK):
                 depth = 0.0
-                if near[index, other]:
+                if near[index, other] if row else _KEPT_APART[index, other]:
                     apart = separation(start, end, vec.at(capsules[part], 0), vec.at(capsules[part], 1))
                     depth = max(radii[limb] + radii[part] + _GAP - vec.length(apart), 0.0)
-                    near[index, other] = row > 0 or depth > 0.0
+                if not row:
+                    near[index, other] = depth > 0.0
                 out[at + 1 + other] = _CLEARANCE * depth
             at += 1 + len(_TRUNK)
         if row:
