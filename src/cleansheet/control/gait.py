@@ -23,9 +23,11 @@ from cleansheet.physics.simulation import Simulation
 
 _ON_MARK = 0.02  # m: a foot that is this near its mark is left there
 _QUICK_SWING, _SWING_PER_METRE, _PAUSE = 0.168, 0.1, 0.03  # s
+_RESCUE = 0.18  # s that a foot takes to catch him
+_THROWN = 0.5  # the cost of each metre that the capture point is then from the standing foot, beside a miss
 _COMMITTED = 0.092  # s before it lands, after which a step is not changed
 _STEERING = 6.0  # how far beyond the capture point the pressure goes, per metre of its error
-_OVERSTEP = 1.37  # how much further than the capture point a rescuing foot goes
+_OVERSTEP = 1.3  # how much further than the capture point a rescuing foot goes
 _SLACK = 0.02  # m ahead or behind that the capture point may stray before a step is changed
 _LATEST = 0.78  # the share of the way to the landing foot that the capture point may have gone
 _ARRIVAL = 0.74  # and the share that it is meant to have gone, after the last step
@@ -35,7 +37,7 @@ _ALONG = 1.7  # times as far ahead or behind, which the length of a sole makes u
 _IMPATIENCE = 0.06  # m/s at which that allowance grows while he waits
 _EASY_REACH, _STOOP = 0.57, 0.35  # m from his weight to a foot, and m that he sinks for each metre more
 _RISE, _RISE_RATES, _MOST_LIFT = 0.75, (6.0, 16.0), 0.6 * GRAVITY  # m/s, 1/s for height and speed, m/s²
-_RAISED, _SOONER = 0.06, 0.55  # m that a foot may be up already, and the share of a rescue that this saves
+_RAISED, _SOONER = 0.06, 0.6  # m that a foot may be up already, and the share of a rescue that this saves
 _GIVING = (
     5.3  # m/s² at which he sinks until it is down, since a push from the other leg would tip him further
 )
@@ -136,7 +138,7 @@ class Gait(BalanceState):
     def _rescue(self, side: int, marks: Pair | None) -> tuple[float, Swing]:
         """How badly a quick step with one foot would catch the capture point, and the step."""
         raised = vec.clamp(min(self.lifts[side]) / _RAISED, 0.0, 1.0)
-        duration, other = self._pace * _QUICK_SWING * (1.0 - _SOONER * raised), self.feet[1 - side]
+        duration, other = self._pace * _RESCUE * (1.0 - _SOONER * raised), self.feet[1 - side]
         pressure = self.on_one(1 - side, self.capture)
         away = pressure + (self.capture - pressure) * math.exp(self.rate * duration) - other.middle
         heading = self.stride.toward(side, other, marks).heading if marks else other.heading
@@ -146,7 +148,8 @@ class Gait(BalanceState):
             abs(away - f.share_along(0j, span, away) * span),
             abs(step.middle - self.feet[side].middle),
         )
-        cost = miss + 0.1 * travel + 0.05 * (side == self._last_side) + (not self.grounded[1 - side])
+        cost = miss + 0.1 * travel + _THROWN * abs(away) + 0.05 * (side == self._last_side)
+        cost += not self.grounded[1 - side]
         return cost, Swing(self, side, step, other.middle + span / _OVERSTEP, duration)
 
     def _steer(self, swing: Swing) -> complex:

@@ -10,10 +10,10 @@ from cleansheet.geometry.vec import Vec
 
 # All are a fit, for a foot that neither scuffs the turf nor lands on the move.
 _LIFT = 0.087  # m
-_SHORT_LIFT, _LONG_LIFT = 0.43, 0.85  # the shares of that for a step on the spot, and for the longest
+_SHORT_LIFT, _LONG_LIFT = 0.48, 0.85  # the shares of that for a step on the spot, and for the longest
 _SQUARENESS = 2.3, 4.0  # the powers of the curves on which the foot goes up and comes down
-_LEADING = 0.93  # the share of their acceleration that is asked for
-_SLOWING, _SOFTLY = 0.7, 1.55  # the share of the step from which less of their speed is, and how much less
+_LEADING = 0.8  # the share of their acceleration that is asked for
+_SLOWING, _SOFTLY = 0.62, 2.0  # the share of the step from which less of their speed is, and how much less
 _STAMP = 0.003  # m under the ground that the toe is aimed, so that it does land
 _TRAVEL, _TURN = 0.84, 0.7  # the shares of the step in which the foot has arrived, and has turned
 _TOE_DIP = 0.135  # rad

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cleansheet.control.checking import Check
 from cleansheet.control.controller import STEPS, TICK, Controller, Situation
 from cleansheet.control.landing import Landing
 from cleansheet.control.standing import Legs
@@ -110,23 +111,22 @@ class Save(Controller):
             planner.version,
             now.sim.time,
         )
-        self._checked = False
         self._curling: Curl | None = None
-        self._landing: Landing | None = None
+        self._stopping: Landing | Check | None = None
 
     def act(self, now: Situation) -> Floats:
         sim, planner = now.sim, self._planner
         if self._curling:
             return self._curling.act(sim)
-        if self._landing or self._coming_down(sim):
+        if self._stopping or self._coming_down(sim):
             gait = self._legs.gait(now)
-            self._landing, planner.hand_targets = self._landing or Landing(gait, self._plan.place[1]), None
-            return self._landing.act(gait, self._legs.carrying if sim.holding else gait.stance.angles)
+            self._stopping, planner.hand_targets = self._stopping or Landing(gait, self._plan.place[1]), None
+            return self._stopping.act(gait, self._legs.carrying if sim.holding else gait.stance.angles)
         if sim.time > self._plan.meeting or sim.holding or planner.path is None:
             planner.hand_targets = None
         else:
             if planner.version != self._version or sim.time > self._steered + _RETHINK:
-                self._steer(sim)
+                self._steer(now)
             if self._plan.meeting - sim.time < REACH_OUT + TICK:
                 self._aiming.look(sim, self._plan)
         plan, policies = self._plan, self._athlete.policies
@@ -148,7 +148,7 @@ class Save(Controller):
         plan, sim = self._plan, now.sim
         clock, contact = sim.time - plan.start, self._moves.contacts[plan.move]
         on_course = True
-        if self._landing:
+        if self._stopping:
             on_course = self._legs.gait(now).height > _ON_HIS_FEET * sim.body.size
         elif clock < 0.5 * contact:
             x, y, z = self._moves.expected(plan.move, clock)[CENTRE].tolist()
@@ -161,7 +161,7 @@ class Save(Controller):
         return on_course
 
     def postconditions(self, now: Situation) -> bool:
-        if done := self._landing.is_over(self._legs.gait(now)) if self._landing else self._played(now):
+        if done := self._stopping.is_over(self._legs.gait(now)) if self._stopping else self._played(now):
             self._finish()
         return done
 
@@ -173,7 +173,7 @@ class Save(Controller):
 
     def _played(self, now: Situation) -> bool:
         plan, time, move = self._plan, now.sim.time, self._moves.moves[self._plan.move]
-        done = self._checked or (time > plan.start + move.length and self._at_rest(now.sim))
+        done = time > plan.start + move.length and self._at_rest(now.sim)
         late = plan.meeting - plan.start < _TOO_LATE * self._moves.contacts[plan.move]
         if not done and late and plan.meeting < time < plan.meeting + 2.0 * TICK:
             gait = self._legs.gait(now)
@@ -202,10 +202,13 @@ class Save(Controller):
         self._planner.finish()
         self._script = np.zeros(0)
 
-    def _steer(self, sim: Simulation) -> None:
+    def _steer(self, now: Situation) -> None:
         """Go over to another move, or another moment of this one, if that now suits the ball better."""
-        planner, before = self._planner, self._plan
-        self._version, self._steered, self._checked = planner.version, sim.time, not planner.steer(sim)
+        planner, before, sim = self._planner, self._plan, now.sim
+        self._version, self._steered = planner.version, sim.time
+        if not planner.steer(sim):
+            gait, (x, heading, z) = self._legs.gait(now), before.place
+            self._stopping = Check(gait, gait.stride.marks(complex(z, x), heading))
         assert planner.plan
         self._plan = plan = planner.plan
         if (plan.move, plan.start) != (before.move, before.start):
