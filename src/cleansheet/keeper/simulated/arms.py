@@ -22,7 +22,7 @@ LET_BE = 0.25  # s over which it goes
 
 _SHIFTED = 0.12  # s before the ball by which it is whole
 _STAY = 0.02  # s after the ball at which it begins to go
-_STEERED, _TAKE_OVER, _HAND_BACK = 0.2, 0.06, 0.12  # s: inverse dynamics begins, comes in and goes
+_STEERED, _TAKE_OVER, _HAND_BACK = 0.26, 0.06, 0.12  # s: inverse dynamics begins, comes in and goes
 _EARLY, _QUICKEST = 0.04, 0.063  # s before the ball that he means to be there, and the least that he allows
 _SWUNG, _LAG = 0.065, 0.059  # s before the ball that a parry's swing begins, and by which the arm follows it
 _NOTICED = 0.25  # the share of a change in his trunk's acceleration that he allows for in a tick. More rings.
