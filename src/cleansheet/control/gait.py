@@ -21,6 +21,7 @@ from cleansheet.motion import humanoid as h
 from cleansheet.motion.mass import GRAVITY
 from cleansheet.physics.simulation import Simulation
 
+# The figures of a step are a fit to random errands and shoves.
 _ON_MARK = 0.02  # m: a foot that is this near its mark is left there
 _QUICK_SWING, _SWING_PER_METRE, _PAUSE = 0.168, 0.1, 0.03  # s
 _RESCUE = 0.18  # s that a foot takes to catch him

@@ -49,6 +49,24 @@ def test_he_keeps_his_feet_after_a_shove(sim, degrees):
     assert ("step" in result.controllers) or degrees not in (0, 180)
 
 
+def test_he_leans_into_a_step_back_and_is_soon_set(sim):
+    supervisor, now = Supervisor(skills(sim.body, SET)), Situation(sim, goal=(0.0, 0.0, -0.6))
+    start = sim.reading("left_toe")[2]
+    while sim.time < 1.8:
+        supervisor.step(now)
+    assert supervisor.active.name == "balance"
+    assert sim.reading("left_toe")[2] - start == pytest.approx(-0.6, abs=0.04)
+
+
+def test_after_a_fall_in_any_direction_he_seldom_needs_a_second_try_to_get_up(body):
+    tries = []
+    for degrees in range(0, 360, 15):
+        sim = Simulation(body, SET, targets=REPERTOIRE.saves[0].controls["targets"][0])
+        trials.shove(sim, 150.0, degrees)
+        tries.append(recover(sim, SET, seconds=12.0).controllers.count("get up"))
+    assert tries.count(1) >= 23
+
+
 def test_a_protective_step_lands_with_the_foot_at_rest(body):
     skates = []
     for degrees in range(0, 360, 45):

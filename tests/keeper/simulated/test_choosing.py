@@ -1,7 +1,9 @@
+import itertools
+
 import numpy as np
 import pytest
 
-from cleansheet import InputError, Keeper, Match, Shot
+from cleansheet import InputError, Keeper, Match, Shot, record
 from cleansheet.geometry.vec import ZERO
 from cleansheet.keeper.simulated.athlete import athlete_for
 from cleansheet.keeper.simulated.choosing import SOUND, choose, steer
@@ -131,6 +133,28 @@ def test_he_stops_a_dive_for_a_ball_that_is_deflected_the_other_way():
     frames = [match.step() for _ in range(80)]
     assert match.contact_time is not None and match.outcome != "goal"
     assert max(frame.body[0, 4] for frame in frames) < 0.5
+
+
+def test_a_dive_that_he_stops_leaves_him_on_his_feet():
+    upright = []
+    for x, y in itertools.product((-3.0, -2.2, 2.0, 2.8), (0.5, 1.1, 1.7)):
+        match = Match(KEEPER)
+        match.shoot(Shot.at(x, y, time=1.1))
+        while match.step().activity not in ("collapse", "dive", "step dive"):
+            pass
+        ball = match.step(0.12).ball
+        match.deflect(Shot.at(-0.2 * x, 1.2, time=1.2, origin=tuple(ball)).velocity)
+        upright.append(min(match.step().body[0, 5] for _ in range(40)) > 0.5)
+    assert sum(upright) >= 11
+
+
+def test_he_parries_a_ball_that_his_dive_would_carry_over_the_line():
+    outcomes, wide = [], (11, 0.11, 13.5)
+    for x, y in itertools.product((2.9, 3.2), (0.7, 1.2, 1.6)):
+        match = Match(KEEPER)
+        match.place_ball(wide)
+        outcomes.append(record(match, Shot.at(x, y, time=0.95, origin=wide)).outcome)
+    assert outcomes.count("parried") + outcomes.count("blocked") >= 4
 
 
 @pytest.mark.parametrize(("order", "to"), [("rush", None), ("punt", (0, 0, 40)), ("kick", (0, 0, 20))])

@@ -4,6 +4,7 @@ import numpy as np
 
 from cleansheet.control.controller import Controller, Situation
 from cleansheet.control.routine import Routine, rows_at
+from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.keeper.bake import poses
 from cleansheet.keeper.bake.script import pose
@@ -22,7 +23,7 @@ def _legs(*degrees: float) -> Floats:
 
 # To his left: the foot lifts, goes out and comes down. Each leg's row is the hip's flexion, abduction and
 # rotation, the knee and the ankle. They were found with `physics.optimiser`, to end in balance with no skid.
-_TIMES = np.array([0.09, 0.2, 0.33, 0.45])
+_TIMES = np.array([0.06, 0.13, 0.29, 0.45])
 # fmt: off
 _NEAR = np.array([
     _legs(91, 34, -12, 79, 34, -4,    68, 33,  -6, 58, 14),
@@ -36,6 +37,9 @@ _FAR = np.array([
     _legs(53, 41, -13, 48, 10, 22,    68, 37,  -1, 66,  6)])
 # fmt: on
 _HEELS = (0.68, 0.98)  # m to the side, where each puts his heel
+# A foot that has less time than it needs is sent further, and so faster. These three are a fit to open play.
+_OUT_BY, _KICK = 0.23, 3.0  # s, and m further for each second less
+_FURTHEST = 1.5  # times the way from the near block to the far one
 _SHIN = 0.08  # m inside it that the ball should come
 
 
@@ -61,7 +65,10 @@ class LegBlock(Controller):
 
     def begin(self, now: Situation) -> None:
         planner, x = self._planner, self._planner.point[0] / now.sim.body.size
-        routine = Routine(_TIMES, _NEAR + np.interp(abs(x) + _SHIN, _HEELS, (0.0, 1.0)) * (_FAR - _NEAR))
+        assert planner.plan
+        heel = abs(x) + _SHIN + _KICK * max(_OUT_BY - planner.plan.meeting + now.sim.time, 0.0)
+        share = vec.clamp((heel - _HEELS[0]) / (_HEELS[1] - _HEELS[0]), 0.0, _FURTHEST)
+        routine = Routine(_TIMES, _NEAR + share * (_FAR - _NEAR))
         self._targets = (routine if x > 0.0 else routine.mirrored()).targets(now.sim)
         planner.begun = True
         planner.choice = LEG_BLOCK, int(np.sign(x)), now.sim.time
