@@ -23,7 +23,7 @@ def _legs(*degrees: float) -> Floats:
 
 # To his left: the foot lifts, goes out and comes down. Each leg's row is the hip's flexion, abduction and
 # rotation, the knee and the ankle. They were found with `physics.optimiser`, to end in balance with no skid.
-_TIMES = np.array([0.06, 0.13, 0.29, 0.45])
+_TIMES = np.array([0.09, 0.2, 0.33, 0.45])
 # fmt: off
 _NEAR = np.array([
     _legs(91, 34, -12, 79, 34, -4,    68, 33,  -6, 58, 14),
