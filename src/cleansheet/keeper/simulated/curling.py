@@ -16,7 +16,7 @@ _CURL = Routine(
     np.array([0.225, 0.3]), SETTLE.keys + joints.angles(dict(hip_flexion=23, right_hip_flexion=33, knee=-2))
 )
 _PROPPING = 0.4  # the share of that reflex that goes on
-_LEAST, _MOST = 0.3, 0.7  # s that he gives it
+_LEAST, _MOST = 0.2, 0.7  # s that he gives it
 _SIDEWAYS = -0.3, 0.12  # the sines of the hips' roll, to his front and his back, within which he can get up
 ON_FRONT, _ON_BACK = 0.8, 0.8  # and beyond which he gets up from his front, or has to roll over
 _STILL, _ROLLING = 0.6, (-1.8, 0.8)  # m/s, and rad/s toward his front and his back

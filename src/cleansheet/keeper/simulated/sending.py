@@ -25,6 +25,7 @@ _TWO_HANDS, _WOUND_UP, _EASING_OFF = 0.15, 0.85, 0.45  # s
 _ON_MARKS, _PATIENCE = 0.025, 2.5  # m from them, or s of trying, with which he has his stride
 _DRIFT = 0.24  # m by which he lets it move with a foot
 _STEPPING = 0.965  # the least share of his usual height until then
+_STOOPING = 0.5  # rad, the most that his hips tip until then
 _STOPPED = 0.5  # m/s from which he can begin
 _FALLEN = 0.45  # m, the height of his centre of mass
 _HIP_TURN = 0.18  # rad each way
@@ -98,9 +99,8 @@ class Send(Controller):
         rows = np.atleast_2d(rows_at(self._script, now.elapsed - self._swung if swinging else now.elapsed))
         posture = Posture(angles=rows[0], height=swing.height * sim.body.size, pitch=swing.pitches[swinging])
         if self._planted == math.inf:
-            legs = gait.act(
-                replace(posture, height=max(posture.height, _STEPPING * gait.stance.height)), self._marks
-            )
+            height, pitch = max(posture.height, _STEPPING * gait.stance.height), min(posture.pitch, _STOOPING)
+            legs = gait.act(replace(posture, height=height, pitch=pitch), self._marks)
         else:
             posture = replace(gait.stance, angles=rows[0]) if self._left(now) < _EASING_OFF else posture
             legs = gait.act(posture, _turned(self._marks, _HIP_TURN if swinging else -_HIP_TURN), walk=False)
