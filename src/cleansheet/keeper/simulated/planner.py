@@ -44,6 +44,7 @@ _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a d
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
 _BENEFIT_OF_DOUBT = 1.5  # m more than that, when his reading is at its roughest
 _AT_HAND = -0.25  # m short under which he needs no dive or jump for a ball that he has to read
+_SHAKEN = 1.0  # s after he has stopped a dive for which his feet are not set for a move
 _STOOPING = 0.1  # and no catch or scoop
 _TIME_FOR_MOVE = 0.36  # s until the ball that he needs, to go from a reflex save to a move
 
@@ -66,7 +67,8 @@ class Planner:
         self.choice: tuple[int, int, float] | None = None
         """The move, side and start of a new `intent.Choice`, until the engine has reported it."""
         self._toe_line = float(athlete.pose(athlete.set_qpos)[list(h.TOE), 6].mean())
-        self._noticed = self._thought = self._sure_by = self._steady_by = self._first_moved = 0.0
+        self._noticed = self._thought = self._sure_by = self._first_moved = 0.0
+        self._steady_by = -math.inf
         self._stood = vec.ZERO
         self._across, self._hedged = 0.0, np.zeros((0, 2, 3))
         self._late, self._guess, self._changes = 0.0, False, 0
@@ -201,14 +203,16 @@ class Planner:
         """A reflex save in place of `plan`, if that is too late or more than the ball needs."""
         moves = self.athlete.moves
         hurried = plan.meeting - plan.start < _HURRIED * moves.contacts[plan.move]
-        unsure = not self.skill.knows_the_shot
+        unsure, shaken = not self.skill.knows_the_shot, sim.time < self._steady_by + _SHAKEN
         if (
             self.ordered
             or self._guess
-            or not (hurried or unsure)
+            or not (hurried or unsure or shaken)
             or not (reflex := self._reach(sim, plan.place))
         ):
             return None
+        if shaken and reflex.cost < 0.0:
+            return reflex
         if not hurried:
             stands = moves.moves[plan.move].first.kind in ("catch", "scoop")
             return reflex if reflex.cost < (_STOOPING if stands else _AT_HAND) else None
