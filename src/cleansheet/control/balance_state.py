@@ -24,7 +24,7 @@ from cleansheet.synthesis.facing import wrapped
 
 MARGIN = 0.02  # m of overbalance that the edges of the soles can still take back
 
-_SOLE = (0.11, 0.022)  # m from its middle, forward and across, within which he puts the pressure
+_SOLE = (0.11, 0.022)  # m from its middle, forward and across, within which he puts the pressure. A fit.
 _RISEN, _UPRIGHT = 0.86, 0.74  # shares of his stance's height, under which he cannot walk, and cannot step
 _HOP = 0.3  # m, the most that both feet may be off the ground
 _DOWN, _TIPTOE = 0.012, 0.018  # m: a toe or heel under the one is down, and a heel over the other is raised
@@ -110,6 +110,23 @@ class BalanceState:
         (start, first), (end, second) = self.pads
         return _on_both(point, start, first, end, second, self.ahead, self._sole[1])
 
+    def brace(self, rate: float, most: float, holding: float, spin: complex = 0j) -> tuple[complex, float]:
+        """The level and the upward acceleration with which both feet stop him and his `spin`.
+
+        His height is on a spring of that `rate`, which gives at `most` so many m/s². The pressure goes
+        `holding` metres beyond the capture point for each metre of its error.
+        """
+        lift = vec.clamp(
+            rate * (rate * (self.stance.height - self.height) - 2.0 * self.climb), -0.5 * GRAVITY, most
+        )
+        middle = 0.5 * (self.feet[0].middle + self.feet[1].middle) + self.weight * self.ahead
+        capture = self.capture + spin / self.rate
+        return self.push_from(self.on_both(capture + holding * (capture - middle)), lift), lift
+
+    def push_from(self, pressure: complex, lift: float) -> complex:
+        """The level acceleration that goes with a `lift`, when the `pressure` is there."""
+        return (self.centre - pressure) * (GRAVITY + lift) / self.height
+
     def stance_under(self, centre: complex, heading: float) -> complex:
         """The place of the stance that has his weight at `centre`."""
         return centre - (self.stride.left_mark.real + self.weight) * f.direction(heading)
@@ -155,7 +172,7 @@ def _foot(
         toe - cmath.rect(half, own),
     )
     pad = (toe, 0.0) if lifts[1] - lifts[0] > _TIPTOE else (middle, sole)
-    return lifts, toe, (middle, own - (1 - 2 * side) * splay), pad
+    return lifts, toe, (middle, own - h.OUTWARD[side] * splay), pad
 
 
 @kernel
@@ -165,10 +182,9 @@ def _on_both(
     """Their support is a sole swept along a segment: project onto each in turn."""
     spot = offset = 0j
     for _ in range(3):
-        share = vec.clamp(((point - offset - start) / (end - start)).real, 0.0, 1.0) if end != start else 0.0
+        share = f.share_along(start, end, point - offset)
         spot, length = start + share * (end - start), first + share * (second - first)
-        off = (point - spot) / ahead
-        offset = ahead * complex(vec.clamp(off.real, -length, length), vec.clamp(off.imag, -width, width))
+        offset = ahead * f.clamp((point - spot) / ahead, length, width)
     return spot + offset
 
 

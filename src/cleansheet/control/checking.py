@@ -9,9 +9,7 @@ from cleansheet.control.routine import present_targets
 from cleansheet.control.step_placement import Footprint, Pair
 from cleansheet.control.swing import Swing
 from cleansheet.control.whole_body import SERVOED, Priorities, WholeBody
-from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
-from cleansheet.motion.mass import GRAVITY
 
 # For the standard body. All are a fit to deflections in the first moments of a dive.
 _PUTTING_DOWN = 0.06  # s
@@ -48,13 +46,9 @@ class Check:
         aims = [state.planted(side) for side in (0, 1)]
         if swing := self._swing:
             aims[swing.side], lift = swing.advance(), -_GIVING
-            pressure = state.on_one(1 - swing.side, state.capture)
+            push = state.push_from(state.on_one(1 - swing.side, state.capture), lift)
         else:
-            lift = _RISING * (_RISING * (state.stance.height - state.height) - 2.0 * state.climb)
-            lift = vec.clamp(lift, -0.5 * GRAVITY, _MOST_LIFT)
-            middle = 0.5 * (state.feet[0].middle + state.feet[1].middle) + state.weight * state.ahead
-            pressure = state.on_both(state.capture + _HOLDING * (state.capture - middle))
-        push = (state.centre - pressure) * (GRAVITY + lift) / state.height
+            push, lift = state.brace(_RISING, _MOST_LIFT, _HOLDING)
         self._angles = self._angles + _EASING * (posture - self._angles)
         centre, hips = (push.imag, lift, push.real), (self._heading, state.stance.pitch, 0.0)
         return self._solver.targets(centre, hips, np.array(aims), self._angles, servoed=SERVOED)

@@ -39,9 +39,7 @@ _IMPATIENCE = 0.06  # m/s at which that allowance grows while he waits
 _EASY_REACH, _STOOP = 0.57, 0.35  # m from his weight to a foot, and m that he sinks for each metre more
 _RISE, _RISE_RATES, _MOST_LIFT = 0.75, (6.0, 16.0), 0.6 * GRAVITY  # m/s, 1/s for height and speed, m/s²
 _RAISED, _SOONER = 0.06, 0.6  # m that a foot may be up already, and the share of a rescue that this saves
-_GIVING = (
-    5.3  # m/s² at which he sinks until it is down, since a push from the other leg would tip him further
-)
+_GIVING = 5.3  # m/s² at which he sinks until it is down, or the other leg would tip him further
 _LEAD = 0.25  # rad by which the hips lead the feet in a turn
 _EASING, _TURNING = 0.08, 0.15  # the shares of the way to a new posture, and heading, that he goes in a tick
 

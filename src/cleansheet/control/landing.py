@@ -13,7 +13,6 @@ from cleansheet.control.balance_state import BalanceState
 from cleansheet.control.controller import TICK
 from cleansheet.control.routine import present_targets
 from cleansheet.control.whole_body import SERVOED, Priorities, WholeBody
-from cleansheet.geometry import vec
 from cleansheet.geometry.arrays import Floats
 from cleansheet.geometry.vec import Vec
 from cleansheet.motion import humanoid as h
@@ -95,10 +94,6 @@ class Landing:
         return aims
 
     def _absorb(self, state: BalanceState, spin: complex) -> tuple[Vec, list[list[Vec]]]:
-        lift = _SINKING * (_SINKING * (state.stance.height - state.height) - 2.0 * state.climb)
-        lift = vec.clamp(lift, -0.5 * GRAVITY, _MOST_LIFT)
-        middle = 0.5 * (state.feet[0].middle + state.feet[1].middle) + state.weight * state.ahead
-        capture = state.capture + spin / state.rate
-        pressure = state.on_both(capture + _HOLDING * (capture - middle))
-        push = (state.centre - pressure) * (GRAVITY + lift) / state.height + _UNWINDING * spin
+        push, lift = state.brace(_SINKING, _MOST_LIFT, _HOLDING, spin)
+        push += _UNWINDING * spin
         return (push.imag, lift, push.real), [state.planted(side) for side in (0, 1)]

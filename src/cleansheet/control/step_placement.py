@@ -8,12 +8,13 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cleansheet.geometry.jit import kernel
 from cleansheet.motion import humanoid as h
 
 _WIDTHS = (0.27, 0.92)  # m between the feet, across him
 _STRIDE = 0.46  # m between them, along him
 _OPENING = (-0.45, 1.25)  # rad that a step may turn the feet apart, beyond their usual splay
-_WALKING_WIDTH = 0.36  # of the stance, when he has far to go forward or back
+_WALKING_WIDTH = 0.36  # of the stance, when he has far to go forward or back. A fit.
 
 
 class Footprint(NamedTuple):
@@ -42,11 +43,13 @@ def within(value: float, bound: float) -> float:
     return min(max(value, -bound), bound)
 
 
+@kernel
 def clamp(point: complex, forward: float, across: float) -> complex:
     """The nearest point of a box about zero."""
     return complex(min(max(point.real, -forward), forward), min(max(point.imag, -across), across))
 
 
+@kernel
 def share_along(start: complex, end: complex, point: complex) -> float:
     """How far along a segment its nearest point to `point` is, from 0 to 1."""
     return min(max(((point - start) / (end - start)).real, 0.0), 1.0) if end != start else 0.0

@@ -52,7 +52,7 @@ _UPPER = joints.UPPER - 0.02
 
 
 class Priorities(NamedTuple):
-    """The weight of each aim, per (m/s²)² or (rad/s²)². The defaults are for standing and stepping."""
+    """The weight of each aim, per (m/s²)² or (rad/s²)². The defaults are a fit, for stepping."""
 
     centre: Vec = (20.0, 10.0, 20.0)
     hips: Vec = (0.5, 0.12, 0.4)

@@ -25,13 +25,13 @@ from cleansheet.synthesis import facing
 from cleansheet.synthesis.facing import Place
 
 _TREND = 0.04  # s for which a drift off his course is expected to go on
-_BRACED = 0.07  # s before the ball from which he makes do with the spine as it is
+_BRACED = 0.07  # s before the ball from which he makes do with the spine as it is. A fit.
 _SPINE_RATE = 5.5  # 1/s at which the chest then goes the rest of its way. It is a fit.
 _SQUARER = 1.0  # how much of facing the ball is added to a parry, since his hand is some 3 cm off. A fit.
 _ROUNDS = 3  # of inverse kinematics in a look. Each goes on from the last.
 _DROPPING = 0.4  # the sine of the slope from which a ball is pushed back out, and never tipped over
 _CATCHABLE = 0.03  # m of miss, beyond which his hands could not close on the ball. A fit to the drill.
-_RETREATING = 1.0  # m/s toward the goal line from which he minds where he will land
+_RETREATING = 1.0  # m/s toward the goal line from which he minds where he will land. A fit.
 _FALLING = 0.14  # s for which he goes on so, for each metre of the ball's height. A fit.
 _SETTLED = 0.1  # s before the ball from which he keeps to one hand, once he has chosen it
 _STRETCHED = 1.15  # arm lengths from the further shoulder, within which he keeps to two hands

@@ -20,6 +20,7 @@ from cleansheet.physics.simulation import Simulation
 REACH_OUT = 0.48  # s before the ball at which the shift begins to come in
 LET_BE = 0.25  # s over which it goes
 
+# The timing and the share that he notices are a fit to the drill and to open play.
 _SHIFTED = 0.12  # s before the ball by which it is whole
 _STAY = 0.02  # s after the ball at which it begins to go
 _STEERED, _TAKE_OVER, _HAND_BACK = 0.26, 0.06, 0.12  # s: inverse dynamics begins, comes in and goes

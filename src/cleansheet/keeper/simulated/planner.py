@@ -29,6 +29,7 @@ _TOES = slice(READINGS.index("left_toe"), READINGS.index("right_toe") + 1)
 _SLUGGISH = 0.5  # s that he starts late, for each whole share of athleticism that he lacks
 _REPLAN = 0.1  # s after which a keeper who is still moving plans again
 _MOVED = 0.01  # m that count as that
+# When to look again, and when to stop a dive. These seven are a fit to open play and to deflections.
 _CURLING = 0.35  # m by which a reading is nearer to him than the last, from which he distrusts it
 _TIME_IN_HAND = 0.85  # s until the ball, from which he can wait for another
 _ANOTHER_LOOK = 0.13  # s that he then waits
@@ -44,8 +45,8 @@ _NEARLY = 0.08  # m by which a thrown hand may fall short, and be as good as a d
 _BEATEN = 0.15  # m by which the dive does, from which he stays on his feet all the same
 _BENEFIT_OF_DOUBT = 1.5  # m more than that, when his reading is at its roughest
 _AT_HAND = -0.25  # m short under which he needs no dive or jump for a ball that he has to read
-_SHAKEN = 1.0  # s after he has stopped a dive for which his feet are not set for a move
 _STOOPING = 0.1  # and no catch or scoop
+_SHAKEN = 1.0  # s after he has stopped a dive for which his feet are not set for a move
 _TIME_FOR_MOVE = 0.36  # s until the ball that he needs, to go from a reflex save to a move
 
 

@@ -44,7 +44,7 @@ _POSTURE = frozen(
         0.016,
     )[:UPPER_BODY]
 )
-_FACING, _GAZE, _CLEARANCE, _TRAILING = 0.05, 0.016, 0.7, 0.02
+_FACING, _GAZE, _CLEARANCE, _TRAILING = 0.05, 0.016, 0.7, 0.02  # The last is a fit to open play.
 _PARRY_FACING, _SLACK = 0.14, 0.65  # the second is the share of a miss along the ball's line that is forgiven
 _FINGERS = 0.07  # m from the middle of the palm
 _STROKE = 0.08  # m over which a swing is reckoned

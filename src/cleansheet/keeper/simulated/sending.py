@@ -22,6 +22,7 @@ from cleansheet.physics.simulation import Simulation
 
 RIGHT = 1
 _TWO_HANDS, _WOUND_UP, _EASING_OFF = 0.15, 0.85, 0.45  # s
+# The figures of his stride and his hips' turn are a fit to how near his rolls and throws go.
 _ON_MARKS, _PATIENCE = 0.025, 2.5  # m from them, or s of trying, with which he has his stride
 _DRIFT = 0.24  # m by which he lets it move with a foot
 _STEPPING = 0.965  # the least share of his usual height until then

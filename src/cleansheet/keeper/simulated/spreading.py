@@ -115,7 +115,7 @@ class Spread(Controller):
             coming = gait.centre + _FORESIGHT * self._pace * gait.velocity
             rest = left + vec.clamp(f.share_along(left, right, coming), 0.33, 0.67) * (right - left)
             pressure = gait.on_both(coming + _STEERING * (coming - rest))
-            push = (gait.centre - pressure) * (GRAVITY + lift) / gait.height
+            push = gait.push_from(pressure, lift)
             aims = [gait.planted(side, max(rise, 0.0)) for side, rise in enumerate(rises)]
         pitch = _PITCH if clock < 0.0 else gait.stance.pitch
         targets = self._solver.targets(
